@@ -1,0 +1,135 @@
+"""The Hive releases under test: their jars, fetched with Maven, and the Java that runs them."""
+
+import hashlib
+import os
+import shutil
+import subprocess
+import sys
+import tarfile
+from dataclasses import dataclass
+from pathlib import Path
+
+from .paths import HOME, PROJECT
+
+EXCLUDED = [
+    "org.pentaho:*",
+    "org.apache.hbase:*",
+    "org.glassfish:javax.el",
+    "jdk.tools:*",
+    "log4j:log4j",
+    "org.apache.hive:hive-llap-server",
+    "org.apache.hive:hive-service",
+    "org.apache.hadoop:hadoop-client-api",
+    "org.slf4j:slf4j-log4j12",
+    "org.slf4j:slf4j-reload4j",
+]
+OPENED_PACKAGES = [
+    *("java.lang", "java.lang.reflect", "java.io", "java.net", "java.nio", "java.text", "java.time"),
+    *("java.util", "java.util.regex", "java.util.concurrent", "java.util.concurrent.atomic", "sun.nio.ch"),
+]
+
+
+@dataclass(frozen=True)
+class Release:
+    line: str
+    hive: str
+    hadoop: str
+    tez: str
+    schema_artifact: str | None
+    engines: tuple[str, ...]
+
+    @property
+    def jars(self) -> Path:
+        return HOME / "jars" / self.line
+
+    def java(self) -> list[str]:
+        """Before 4.0, Hive copies plans with a Kryo set-up that works on Java 8 only."""
+        if self.line == "4.0":
+            return [need("java"), *(f"--add-opens=java.base/{package}=ALL-UNNAMED" for package in OPENED_PACKAGES)]
+        home = Path(os.environ.get("JAVA8_HOME", HOME / "jdk8"))
+        if not (home / "bin/java").exists():
+            run(need("micromamba"), "create", "-y", "-q", "-p", home, "-c", "conda-forge", "openjdk=8")
+        return [str(home / "bin/java")]
+
+    def classpath(self) -> str:
+        """Hive's jars and the lab's own classes, fetched and compiled on first use."""
+        listing = self.jars / "classpath"
+        if not listing.exists():
+            self._resolve(listing)
+        sources = sorted((PROJECT / "lab/java").glob("*.java"))
+        digest = hashlib.sha256(b"".join(source.read_bytes() for source in sources)).hexdigest()[:12]
+        classes = self.jars / f"classes-{digest}"
+        if not (classes / "complete").exists():
+            classes.mkdir(exist_ok=True)
+            flags = ["--release", "8", "-proc:none", "-Xlint:all,-path,-options,-classfile,-deprecation", "-Werror"]
+            run(need("javac"), *flags, "-cp", listing.read_text(), "-d", classes, *sources)
+            (classes / "complete").touch()
+        return f"{classes}:{listing.read_text()}"
+
+    def _artifacts(self) -> list[str]:
+        wanted = [f"org.apache.hive:hive-{name}:{self.hive}" for name in ("exec", "metastore", "cli")]
+        if self.line == "4.0":
+            wanted.insert(1, f"org.apache.hive:{self.schema_artifact}:{self.hive}")
+        wanted += [f"org.apache.hadoop:hadoop-{name}:{self.hadoop}" for name in ("client", "hdfs")]
+        wanted += ["com.lmax:disruptor:3.4.4", "org.postgresql:postgresql:42.7.3"]
+        wanted += [f"org.apache.tez:tez-{name}:{self.tez}" for name in ("dag", "mapreduce", "runtime-library")]
+        if "spark" in self.engines:
+            wanted.append("org.apache.spark:spark-core_2.11:2.3.0")
+        return wanted
+
+    def _resolve(self, listing: Path) -> None:
+        print(f"fetching Hive {self.hive} with Maven; this takes a few minutes, once", file=sys.stderr)
+        exclusions = "".join(f"<exclusion>{coordinates(excluded)}</exclusion>" for excluded in EXCLUDED)
+        dependencies = "".join(
+            f"<dependency>{coordinates(artifact)}<exclusions>{exclusions}</exclusions></dependency>"
+            for artifact in self._artifacts()
+        )
+        self.jars.mkdir(parents=True, exist_ok=True)
+        pom = self.jars / "pom.xml"
+        pom.write_text(
+            f"<project><modelVersion>4.0.0</modelVersion>{coordinates('lab:lab:1')}"
+            f"<dependencies>{dependencies}</dependencies></project>"
+        )
+        maven = [need("mvn"), "-B", "-q", "-f", pom]
+        if self.schema_artifact:
+            artifact = f"org.apache.hive:{self.schema_artifact}:{self.hive}:tar.gz:bin"
+            run(*maven, "dependency:copy", f"-Dartifact={artifact}", f"-DoutputDirectory={self.jars}")
+            self._extract_schemas(next(self.jars.glob("*.tar.gz")))
+        run(*maven, "dependency:build-classpath", f"-Dmdep.outputFile={listing}")
+
+    def _extract_schemas(self, archive: Path) -> None:
+        with tarfile.open(archive) as tar:
+            for kind in ("derby", "postgres"):
+                member = next(m for m in tar if m.name.endswith(f"/hive-schema-{self.line}.0.{kind}.sql"))
+                script = tar.extractfile(member)
+                assert script is not None
+                (self.jars / f"{kind}.sql").write_bytes(script.read())
+        archive.unlink()
+
+
+RELEASES = {
+    release.line: release
+    for release in (
+        Release("2.3", "2.3.10", "2.7.7", "0.9.2", None, ("mr", "tez", "spark")),
+        Release("3.1", "3.1.3", "3.1.1", "0.10.1", "hive-standalone-metastore", ("mr", "tez", "spark")),
+        Release("4.0", "4.0.1", "3.3.6", "0.10.4", "hive-standalone-metastore-server", ("mr", "tez")),
+    )
+}
+
+
+def need(program: str) -> str:
+    found = shutil.which(program)
+    if found is None:
+        sys.exit(f"the lab needs `{program}` on the PATH; lab/README.md lists what to install")
+    return found
+
+
+def run(*command: object) -> None:
+    status = subprocess.run([str(part) for part in command], stdout=sys.stderr).returncode
+    if status != 0:
+        sys.exit(f"{command[0]} failed with status {status}")
+
+
+def coordinates(artifact: str) -> str:
+    tags = ("groupId", "artifactId", "version")
+    return "".join(f"<{tag}>{part}</{tag}>" for tag, part in zip(tags, artifact.split(":"), strict=False))

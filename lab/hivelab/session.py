@@ -1,0 +1,59 @@
+"""A warm Hive session that runs scripts and compiles queries on request."""
+
+import json
+import subprocess
+from collections.abc import Mapping
+from typing import Any, Self
+
+from .warehouse import Warehouse
+
+Json = dict[str, Any]
+
+
+class HiveError(Exception):
+    """Hive refused a statement."""
+
+
+class Session:
+    """Settings made in one request are gone in the next."""
+
+    def __init__(self, warehouse: Warehouse, settings: Mapping[str, str] | None = None) -> None:
+        self.log = warehouse.dir / "session.out"
+        command = warehouse.client("Session", settings=settings)
+        with self.log.open("w") as log:
+            self._jvm = subprocess.Popen(
+                **command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=log, encoding="utf-8"
+            )
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._jvm.communicate(timeout=60)
+
+    def script(self, text: str, database: str = "default") -> str:
+        """Runs a script as Hive's command line does, and returns what it printed."""
+        return str(self.ask({"script": text, "database": database})["printed"])
+
+    def plan(
+        self, sql: str, database: str, settings: Mapping[str, str], *, script: str = "", run: bool = False
+    ) -> Json:
+        """Compiles `sql` after `settings` and `script`, and gives each stage's reducers and operators."""
+        return self.ask({"sql": sql, "database": database, "settings": dict(settings), "script": script, "run": run})
+
+    def ask(self, request: Json) -> Json:
+        assert self._jvm.stdin is not None and self._jvm.stdout is not None
+        print(json.dumps(request), file=self._jvm.stdin, flush=True)
+        line = self._jvm.stdout.readline()
+        if not line:
+            raise RuntimeError(f"Hive stopped; see {self.log}")
+        answer: Json = json.loads(line)
+        if "error" in answer:
+            raise HiveError(answer["error"])
+        return answer
+
+
+def reducer_counts(plan: Json) -> list[int | None]:
+    """The starting count of each reduce stage, largest first. None is a count that Hive picks at run time."""
+    counts = [None if "conditional" in stage else stage.get("reducers", 0) for stage in plan["stages"]]
+    return sorted((count for count in counts if count != 0), key=lambda count: -(count or 0))

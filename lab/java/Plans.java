@@ -1,0 +1,191 @@
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.apache.hadoop.hive.conf.HiveConf;
+import org.apache.hadoop.hive.ql.Context;
+import org.apache.hadoop.hive.ql.Driver;
+import org.apache.hadoop.hive.ql.exec.*;
+import org.apache.hadoop.hive.ql.exec.tez.TezTask;
+import org.apache.hadoop.hive.ql.plan.*;
+import org.apache.hadoop.hive.ql.processors.CommandProcessorResponse;
+import org.apache.hadoop.hive.ql.session.SessionState;
+import org.apache.tez.common.counters.CounterGroup;
+import org.apache.tez.common.counters.DAGCounter;
+import org.apache.tez.common.counters.TezCounters;
+import org.json.JSONArray;
+import org.json.JSONObject;
+
+/** Compiles a query and reports each stage's reducer count, which EXPLAIN leaves out. */
+final class Plans {
+  /** With `run`, also executes the query and reports Tez's counters. */
+  static void describe(String sql, boolean run, HiveConf conf, JSONObject answer) throws Exception {
+    Driver driver = new Driver(conf);
+    try {
+      long start = System.nanoTime();
+      CommandProcessorResponse response = driver.compileAndRespond(sql);
+      answer.put("compile_ms", (System.nanoTime() - start) / 1e6);
+      if (driver.getPlan() == null) {
+        throw new IllegalStateException(String.valueOf(response));
+      }
+      JSONArray stages = new JSONArray();
+      Set<Task<?>> tasks = new LinkedHashSet<>();
+      collect(driver.getPlan().getRootTasks(), tasks);
+      for (Task<?> task : tasks) {
+        describe(task, conf, stages);
+      }
+      answer.put("stages", stages);
+      if (run) {
+        start = System.nanoTime();
+        CommandProcessorResponse outcome = driver.run();
+        answer.put("run_ms", (System.nanoTime() - start) / 1e6);
+        for (Task<?> task : tasks) {
+          if (task instanceof TezTask) {
+            count(((TezTask) task).getTezCounters(), outcome, answer);
+          }
+        }
+      }
+    } finally {
+      driver.close();
+      driver.destroy();
+    }
+  }
+
+  /** Adds the number of tasks that ran, map tasks included, and the bytes that each edge carried. */
+  private static void count(TezCounters counters, CommandProcessorResponse outcome, JSONObject answer) throws Exception {
+    if (counters == null) {
+      throw new IllegalStateException(String.valueOf(outcome));
+    }
+    JSONObject edges = new JSONObject();
+    for (CounterGroup group : counters) {
+      Matcher edge = Pattern.compile("TaskCounter_(.+)_OUTPUT_((?:Reducer|Map)_\\d+)").matcher(group.getName());
+      if (edge.find()) {
+        String name = (edge.group(1) + " -> " + edge.group(2)).replace('_', ' ');
+        edges.put(name, group.findCounter("OUTPUT_BYTES").getValue());
+      }
+    }
+    answer.put("output_bytes", edges).put("tasks", counters.findCounter(DAGCounter.NUM_SUCCEEDED_TASKS).getValue());
+  }
+
+  /** Follows the tasks that always run; a conditional task's branches are chosen at run time. */
+  private static void collect(List<?> tasks, Set<Task<?>> seen) {
+    for (Object next : tasks == null ? new ArrayList<>() : tasks) {
+      Task<?> task = (Task<?>) next;
+      if (seen.add(task)) {
+        collect(task.getChildTasks(), seen);
+      }
+    }
+  }
+
+  private static void describe(Task<?> task, HiveConf conf, JSONArray stages) throws Exception {
+    Object work = task.getWork();
+    if (work instanceof TezWork) {
+      TezWork dag = (TezWork) work;
+      for (BaseWork vertex : dag.getAllWork()) {
+        JSONObject inputs = new JSONObject();
+        for (BaseWork parent : dag.getParents(vertex)) {
+          inputs.put(parent.getName(), dag.getEdgeType(parent, vertex).name());
+        }
+        stages.put(stage(vertex).put("inputs", inputs));
+      }
+    } else if (work.getClass().getSimpleName().equals("SparkWork")) { // a class that Hive 4 lacks
+      for (Object vertex : (List<?>) work.getClass().getMethod("getAllWork").invoke(work)) {
+        stages.put(stage((BaseWork) vertex));
+      }
+    } else if (work instanceof MapredWork) {
+      MapredWork job = (MapredWork) work;
+      JSONObject stage = stage(job.getMapWork()).put("name", task.getId());
+      if (job.getReduceWork() != null) {
+        stage.put("reducers", mapReduceCount(task, job, conf));
+      }
+      stages.put(stage);
+    } else if (task instanceof ConditionalTask && task.getChildTasks() == null) {
+      stages.put(new JSONObject().put("name", task.getId()).put("conditional", true));
+    }
+  }
+
+  /** Repeats the decision that Hive makes just before it submits a MapReduce job. */
+  private static Object mapReduceCount(Task<?> task, MapredWork job, HiveConf conf) throws Exception {
+    int planned = job.getReduceWork().getNumReduceTasks();
+    int fixed = conf.getInt("mapreduce.job.reduces", -1);
+    if (planned >= 0 || fixed > 0) {
+      return planned >= 0 ? planned : fixed;
+    }
+    for (Operator<?> scan : job.getMapWork().getAliasToWork().values()) {
+      if (((TableScanDesc) scan.getConf()).getTableMetadata() == null) {
+        return JSONObject.NULL; // it reads an earlier job's output, which does not exist yet
+      }
+    }
+    return Utilities.estimateNumberOfReducers(conf,
+        Utilities.getInputSummary(new Context(conf), job.getMapWork(), null),
+        job.getMapWork(), job.isFinalMapRed());
+  }
+
+  private static JSONObject stage(BaseWork work) throws Exception {
+    JSONObject stage = new JSONObject().put("name", work.getName());
+    if (work instanceof MergeJoinWork) { // a shuffle join wraps the vertex that runs it
+      work = ((MergeJoinWork) work).getMainWork();
+    }
+    if (work instanceof ReduceWork) {
+      ReduceWork reduce = (ReduceWork) work;
+      boolean auto = reduce.isAutoReduceParallelism();
+      stage.put("reducers", auto ? reduce.getMaxReduceTasks() : reduce.getNumReduceTasks());
+      stage.put("lowest", auto ? reduce.getMinReduceTasks() : reduce.getNumReduceTasks());
+    }
+    JSONArray operators = new JSONArray();
+    if (!(work instanceof UnionWork)) {
+      Set<Operator<?>> seen = new LinkedHashSet<>();
+      for (Operator<?> root : work.getAllRootOperators()) {
+        walk(root, seen, operators);
+      }
+    }
+    return stage.put("operators", operators);
+  }
+
+  /** Lists each operator as "NAME rows bytes", with a scan's table or a sink's target after it. */
+  private static void walk(Operator<?> operator, Set<Operator<?>> seen, JSONArray into) {
+    if (!seen.add(operator)) {
+      return;
+    }
+    Statistics stats = operator.getStatistics();
+    String text = operator.getName() + (stats == null ? "" : " " + stats.getNumRows() + " " + stats.getDataSize());
+    Object desc = operator.getConf();
+    if (desc instanceof TableScanDesc && ((TableScanDesc) desc).getTableMetadata() != null) {
+      text += " " + ((TableScanDesc) desc).getTableMetadata().getTableName();
+    } else if (desc instanceof ReduceSinkDesc && ((ReduceSinkDesc) desc).getOutputName() != null) {
+      text += " -> " + ((ReduceSinkDesc) desc).getOutputName();
+    }
+    into.put(SessionState.get().getConf().getBoolean("lab.details", false) ? text + " " + details(desc) : text);
+    if (operator.getChildOperators() != null) {
+      for (Operator<?> child : operator.getChildOperators()) {
+        walk(child, seen, into);
+      }
+    }
+  }
+
+  /** What an operator computes, for finding out why an estimate differs. `--set lab.details=true` shows it. */
+  private static String details(Object desc) {
+    if (desc instanceof FilterDesc) {
+      return ((FilterDesc) desc).getPredicate().getExprString();
+    } else if (desc instanceof SelectDesc) {
+      return (((SelectDesc) desc).isSelectStar() ? "*" : "") + expressions(((SelectDesc) desc).getColList());
+    } else if (desc instanceof GroupByDesc) {
+      GroupByDesc group = (GroupByDesc) desc;
+      return group.getMode() + expressions(group.getKeys()) + group.getAggregatorStrings();
+    } else if (desc instanceof ReduceSinkDesc) {
+      ReduceSinkDesc sink = (ReduceSinkDesc) desc;
+      return expressions(sink.getKeyCols()) + expressions(sink.getPartitionCols()) + expressions(sink.getValueCols());
+    }
+    return "";
+  }
+
+  private static String expressions(List<ExprNodeDesc> list) {
+    List<String> texts = new ArrayList<>();
+    for (ExprNodeDesc expression : list == null ? new ArrayList<ExprNodeDesc>() : list) {
+      texts.add(expression.getExprString().replace("_col", "_").replace("reducesinkkey", "k"));
+    }
+    return "{" + String.join(" ", texts) + "}";
+  }
+}

@@ -1,0 +1,1 @@
+"""Random tables, statistics, settings and queries, judged by real Hive."""

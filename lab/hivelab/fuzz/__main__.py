@@ -1,0 +1,30 @@
+"""Prints each random case on which hivetune and Hive differ in any stage, and the share on which they agree."""
+
+import argparse
+
+from ..releases import RELEASES
+from ..session import Session, reducer_counts
+from ..warehouse import Warehouse
+from .judge import ask_hive, ask_hivetune, describe_miss, misses
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(prog="lab/fuzz", description=__doc__)
+    parser.add_argument("release", choices=RELEASES)
+    parser.add_argument("--seed", type=int, default=1)
+    parser.add_argument("--cases", type=int, default=500)
+    options = parser.parse_args()
+    warehouse = Warehouse(options.release)
+    with warehouse.running(), Session(warehouse) as session:
+        cases = list(ask_hive(warehouse, session, options.seed, options.cases))
+        differing = misses(cases, ask_hivetune(cases, "--metastore", warehouse.uri))
+    for case, statement in differing:
+        print(describe_miss(case, statement))
+    telling = sum(any(count and count > 2 for count in reducer_counts(case.plan)) for case in cases)
+    print(
+        f"Hive {options.release}, seed {options.seed}: {len(cases) - len(differing)} of {len(cases)} cases agree "
+        f"in every stage; {telling} have a stage of more than 2 reducers"
+    )
+
+
+main()

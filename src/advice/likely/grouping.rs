@@ -1,0 +1,98 @@
+//! The rows that come out of a grouping.
+
+use super::computed::{of_aggregate, of_expression};
+use super::shape::Shape;
+use super::{Flow, Guess};
+use crate::plan::expr::Column;
+use crate::plan::node::{Aggregate, Phase};
+use crate::settings::Tuning;
+
+/// A mapper looks at this many rows before it decides whether its hash table is worth keeping.
+const ROWS_CHECKED: f64 = 100_000.0;
+/// Hive 4 lowers the reduction that it demands to what the statistics promise, but not below this.
+const LEAST_DEMANDED_REDUCTION: f64 = 0.4;
+
+/// The distinct values among `rows` drawn evenly from `values`.
+fn drawn(values: f64, rows: f64) -> f64 {
+    -values * (-rows / values).exp_m1()
+}
+
+pub fn group(aggregate: &Aggregate, phase: Phase, input: &Flow, tuning: &Tuning) -> Flow {
+    let mut columns: Vec<_> =
+        aggregate.keys.iter().map(|(column, expr)| (column.key, of_expression(expr, input))).collect();
+    let all_keys: Vec<Column> = aggregate.keys.iter().map(|(column, _)| column.clone()).collect();
+    let makes_sets = phase == Phase::Hash || input.groups.is_none();
+    let sets = aggregate.sets.as_ref().filter(|_| makes_sets).map_or(std::slice::from_ref(&all_keys), |(_, sets)| sets);
+    let values = |set: &Vec<Column>| {
+        let shapes = columns.iter().filter(|(key, _)| set.iter().any(|column| column.key == *key));
+        shapes.fold(Guess::exactly(1.0), |all, (_, shape)| {
+            all.zip(distinct_of(shape, input.rows), |a, b| (a * b).min(1e300))
+        })
+    };
+    let groups: Guess = sets.iter().map(|set| values(set).zip(input.rows, in_all)).sum();
+    let rows = match (phase, input.groups) {
+        (Phase::Hash, _) => sets.iter().map(|set| from_mappers(values(set), input, tuning)).sum(),
+        (Phase::Partial, _) => input.rows,
+        (Phase::Merge, Some(known))
+            if aggregate.calls.iter().all(|(_, call)| !call.distinct) && !all_keys.is_empty() =>
+        {
+            known
+        }
+        _ => groups,
+    };
+
+    let rows_each = Guess::within((input.rows.mid * sets.len() as f64 / rows.mid.max(1.0)).max(1.0), 2.0);
+    if let Some((id, _)) = &aggregate.sets {
+        for (key, shape) in &mut columns {
+            shape.present *=
+                sets.iter().filter(|set| set.iter().any(|it| it.key == *key)).count() as f64 / sets.len() as f64;
+        }
+        columns.push((id.key, Shape { distinct: Some(Guess::exactly(sets.len() as f64)), ..Shape::of_type(&id.ty) }));
+    }
+    // However many rows had a NULL key, they are now a few groups.
+    columns
+        .iter_mut()
+        .filter(|_| rows.mid < input.rows.mid / 2.0 && sets.len() == 1)
+        .for_each(|(_, shape)| shape.present = 1.0);
+    columns.extend(
+        aggregate.calls.iter().map(|(column, call)| (column.key, of_aggregate(call, &column.ty, rows_each, input))),
+    );
+    let groups = match phase {
+        Phase::Hash => Some(groups),
+        Phase::Partial => input.groups,
+        Phase::Merge | Phase::Whole => None,
+    };
+    Flow { rows, columns, groups, ..*input }
+}
+
+/// Without a count, a key may have anything from a handful of values to one for each row.
+fn distinct_of(shape: &Shape, rows: Guess) -> Guess {
+    shape.distinct.unwrap_or_else(|| {
+        Guess::new(rows.low.clamp(1.0, 10.0), rows.mid.max(1.0).powf(0.85), rows.high.max(1.0) * 10.0)
+    })
+}
+
+/// A count that is near the rows is of values that all occur, not of values to draw from.
+fn in_all(values: f64, rows: f64) -> f64 {
+    (drawn(values, rows) + values.min(rows)) / 2.0
+}
+
+/// Each mapper sends its own groups, unless it finds too few repeats and sends every row.
+fn from_mappers(values: Guess, input: &Flow, tuning: &Tuning) -> Guess {
+    let sent = |values: f64, rows: f64, tasks: f64| {
+        let demanded = f64::from(tuning.hash_min_reduction);
+        let demanded = if tuning.release.bounds_groups_by_keys() {
+            (1.0 - values / rows).max(LEAST_DEMANDED_REDUCTION).min(demanded)
+        } else {
+            demanded
+        };
+        let gives_up = values >= rows * 0.9
+            || rows / tasks > ROWS_CHECKED && drawn(values, ROWS_CHECKED) / ROWS_CHECKED > demanded;
+        if gives_up { rows } else { tasks * drawn(values, rows / tasks) }
+    };
+    let (rows, tasks) = (input.rows.map(|rows| rows.max(1.0)), input.tasks);
+    let mid = sent(values.mid, rows.mid, tasks.mid);
+    // Where the files are in key order, each group is sent about once.
+    let low = in_all(values.low, rows.low).max(sent(values.low, rows.low, tasks.low) / 3.0);
+    Guess::new(low.min(mid), mid, sent(values.high, rows.high, tasks.high).max(mid))
+}

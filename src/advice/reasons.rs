@@ -1,0 +1,131 @@
+//! Says, for each reducer setting, why it should change or stay.
+
+use super::fit::Load;
+use super::{Fit, Goal, Outcome, ShuffleAdvice};
+use crate::base::Engine;
+use crate::base::number::{counted, grouped, size};
+use crate::estimate::Reason;
+use crate::settings::{Tuning, key};
+
+/// The name of `mapreduce.job.reduces` that HiveServer2's stock whitelist allows.
+const FIXED_COUNT: &str = "mapred.reduce.tasks";
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct SettingAdvice {
+    pub key: &'static str,
+    pub current: String,
+    /// None means keep.
+    pub recommended: Option<String>,
+    pub why: String,
+}
+
+/// The keys that decide an engine's reducer counts.
+pub fn reducer_keys(engine: Engine) -> &'static [&'static str] {
+    let all = &[
+        FIXED_COUNT,
+        key::MAX_REDUCERS,
+        key::BYTES_PER_REDUCER,
+        key::AUTO_PARALLELISM,
+        key::MIN_FACTOR,
+        key::MAX_FACTOR,
+    ];
+    if engine == Engine::Tez { all } else { &all[..3] }
+}
+
+pub fn explain(
+    shuffles: &[ShuffleAdvice],
+    loads: &[Load],
+    current: &Tuning,
+    advised: &Tuning,
+    goal: Goal,
+) -> Vec<SettingAdvice> {
+    let tunable = || shuffles.iter().zip(loads).filter(|(_, load)| load.designed.is_none());
+    let largest = tunable().max_by_key(|(shuffle, _)| shuffle.likely.as_ref().map(|it| it.bytes.mid));
+    let case = Case {
+        largest: largest.and_then(|(shuffle, load)| Some((shuffle.advised.as_ref()?, load))),
+        is_capped: tunable()
+            .any(|(shuffle, _)| shuffle.advised.as_ref().is_some_and(|it| it.reducers.reason == Reason::Cap)),
+        is_all_fine: tunable().all(|(shuffle, _)| shuffle.advised.as_ref().is_some_and(|it| it.fit == Some(Fit::Fine))),
+        advised,
+        goal,
+    };
+    let advice = |&key: &&'static str| {
+        let (now, then) = (current.text(key).unwrap_or_default(), advised.text(key).unwrap_or_default());
+        let recommended = (then != now).then_some(then);
+        let why = recommended.as_ref().and_then(|_| case.why_change(key)).unwrap_or_else(|| case.why_keep(key));
+        SettingAdvice { key, current: now, recommended, why }
+    };
+    reducer_keys(current.engine).iter().map(advice).collect()
+}
+
+struct Case<'a> {
+    /// The largest shuffle that settings can change, with the advice applied.
+    largest: Option<(&'a Outcome, &'a Load)>,
+    is_capped: bool,
+    is_all_fine: bool,
+    advised: &'a Tuning,
+    goal: Goal,
+}
+
+impl Case<'_> {
+    fn why_change(&self, key: &str) -> Option<String> {
+        let ((outcome, load), target) = (self.largest?, size(self.goal.target));
+        let (real, believed, reducers) =
+            (size(load.likely.as_ref()?.bytes.mid), size(load.believed?), outcome.reducers);
+        let estimate = grouped(reducers.estimate);
+        Some(match key {
+            FIXED_COUNT if self.advised.fixed_reducers > 0 => {
+                format!(
+                    "Hive believes {believed} where about {real} will move, too far off to mend with bytes.per.reducer."
+                )
+            }
+            FIXED_COUNT => format!("A fixed count overrides every other setting, and does not suit about {real}."),
+            key::MAX_REDUCERS => {
+                format!("The cap, not the data, sets the count: about {real} needs more reducers at {target} each.")
+            }
+            key::BYTES_PER_REDUCER if self.advised.auto_parallelism && self.advised.engine == Engine::Tez => {
+                format!("At run time Tez divides the real bytes by this, so it should be the target of {target}.")
+            }
+            key::BYTES_PER_REDUCER => {
+                format!(
+                    "Hive divides {believed} where about {real} will move; this gives {}.",
+                    counted(reducers.start, "reducer")
+                )
+            }
+            key::AUTO_PARALLELISM if self.advised.auto_parallelism => {
+                "Lets Tez merge reducers once it sees the real size.".into()
+            }
+            key::AUTO_PARALLELISM => "The count is fitted in advance here, and this would only multiply it.".into(),
+            key::MIN_FACTOR => {
+                format!("Sets the floor at {} from Hive's estimate of {estimate}.", counted(reducers.lowest, "reducer"))
+            }
+            _ => format!(
+                "Starts {} from Hive's estimate of {estimate}; Tez never adds more.",
+                counted(reducers.start, "reducer")
+            ),
+        })
+    }
+
+    fn why_keep(&self, key: &str) -> String {
+        let is_auto = self.advised.auto_parallelism;
+        match key {
+            _ if self.largest.is_none() => "No stage here has a count that can be judged and changed.",
+            FIXED_COUNT if self.advised.fixed_reducers <= 0 => "No fixed count is set.",
+            FIXED_COUNT if self.is_all_fine => "This fixed count overrides every other setting, and it fits.",
+            FIXED_COUNT => "This fixed count overrides every other setting; none that is safe here would do better.",
+            _ if self.advised.fixed_reducers > 0 => "Has no effect beside a fixed count.",
+            key::MAX_REDUCERS if !self.is_capped => "The estimate is within the cap, so raising it changes nothing.",
+            key::MAX_REDUCERS if self.is_all_fine => "Hive's estimate hits the cap, but the data needs no more.",
+            key::MAX_REDUCERS if self.goal.is_cap_chosen => {
+                "This cap may protect a queue. Give --slots to let it rise that far."
+            }
+            key::MIN_FACTOR | key::MAX_FACTOR if !is_auto => "Has no effect without auto parallelism.",
+            key::BYTES_PER_REDUCER if is_auto && self.advised.bytes_per_reducer == self.goal.target => {
+                "Equals the target, which Tez needs in order to merge well."
+            }
+            _ if self.is_all_fine => "The reducers that are likely to run suit the data.",
+            _ => "No value that is safe here would do better.",
+        }
+        .to_owned()
+    }
+}

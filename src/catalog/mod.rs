@@ -1,0 +1,18 @@
+//! Tables, partitions and statistics as plain values. Nothing here knows where they came from.
+
+mod aggregate;
+mod basic_stats;
+mod column_stats;
+mod data_type;
+mod part;
+pub mod partition_name;
+mod selection;
+mod table;
+
+pub use aggregate::aggregate_columns;
+pub use basic_stats::{Accuracy, BasicStats, Figure, ForeignStats, RowState, keys};
+pub use column_stats::{Bound, ColumnStats, ColumnSummary, StatsByColumn};
+pub use data_type::DataType;
+pub use part::{Detail, Listing, Part, PartReader};
+pub use selection::Selection;
+pub use table::{Column, FileFormat, Parameters, Storage, Table, TableKind, TableName, clean_parameters};

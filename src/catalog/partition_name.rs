@@ -1,0 +1,67 @@
+//! Partition names such as `dt=2024-03-01/city=a%2Fb`, and the values in them.
+
+use percent_encoding::percent_decode_str;
+
+use super::Column;
+use crate::base::text::{quote_name, quote_string};
+
+/// The value that stands for NULL, whatever the key's type.
+pub const NULL_VALUE: &str = "__HIVE_DEFAULT_PARTITION__";
+
+/// The values in a name, in the order of the keys.
+pub fn values(name: &str) -> impl Iterator<Item = std::borrow::Cow<'_, str>> {
+    name.split('/').map(|pair| percent_decode_str(pair.split_once('=').map_or(pair, |it| it.1)).decode_utf8_lossy())
+}
+
+/// The name that the metastore gives to the partition with these values.
+pub fn name(keys: &[Column], values: &[String]) -> String {
+    let mut name = String::with_capacity(keys.iter().zip(values).map(|(key, it)| key.name.len() + it.len() + 2).sum());
+    for (key, value) in keys.iter().zip(values) {
+        if !name.is_empty() {
+            name.push('/');
+        }
+        escape(&key.name, &mut name);
+        name.push('=');
+        escape(if value.is_empty() { NULL_VALUE } else { value }, &mut name);
+    }
+    name
+}
+
+fn escape(text: &str, into: &mut String) {
+    for c in text.chars() {
+        if c.is_ascii_control() || "\"#%'*/:=?\\[]^{".contains(c) {
+            into.push_str(&format!("%{:02X}", c as u32));
+        } else {
+            into.push(c);
+        }
+    }
+}
+
+/// `` PARTITION (`dt`='2024-03-01') ``, or nothing for the empty name of a table without partitions.
+pub fn clause(keys: &[Column], name: &str) -> String {
+    if name.is_empty() {
+        return String::new();
+    }
+    let pairs =
+        keys.iter().zip(values(name)).map(|(key, it)| format!("{}={}", quote_name(&key.name), quote_string(&it)));
+    format!(" PARTITION ({})", pairs.collect::<Vec<_>>().join(", "))
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+    use crate::base::testing::seeded;
+
+    proptest! {
+        #![proptest_config(seeded(256))]
+
+        #[test]
+        fn values_survive_the_name(given in prop::collection::vec("(.|[/=%\\n]){1,12}", 2)) {
+            let keys = ["a", "b"].map(|key| Column::new(key, "string".into(), None));
+            let name = name(&keys, &given);
+            prop_assert_eq!(values(&name).collect::<Vec<_>>(), given);
+        }
+    }
+}

@@ -1,0 +1,46 @@
+//! A table together with the parts of it that a query or an audit looks at.
+
+use std::sync::Arc;
+
+use super::{BasicStats, ColumnSummary, Figure, Part, RowState, Table};
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Selection {
+    pub table: Arc<Table>,
+    /// The selected partitions in the order of their names, or the one part of a table that has none.
+    pub parts: Vec<Part>,
+    /// How many partitions the table has, selected or not.
+    pub partition_count: usize,
+    /// None if column statistics were not asked for.
+    pub columns: Option<ColumnSummary>,
+}
+
+/// Sums of the figures that are known. A sum is None if no part has the figure.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Totals {
+    pub rows: Option<i64>,
+    pub raw_bytes: Option<i64>,
+    pub total_bytes: Option<i64>,
+    pub files: Option<i64>,
+    /// Whether a part lacks a figure that another has, which makes the sums lower bounds.
+    pub is_partial: bool,
+}
+
+impl Selection {
+    pub fn totals(&self) -> Totals {
+        let mut is_partial = false;
+        let mut sum = |figure: fn(&BasicStats) -> Figure| {
+            let known = || self.parts.iter().filter_map(|part| figure(&part.stats).known());
+            is_partial |= (1..self.parts.len()).contains(&known().count());
+            let no_partitions = self.table.is_partitioned() && self.parts.is_empty();
+            known().reduce(i64::saturating_add).or(no_partitions.then_some(0))
+        };
+        let (rows, raw_bytes) = (sum(|it| it.rows), sum(|it| it.raw_bytes));
+        let (total_bytes, files) = (sum(|it| it.total_bytes), sum(|it| it.files));
+        Totals { rows, raw_bytes, total_bytes, files, is_partial }
+    }
+
+    pub fn parts_in(&self, state: RowState) -> impl Iterator<Item = &Part> {
+        self.parts.iter().filter(move |part| part.row_state() == state)
+    }
+}

@@ -1,0 +1,187 @@
+//! A table's definition.
+
+use std::collections::BTreeMap;
+use std::fmt;
+
+use super::{DataType, keys};
+use crate::base::secret;
+use crate::base::text::quote_name;
+
+pub type Parameters = BTreeMap<String, String>;
+
+/// Parameters in order, with credentials hidden.
+pub fn clean_parameters(pairs: Vec<(String, String)>) -> Parameters {
+    let clean = |(key, value): (String, String)| {
+        // The mark names columns, and a column may be called `password`.
+        let value = if key == keys::ACCURATE { value } else { secret::redact(&key, value) };
+        (key, value)
+    };
+    pairs.into_iter().map(clean).collect()
+}
+
+/// A table's database and name, in the lower case that the metastore keeps them in.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct TableName {
+    pub database: String,
+    pub name: String,
+}
+
+impl TableName {
+    pub fn new(database: &str, name: &str) -> Self {
+        Self { database: database.to_lowercase(), name: name.to_lowercase() }
+    }
+
+    pub fn quoted(&self) -> String {
+        format!("{}.{}", quote_name(&self.database), quote_name(&self.name))
+    }
+}
+
+impl fmt::Display for TableName {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}.{}", self.database, self.name)
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Column {
+    pub name: String,
+    /// The type as it was declared.
+    pub type_name: String,
+    pub ty: DataType,
+    pub comment: Option<String>,
+}
+
+impl Column {
+    pub fn new(name: &str, type_name: String, comment: Option<String>) -> Self {
+        let comment = comment.filter(|text| !text.is_empty());
+        Self { name: name.to_lowercase(), ty: DataType::parse(&type_name), type_name, comment }
+    }
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Storage {
+    pub location: Option<String>,
+    pub input_format: Option<String>,
+    pub output_format: Option<String>,
+    pub serde: Option<String>,
+    pub serde_parameters: Parameters,
+    pub buckets: Option<u32>,
+    pub bucket_columns: Vec<String>,
+    /// Each with whether it is ascending.
+    pub sort_columns: Vec<(String, bool)>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Table {
+    pub name: TableName,
+    /// `MANAGED_TABLE`, `EXTERNAL_TABLE`, `VIRTUAL_VIEW` or `MATERIALIZED_VIEW`.
+    pub table_type: String,
+    pub owner: Option<String>,
+    /// Seconds since 1970.
+    pub created: Option<i64>,
+    pub columns: Vec<Column>,
+    pub partition_keys: Vec<Column>,
+    pub storage: Storage,
+    pub parameters: Parameters,
+    pub view_text: Option<String>,
+}
+
+/// Who keeps a table's data, and so what its metadata in the metastore can tell.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum TableKind {
+    /// Files in a directory, described by the metastore's statistics.
+    Files,
+    View,
+    /// Iceberg, Hudi, Delta or Paimon, which keep their own record of files and statistics.
+    Lake(&'static str),
+    /// HBase, JDBC, Kafka and the like; holds the handler's class name.
+    Handler(String),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum FileFormat {
+    Text,
+    Orc,
+    Parquet,
+    Avro,
+    Other,
+}
+
+impl Table {
+    pub fn is_partitioned(&self) -> bool {
+        !self.partition_keys.is_empty()
+    }
+
+    pub fn is_external(&self) -> bool {
+        self.table_type == "EXTERNAL_TABLE"
+    }
+
+    pub fn is_transactional(&self) -> bool {
+        self.parameters.get("transactional").is_some_and(|value| value.eq_ignore_ascii_case("true"))
+    }
+
+    pub fn kind(&self) -> TableKind {
+        if self.table_type == "VIRTUAL_VIEW" {
+            return TableKind::View;
+        }
+        let handler = self.parameters.get("storage_handler");
+        let signs = [
+            self.parameters.get("table_type"),
+            self.parameters.get("spark.sql.sources.provider"),
+            self.storage.input_format.as_ref(),
+            handler,
+        ];
+        let names = |word: &str| signs.iter().flatten().any(|sign| sign.to_lowercase().split('.').any(|it| it == word));
+        match (["Iceberg", "Hudi", "Delta", "Paimon"].into_iter().find(|lake| names(&lake.to_lowercase())), handler) {
+            (Some(lake), _) => TableKind::Lake(lake),
+            (None, Some(class)) => TableKind::Handler(class.rsplit('.').next().unwrap_or(class).to_owned()),
+            (None, None) => TableKind::Files,
+        }
+    }
+
+    pub fn format(&self) -> FileFormat {
+        let input = self.storage.input_format.as_deref().unwrap_or_default();
+        [
+            ("Orc", FileFormat::Orc),
+            ("Parquet", FileFormat::Parquet),
+            ("Avro", FileFormat::Avro),
+            ("TextInput", FileFormat::Text),
+        ]
+        .into_iter()
+        .find_map(|(sign, format)| input.contains(sign).then_some(format))
+        .unwrap_or(FileFormat::Other)
+    }
+
+    /// The columns that a query sees: the stored ones, then the partition keys.
+    pub fn all_columns(&self) -> impl Iterator<Item = &Column> {
+        self.columns.iter().chain(&self.partition_keys)
+    }
+
+    /// The columns that can have statistics.
+    pub fn measurable_columns(&self) -> impl Iterator<Item = &Column> {
+        self.columns.iter().filter(|column| column.ty.can_have_stats())
+    }
+}
+
+impl fmt::Display for TableKind {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            TableKind::Files => f.write_str("table"),
+            TableKind::View => f.write_str("view"),
+            TableKind::Lake(name) => write!(f, "{name} table"),
+            TableKind::Handler(class) => write!(f, "{class} table"),
+        }
+    }
+}
+
+impl fmt::Display for FileFormat {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            FileFormat::Text => "text",
+            FileFormat::Orc => "ORC",
+            FileFormat::Parquet => "Parquet",
+            FileFormat::Avro => "Avro",
+            FileFormat::Other => "other",
+        })
+    }
+}

@@ -1,0 +1,100 @@
+//! Reads the user's files.
+
+use std::fs::File;
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, bail};
+
+use super::flags::Common;
+use crate::session::{Script, Setup};
+use crate::settings::SITE_FILES;
+
+/// For a script, a site file or an options file.
+const LARGEST_TEXT: u64 = 16 << 20;
+
+/// `-` is standard input.
+pub fn open(path: &Path) -> io::Result<Box<dyn Read>> {
+    Ok(if path == Path::new("-") { Box::new(io::stdin()) } else { Box::new(File::open(path)?) })
+}
+
+pub fn name_of(path: &Path) -> String {
+    if path == Path::new("-") { "standard input".to_owned() } else { path.display().to_string() }
+}
+
+/// UTF-8, or whatever a byte-order mark says. The flag tells whether some bytes were neither.
+fn decode(path: &Path) -> io::Result<(String, bool)> {
+    let mut bytes = Vec::new();
+    if open(path)?.take(LARGEST_TEXT + 1).read_to_end(&mut bytes)? as u64 > LARGEST_TEXT {
+        return Err(io::Error::other("it is larger than the limit of 16 MiB"));
+    }
+    let (text, _, is_damaged) = encoding_rs::UTF_8.decode(&bytes);
+    if text.contains('\0') {
+        return Err(io::Error::other(
+            "it holds NUL bytes, as binary files and UTF-16 without a byte-order mark do; save it as UTF-8",
+        ));
+    }
+    Ok((text.into_owned(), is_damaged))
+}
+
+fn load(path: &Path) -> io::Result<String> {
+    decode(path).map(|(text, _)| text)
+}
+
+pub fn read_text(path: &Path) -> Result<String> {
+    load(path).with_context(|| format!("cannot read {}", name_of(path)))
+}
+
+/// A script that is to be given back must be read without loss.
+pub fn read_script(path: &Path, must_be_exact: bool) -> Result<Script> {
+    let (text, is_damaged) = decode(path).with_context(|| format!("cannot read {}", name_of(path)))?;
+    if is_damaged && must_be_exact {
+        bail!("{} is not UTF-8, so giving it back would change it; save it as UTF-8", name_of(path));
+    }
+    Ok(Script::new(&name_of(path), text))
+}
+
+pub fn setup(common: &Common) -> Result<Setup> {
+    let pairs = |flag: &str, given: &[String]| {
+        let split = |pair: &String| pair.split_once('=').map(|(key, value)| (key.trim().to_owned(), value.to_owned()));
+        given
+            .iter()
+            .map(|pair| split(pair).with_context(|| format!("{flag} takes KEY=VALUE, and one has no `=`")))
+            .collect::<Result<_>>()
+    };
+    Ok(Setup {
+        version: common.hive_version.clone(),
+        engine: common.engine,
+        database: common.database.clone(),
+        default_database: if common.demo { "shop" } else { "default" }.to_owned(),
+        environment: std::env::vars_os()
+            .filter_map(|(name, value)| name.into_string().ok().zip(value.into_string().ok()))
+            .collect(),
+        site_files: site_files(common)?
+            .into_iter()
+            .map(|path| read_text(&path).map(|text| (path, text)))
+            .collect::<Result<_>>()?,
+        load,
+        hiveconf: pairs("--hiveconf", &common.hiveconf)?,
+        hivevar: pairs("--hivevar", &common.hivevar)?,
+        init_scripts: common.init.iter().map(|path| read_script(path, false)).collect::<Result<_>>()?,
+    })
+}
+
+/// The demo is the same on every machine, so it reads no directories from the environment.
+fn site_files(common: &Common) -> Result<Vec<PathBuf>> {
+    let inside = |dir: PathBuf| SITE_FILES.iter().map(move |name| dir.join(name)).filter(|path| path.is_file());
+    if common.conf.is_empty() && !common.demo {
+        let dirs = ["HADOOP_CONF_DIR", "TEZ_CONF_DIR", "HIVE_CONF_DIR"].into_iter().filter_map(std::env::var_os);
+        return Ok(dirs.filter(|dir| !dir.is_empty()).map(PathBuf::from).flat_map(inside).collect());
+    }
+    let mut files = Vec::new();
+    for path in &common.conf {
+        let found: Vec<PathBuf> = if path.is_dir() { inside(path.clone()).collect() } else { vec![path.clone()] };
+        if found.is_empty() {
+            bail!("{} holds no hive-site.xml or other site file; give --conf the directory that does", path.display());
+        }
+        files.extend(found);
+    }
+    Ok(files)
+}

@@ -1,0 +1,12 @@
+//! Hive's own arithmetic for sizes and reducer counts, oddities included. Nothing here is our opinion.
+
+mod quirks;
+mod reducers;
+mod scan;
+mod scan_columns;
+mod stats;
+pub mod widths;
+
+pub use reducers::{Reason, Reducers, divide, reducers, shrunk};
+pub use scan::{Basis, Believed, ScanColumn, ScanRequest, believed_scan, bytes_on_disk, figures_used};
+pub use stats::{ColumnEstimate, ColumnKey, Distinct, State, Stats, bytes_of_columns};

@@ -1,0 +1,81 @@
+//! A name for each change in the planner's behaviour between releases.
+
+use crate::base::Release::{self, V2_3, V3_1, V4_0};
+
+macro_rules! quirks {
+    ($($(#[$doc:meta])* $name:ident: $releases:pat,)*) => {
+        impl Release {
+            $($(#[$doc])* pub(crate) fn $name(self) -> bool { matches!(self, $releases) })*
+        }
+    };
+}
+
+quirks! {
+    // Scans (`StatsUtils.collectStatistics`)
+
+    /// A partition without a raw size falls back to its own file size. Before, it counted as 0 bytes once any
+    /// other partition had one.
+    sizes_each_partition: V4_0,
+    /// The deserialization factor applies to a partitioned table's file sizes.
+    scales_partition_files: V3_1 | V4_0,
+    /// A table's row count of 0 is believed, and rounded up to 1. Before, it was estimated from the size.
+    believes_zero_rows: V3_1 | V4_0,
+    /// Rows are estimated from the width of all columns, hidden ones included, not of those that are read.
+    measures_whole_rows: V3_1 | V4_0,
+    /// Those include the boolean `ROW__IS__DELETED`.
+    marks_deleted_rows: V4_0,
+    /// The cost-based optimizer fetches column statistics for every query, not only for joins.
+    always_caches_column_stats: V4_0,
+    /// Columns without statistics get invented ones.
+    invents_column_stats: V3_1 | V4_0,
+    /// Timestamp columns keep their NULL count and range.
+    knows_timestamp_ranges: V4_0,
+
+    // Operators (`StatsRulesProcFactory`)
+
+    /// Any change of rows or bytes forgets that the basic statistics were partial.
+    forgets_partial_state: V2_3,
+    /// A filter shrinks the distinct counts only of the columns that it tests, and no count exceeds the rows.
+    shrinks_tested_columns_only: V4_0,
+    /// An operator without a rule of its own adds its input's column statistics to a copy of them.
+    doubles_nulls_by_default: V3_1 | V4_0,
+    /// Columns that were pruned from a SELECT still count towards its size.
+    counts_pruned_columns: V2_3 | V3_1,
+    /// `IN` leaves out values outside the column's range, and an OR cannot keep more rows than it got.
+    bounds_filters_by_range: V3_1 | V4_0,
+    /// Comparisons respect open and closed bounds, cover decimals, and turn a short BETWEEN into IN.
+    compares_bounds_exactly: V4_0,
+    /// A GROUP BY gives at least as many rows as its widest key, and aggregates get ranges.
+    bounds_groups_by_keys: V4_0,
+    /// A lateral view has a rule of its own. Before, its two branches were added up.
+    has_lateral_view_rule: V4_0,
+    /// A task's memory is counted in MiB rather than MB.
+    counts_memory_in_mebibytes: V4_0,
+
+    // Rewrites
+
+    /// The cost-based optimizer takes lateral views, and SORT BY without LIMIT.
+    optimizes_more_queries: V4_0,
+    /// Comparisons of one column are merged, and `IN` with one value is `=`.
+    merges_ranges: V3_1 | V4_0,
+    /// Pairs of comparisons become BETWEEN, `x = false` becomes `NOT x`, and a query that can give no rows is not run.
+    normalizes_predicates: V4_0,
+    /// A `varchar` or `char` column is cast to compare it with a string.
+    casts_short_text: V2_3 | V3_1,
+    /// AVG and the variances are computed from sums and counts.
+    expands_averages: V3_1 | V4_0,
+    /// Several COUNT(DISTINCT)s become grouping sets even beside a GROUP BY.
+    expands_grouped_distincts: V4_0,
+    /// `GROUP__ID` is a bigint rather than an int.
+    has_wide_grouping_id: V3_1 | V4_0,
+    /// `GROUP BY .. LIMIT` is sorted by its keys, and a single row is neither sorted nor limited.
+    rewrites_limits: V4_0,
+    /// A sort that only feeds another sort is dropped.
+    drops_resorted_shuffles: V3_1 | V4_0,
+    /// On Tez, shuffles are merged after they are sized, and not if that would leave few reducers.
+    merges_shuffles_by_size: V4_0,
+    /// The statistics of an external table do not answer a query.
+    distrusts_external_tables: V3_1 | V4_0,
+    /// Those of a transactional table do.
+    trusts_transactional_tables: V4_0,
+}

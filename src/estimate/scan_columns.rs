@@ -1,0 +1,125 @@
+//! The column statistics of a scan: stored ones, ones made from partition names, and invented ones.
+
+use std::collections::HashSet;
+
+use super::widths::assumed_length;
+use super::{Basis, ColumnEstimate, ScanColumn, ScanRequest, State, Stats, bytes_of_columns};
+use crate::catalog::{Bound, ColumnStats, DataType, Selection, partition_name};
+use crate::settings::Tuning;
+
+/// Gives the new basis of the size, if it changed. Statistics are invented for `invented_rows` rows.
+pub(super) fn add(stats: &mut Stats, request: &ScanRequest, invented_rows: i64, tuning: &Tuning) -> Option<Basis> {
+    let ScanRequest { selection, read, .. } = *request;
+    let (table, release) = (&selection.table, tuning.release);
+    let stored: Vec<_> = read.iter().filter(|it| table.columns.iter().any(|column| column.name == it.name)).collect();
+    let summary = selection.columns.as_ref();
+    let mut columns: Vec<_> =
+        stored.iter().filter_map(|it| Some(measured(it, summary?.columns.get(it.name)?, tuning))).collect();
+    let none_found = columns.is_empty();
+
+    // A partitioned table gets invented statistics only if it has no real ones at all.
+    let invents = release.invents_column_stats()
+        && if table.is_partitioned() { none_found } else { tuning.estimate_stats || !release.sizes_each_partition() };
+    if invents {
+        let missing = stored.iter().filter(|it| !columns.iter().any(|column| column.key == it.key));
+        columns.extend(
+            missing
+                .map(|it| invented(it, request.length(it.name, it.ty, tuning), invented_rows, tuning))
+                .collect::<Vec<_>>(),
+        );
+    }
+    let has_all_stored = columns.len() == stored.len();
+    let key_position = |it: &ScanColumn| table.partition_keys.iter().position(|key| key.name == it.name);
+    columns.extend(read.iter().filter_map(|it| {
+        Some(partition_key(it, key_position(it)?, selection, request.length(it.name, it.ty, tuning)))
+    }));
+
+    let by_columns = bytes_of_columns(stats.rows, &columns);
+    let any_invented = columns.iter().any(|column| column.is_invented);
+    let (bytes, basis) = if table.is_partitioned() && none_found && (stored.is_empty() || !request.has_cached_columns) {
+        (stats.bytes.wrapping_add(by_columns), Some(Basis::SizePlusColumns))
+    } else if by_columns < 1
+        || columns.is_empty()
+        || release.sizes_each_partition() && !table.is_partitioned() && !has_all_stored
+    {
+        (stats.bytes, None)
+    } else {
+        (by_columns, Some(if any_invented { Basis::InventedColumns } else { Basis::Columns }))
+    };
+    if basis.is_some() {
+        stats.resize(stats.rows, bytes, release);
+    }
+    let expected = if table.is_partitioned() { read.len() } else { stored.len() };
+    let is_partial = any_invented || columns.len() < expected || summary.is_some_and(|it| it.is_partial && !none_found);
+    stats.column_state = match columns.iter().any(|column| !column.is_invented) {
+        true if is_partial => State::Partial,
+        false if expected > 0 => State::None,
+        _ => State::Complete,
+    };
+    stats.columns = columns;
+    basis
+}
+
+/// `StatsUtils.getColStatistics`. It drops the distinct counts of dates and timestamps.
+fn measured(column: &ScanColumn, stored: &ColumnStats, tuning: &Tuning) -> ColumnEstimate {
+    let length = stored.mean_length.unwrap_or(assumed_length(column.ty, tuning) as f64);
+    let mut estimate = ColumnEstimate::new(column.key, column.ty.clone(), length, 0);
+    if *column.ty == DataType::Timestamp && !tuning.release.knows_timestamp_ranges() {
+        return estimate;
+    }
+    (estimate.nulls, estimate.trues, estimate.falses) =
+        (stored.nulls, stored.trues.unwrap_or(0), stored.falses.unwrap_or(0));
+    estimate.distinct = match column.ty {
+        DataType::Boolean => 1 + i64::from(estimate.trues > 0 && estimate.falses > 0),
+        DataType::Date | DataType::Timestamp => 0,
+        _ => stored.distinct.unwrap_or(0),
+    };
+    // Java reads an absent number as 0.
+    let zero = (column.ty.is_numeric() && !matches!(column.ty, DataType::Decimal(..))).then_some(Bound::Whole(0));
+    estimate.range = stored.low.or(zero).zip(stored.high.or(zero));
+    estimate
+}
+
+/// `StatsUtils.estimateColStats`. Its ranges for int and bigint are swapped, and those for fractions start above 0.
+fn invented(column: &ScanColumn, length: i64, rows: i64, tuning: &Tuning) -> ColumnEstimate {
+    let share = |percent: f32| (f64::from(rows as f32 * percent.min(100.0)) / 100.0) as i64;
+    let whole = |low: i64, high: i64| Some((Bound::Whole(low), Bound::Whole(high)));
+    let mut estimate =
+        ColumnEstimate::new(column.key, column.ty.clone(), length as f64, share(tuning.distinct_percent).max(1));
+    (estimate.nulls, estimate.is_invented) = (share(tuning.null_percent).min(rows), true);
+    estimate.range = match column.ty {
+        DataType::TinyInt => whole(i8::MIN.into(), i8::MAX.into()),
+        DataType::SmallInt => whole(i16::MIN.into(), i16::MAX.into()),
+        DataType::Int => whole(i64::MIN, i64::MAX),
+        DataType::BigInt => whole(i32::MIN.into(), i32::MAX.into()),
+        DataType::Float | DataType::Decimal(..) => Some((Bound::Real(1.4e-45), Bound::Real(f32::MAX.into()))),
+        DataType::Double => Some((Bound::Real(f64::from_bits(1)), Bound::Real(f64::MAX))),
+        // 1999-01-01 to 2024-12-31
+        DataType::Date if tuning.release.knows_timestamp_ranges() => whole(10_593, 20_089),
+        DataType::Timestamp if tuning.release.knows_timestamp_ranges() => whole(915_148_800, 1_735_689_599),
+        DataType::Date => whole(0, 25_201),
+        _ => None,
+    };
+    if *column.ty == DataType::Boolean {
+        (estimate.distinct, estimate.trues, estimate.falses) = (2, (rows / 2).max(1), (rows / 2).max(1));
+    }
+    estimate
+}
+
+fn partition_key(column: &ScanColumn, position: usize, selection: &Selection, length: i64) -> ColumnEstimate {
+    let values: HashSet<_> =
+        selection.parts.iter().filter_map(|part| partition_name::values(&part.name).nth(position)).collect();
+    let mut estimate = ColumnEstimate::new(column.key, column.ty.clone(), length as f64, values.len() as i64);
+    if column.ty.is_integer() {
+        let numbers = || values.iter().filter_map(|value| value.parse::<i64>().ok());
+        estimate.range = Some((
+            Bound::Whole(numbers().min().unwrap_or(i64::MAX)),
+            Bound::Whole(numbers().max().unwrap_or(i64::MIN)),
+        ));
+    } else if column.ty.is_numeric() {
+        let numbers = || values.iter().filter_map(|value| value.parse::<f64>().ok());
+        estimate.range =
+            Some((Bound::Real(numbers().fold(f64::MAX, f64::min)), Bound::Real(numbers().fold(0.0, f64::max))));
+    }
+    estimate
+}

@@ -1,0 +1,246 @@
+//! The syntax tree. Names are in lower case, as Hive compares them.
+
+use crate::base::Span;
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Statement {
+    Query(Query),
+    /// INSERT, a multi-insert or CREATE TABLE AS.
+    Write(Write),
+    Use(String),
+    CreateView {
+        name: TableRef,
+        columns: Vec<String>,
+        query: Query,
+    },
+    /// A table that is made empty.
+    CreateTable(TableRef),
+    Drop(TableRef),
+    /// UPDATE, DELETE or MERGE.
+    Modify(&'static str),
+    /// DDL and the like, which has no plan.
+    Other,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Write {
+    pub with: Vec<Cte>,
+    /// The input that the queries of a multi-insert share.
+    pub from: Option<Source>,
+    pub inserts: Vec<(Target, Query)>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Target {
+    /// A partition key without a value is dynamic.
+    Table {
+        name: TableRef,
+        partition: Vec<(String, Option<Expr>)>,
+        columns: Vec<String>,
+        overwrite: bool,
+    },
+    NewTable(TableRef),
+    Directory,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct TableRef {
+    pub database: Option<String>,
+    pub name: String,
+    pub span: Span,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Cte {
+    pub name: String,
+    pub columns: Vec<String>,
+    pub query: Query,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Query {
+    pub with: Vec<Cte>,
+    pub body: Body,
+    pub tail: Tail,
+}
+
+/// What may follow a query's body. CLUSTER BY is stored as DISTRIBUTE BY and SORT BY.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Tail {
+    pub order_by: Vec<SortKey>,
+    pub distribute_by: Vec<Expr>,
+    pub sort_by: Vec<SortKey>,
+    pub limit: Option<Limit>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Limit {
+    pub offset: i64,
+    pub rows: i64,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct SortKey {
+    pub expr: Expr,
+    pub ascending: bool,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Body {
+    Select(Box<Select>),
+    /// A query in parentheses.
+    Nested(Box<Query>),
+    /// Hive applies set operations from left to right, with no precedence.
+    SetOperations(Box<Body>, Vec<(SetOperator, Body)>),
+    Values(Vec<Vec<Expr>>),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct SetOperator {
+    pub kind: SetKind,
+    pub all: bool,
+    pub span: Span,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum SetKind {
+    Union,
+    Intersect,
+    Except,
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Select {
+    pub distinct: bool,
+    pub items: Vec<Item>,
+    /// For `TRANSFORM .. USING`, the script's output columns with their types. `items` is then its input.
+    pub transform: Option<Vec<(String, String)>>,
+    pub from: Option<Source>,
+    pub filter: Option<Expr>,
+    pub group_by: Option<GroupBy>,
+    pub having: Option<Expr>,
+    pub windows: Vec<(String, Window)>,
+    pub qualify: Option<Expr>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Item {
+    /// `*` or `alias.*`
+    All(Option<String>, Span),
+    /// A table function may have several aliases.
+    Expr(Expr, Vec<String>),
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct GroupBy {
+    pub keys: Vec<Expr>,
+    pub sets: Sets,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Sets {
+    None,
+    Rollup,
+    Cube,
+    Listed(Vec<Vec<Expr>>),
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Source {
+    Table { name: TableRef, alias: Option<String>, is_sampled: bool },
+    Subquery { query: Box<Query>, alias: Option<String>, columns: Vec<String> },
+    LateralView { input: Box<Source>, call: Expr, alias: String, columns: Vec<String> },
+    Join(Box<Join>),
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Join {
+    pub left: Source,
+    pub right: Source,
+    pub kind: JoinKind,
+    pub on: Option<Expr>,
+    pub using: Vec<String>,
+    pub span: Span,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum JoinKind {
+    Inner,
+    Left,
+    Right,
+    Full,
+    Semi,
+    Anti,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Expr {
+    pub kind: ExprKind,
+    pub span: Span,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum ExprKind {
+    Name(String),
+    /// `table.column` or `value.field`
+    Field(Box<Expr>, String),
+    Null,
+    Boolean(bool),
+    /// As written, with any suffix.
+    Number(String),
+    Text(String),
+    /// Also a typed literal such as `DATE '2024-03-01'`.
+    Cast(Box<Expr>, String),
+    /// The unit is singular, and for a range such as `DAY TO SECOND` its first.
+    Interval(Box<Expr>, &'static str),
+    /// A function, or an operator under Hive's name for it: `+`, `and`, `between`, `in`, `isnull`, `index`, `when`.
+    Call(String, Vec<Expr>),
+    /// A call with `DISTINCT`, `*` or `OVER`.
+    Aggregate(Box<Aggregate>),
+    Scalar(Box<Query>),
+    Exists(Box<Query>),
+    InQuery(Box<Expr>, Box<Query>),
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Aggregate {
+    pub name: String,
+    /// Empty for `*`.
+    pub args: Vec<Expr>,
+    pub distinct: bool,
+    pub over: Option<Window>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Window {
+    /// A named window that this one builds on.
+    pub base: Option<String>,
+    pub partition_by: Vec<Expr>,
+    pub order_by: Vec<SortKey>,
+    /// The ROWS or RANGE clause, in lower case.
+    pub frame: String,
+}
+
+impl Query {
+    pub fn of(body: Body) -> Self {
+        Self { with: Vec::new(), body, tail: Tail::default() }
+    }
+}
+
+impl Expr {
+    pub fn call(name: &str, args: Vec<Expr>, span: Span) -> Self {
+        Self { kind: ExprKind::Call(name.to_owned(), args), span }
+    }
+}
+
+impl JoinKind {
+    /// Whether rows of this side (0 is left) come out even without a match.
+    pub fn keeps(self, side: usize) -> bool {
+        matches!((self, side), (JoinKind::Full, _) | (JoinKind::Left | JoinKind::Anti, 0) | (JoinKind::Right, 1))
+    }
+
+    /// Whether this side's columns are NULL where the other side has no match.
+    pub fn pads(self, side: usize) -> bool {
+        self != JoinKind::Anti && self.keeps(1 - side)
+    }
+}

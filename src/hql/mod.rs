@@ -1,0 +1,30 @@
+//! HiveQL as text and as a syntax tree: scripts, variables, tokens and grammar.
+
+pub mod ast;
+mod lexer;
+mod parser;
+mod script;
+mod variables;
+
+pub use parser::{parse_expression, parse_query, parse_statement, parse_table_name};
+pub use script::{Command, Piece, split_script, terminator};
+pub use variables::{Substituted, substitute};
+
+use crate::base::Span;
+
+/// A fault in a statement, and where it is.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{message}")]
+pub struct Problem {
+    pub message: String,
+    pub span: Span,
+}
+
+impl Problem {
+    pub fn new(span: Span, message: impl Into<String>) -> Self {
+        Self { message: message.into(), span }
+    }
+}
+
+#[cfg(test)]
+mod tests;

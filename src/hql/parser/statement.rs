@@ -1,0 +1,121 @@
+//! Whole statements. Of DDL, only what later statements depend on is read.
+
+use super::{Kind, Parsed, Parser};
+use crate::hql::ast::{Query, Statement, Target, Write};
+
+/// First words of the statements that have no plan.
+const PASSED_OVER: [&str; 27] = [
+    "alter", "analyze", "abort", "commit", "create", "delete", "desc", "describe", "drop", "exit", "export", "grant",
+    "import", "kill", "load", "lock", "msck", "quit", "repl", "replace", "revoke", "rollback", "show", "start",
+    "truncate", "unlock", "optimize",
+];
+const EXPLAIN_OPTIONS: [&str; 14] = [
+    "extended",
+    "formatted",
+    "dependency",
+    "authorization",
+    "cbo",
+    "cost",
+    "joincost",
+    "ast",
+    "locks",
+    "logical",
+    "analyze",
+    "vectorization",
+    "only",
+    "detail",
+];
+
+impl Parser<'_> {
+    pub(super) fn statement(&mut self) -> Parsed<Statement> {
+        if self.eat("explain") {
+            while !self.sees("analyze table") && EXPLAIN_OPTIONS.iter().any(|option| self.eat(option)) {}
+        }
+        let modifying = [("update", "UPDATE"), ("delete from", "DELETE"), ("merge", "MERGE")];
+        if let Some((_, verb)) = modifying.into_iter().find(|(words, _)| self.sees(words)) {
+            return Ok(self.pass_over(Statement::Modify(verb)));
+        }
+        if self.eat("use") {
+            return self.any_name().map(Statement::Use);
+        }
+        if self.eat("create") {
+            return self.create();
+        }
+        if self.eat("drop table") || self.eat("drop view") {
+            self.eat("if exists");
+            let name = self.table_ref()?;
+            return Ok(self.pass_over(Statement::Drop(name)));
+        }
+        if self.is_at_any(0, &PASSED_OVER) {
+            return Ok(self.pass_over(Statement::Other));
+        }
+        if !self.sees("insert") && !self.sees_query(0) {
+            return Err(self.expected("a statement, such as SELECT, INSERT or SET"));
+        }
+        self.query_or_insert()
+    }
+
+    fn pass_over(&mut self, statement: Statement) -> Statement {
+        self.at = self.tokens.len() - 1;
+        statement
+    }
+
+    fn query_or_insert(&mut self) -> Parsed<Statement> {
+        let with = self.ctes()?;
+        let from = if self.eat("from") { Some(self.source()?) } else { None };
+        if !self.sees("insert") {
+            return Ok(Statement::Query(Query { with, ..self.query_from(from)? }));
+        }
+        let mut inserts = Vec::new();
+        while (inserts.is_empty() || from.is_some()) && self.eat("insert") {
+            inserts.push((self.target()?, self.query()?));
+        }
+        Ok(Statement::Write(Write { with, from, inserts }))
+    }
+
+    fn target(&mut self) -> Parsed<Target> {
+        let overwrite = self.eat("overwrite");
+        if overwrite && (self.eat("local directory") || self.eat("directory")) {
+            self.skip_until(|parser| parser.sees_query(0));
+            return Ok(Target::Directory);
+        }
+        if !overwrite {
+            self.expect("into")?;
+        }
+        self.eat("table");
+        let name = self.table_ref()?;
+        let key = |parser: &mut Self| {
+            Ok((parser.any_name()?, if parser.eat("=") { Some(parser.expression()?) } else { None }))
+        };
+        let partition = if self.eat("partition") { self.arguments(key)? } else { Vec::new() };
+        self.eat("if not exists");
+        Ok(Target::Table { name, partition, columns: self.column_names()?, overwrite })
+    }
+
+    fn create(&mut self) -> Parsed<Statement> {
+        while ["or replace", "temporary", "external", "transactional", "managed"].iter().any(|word| self.eat(word)) {}
+        let is_view = self.eat("view");
+        if !is_view && !self.eat("table") && !self.eat("materialized view") {
+            return Ok(self.pass_over(Statement::Other));
+        }
+        self.eat("if not exists");
+        let name = self.table_ref()?;
+        let mut columns = Vec::new();
+        if is_view && self.sees("(") {
+            columns = self
+                .arguments(|parser| parser.any_name().inspect(|_| _ = parser.skip_until(|parser| parser.sees(","))))?;
+        }
+        self.skip_until(|parser| parser.sees("as") && parser.sees_query(1));
+        if self.peek(0).kind == Kind::End && !is_view {
+            return Ok(Statement::CreateTable(name));
+        }
+        self.expect("as")?;
+        let query = self.query()?;
+        Ok(match is_view {
+            true => Statement::CreateView { name, columns, query },
+            false => {
+                Statement::Write(Write { with: Vec::new(), from: None, inserts: vec![(Target::NewTable(name), query)] })
+            }
+        })
+    }
+}

@@ -1,0 +1,21 @@
+//! hivetune says how many reducers Apache Hive will start and why, and recommends better settings.
+//!
+//! `docs/architecture.md` has the map of the code.
+
+mod advice;
+mod base;
+mod catalog;
+mod cli;
+mod estimate;
+mod hql;
+mod metastore;
+mod plan;
+mod report;
+mod rules;
+mod session;
+mod settings;
+mod source;
+mod thrift;
+mod transport;
+
+pub use cli::main;

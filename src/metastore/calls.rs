@@ -1,0 +1,164 @@
+//! The questions that we ask a metastore, each in the form that its release understands.
+
+use super::{Client, Error};
+use crate::thrift::Outcome;
+use crate::thrift::api::*;
+
+/// Without this capability, one insert-only table makes the server refuse a whole batch. Hive 2.3 accepts it too.
+const INSERT_ONLY_TABLES: i32 = 2;
+const FILTER_BY_NAMES: i32 = 0;
+/// From 4.0, each engine has column statistics of its own.
+const STATS_ENGINE: &str = "hive";
+
+fn capabilities() -> ClientCapabilities {
+    ClientCapabilities { values: vec![INSERT_ONLY_TABLES] }
+}
+
+fn partitions_request(database: &str, table: &str, names: &[String], columns: &[String]) -> PartitionsStatsRequest {
+    PartitionsStatsRequest {
+        db_name: database.into(),
+        tbl_name: table.into(),
+        col_names: columns.into(),
+        part_names: names.into(),
+        engine: STATS_ENGINE.into(),
+    }
+}
+
+/// Where a method returns an `Option`, None means that the table or database is not there.
+impl Client {
+    /// The metastore's release. Both 2.3 and 3.1 call themselves `3.0`; only 3.1 has a database id.
+    pub fn version(&mut self) -> Result<Option<String>, Error> {
+        Ok(match self.greeting()?.as_deref() {
+            Some("3.0") if self.try_call(GetMetastoreDbUuid {})?.is_some() => Some("3.1".into()),
+            Some("3.0") => Some("2.3".into()),
+            other => other.map(str::to_owned),
+        })
+    }
+
+    /// The values that the metastore has for these keys. A key that is unset or withheld is left out.
+    pub fn config_values(&mut self, keys: &[&str]) -> Result<Vec<(String, String)>, Error> {
+        let calls: Vec<_> = keys.iter().map(|&key| GetConfigValue { name: key.into() }).collect();
+        let values = self.call_all(&calls)?.into_iter().zip(calls).filter_map(|(outcome, call)| match outcome {
+            Outcome::Value(value) => Some((call.name, value)),
+            _ => None,
+        });
+        Ok(values.collect())
+    }
+
+    pub fn databases(&mut self) -> Result<Vec<String>, Error> {
+        Ok(self.call(GetAllDatabases {})?.unwrap_or_default())
+    }
+
+    pub fn table_names(&mut self, database: &str) -> Result<Option<Vec<String>>, Error> {
+        let names = self.call(GetAllTables { db_name: database.into() })?.unwrap_or_default();
+        // A missing database lists as empty.
+        let exists = !names.is_empty() || self.call(GetDatabase { name: database.into() })?.is_some();
+        Ok(exists.then_some(names))
+    }
+
+    /// `get_table_req` is new in 2.3, and `get_table` is gone in 4.0.1.
+    pub fn table(&mut self, database: &str, name: &str) -> Result<Option<Table>, Error> {
+        let req = GetTableRequest { db_name: database.into(), tbl_name: name.into(), capabilities: capabilities() };
+        match self.try_call(GetTableReq { req })? {
+            Some(outcome) => Ok(self.settle::<GetTableReq>(outcome)?.map(|result| result.table)),
+            None => self.call(GetTable { dbname: database.into(), tbl_name: name.into() }),
+        }
+    }
+
+    /// Tables that are not there are left out.
+    pub fn tables(&mut self, database: &str, names: &[String]) -> Result<Vec<Table>, Error> {
+        let req = GetTablesRequest { db_name: database.into(), tbl_names: names.into(), capabilities: capabilities() };
+        let tables = match self.try_call(GetTableObjectsByNameReq { req })? {
+            Some(outcome) => self.settle::<GetTableObjectsByNameReq>(outcome)?.map(|result| result.tables),
+            None => self.call(GetTableObjectsByName { dbname: database.into(), tbl_names: names.into() })?,
+        };
+        Ok(tables.unwrap_or_default())
+    }
+
+    /// Releases answer for a missing table in three different ways, so the table itself is asked for in doubt.
+    pub fn partition_names(&mut self, database: &str, table: &str) -> Result<Option<Vec<String>>, Error> {
+        // A limit of 0 means all on 2.3 and none later; -1 means all everywhere.
+        match self.call(GetPartitionNames { db_name: database.into(), tbl_name: table.into(), max_parts: -1 }) {
+            Ok(Some(names)) if !names.is_empty() => Ok(Some(names)),
+            Err(error) if !matches!(error.fault, super::Fault::Refused { .. }) => Err(error),
+            _ if self.table(database, table)?.is_none() => Ok(None),
+            answer => answer.map(|names| Some(names.unwrap_or_default())),
+        }
+    }
+
+    /// In no particular order. Partitions that are not there are left out.
+    pub fn partitions(
+        &mut self,
+        database: &str,
+        table: &str,
+        names: &[String],
+    ) -> Result<Option<Vec<SlimPartition>>, Error> {
+        self.call(GetPartitionsByNames { db_name: database.into(), tbl_name: table.into(), names: names.into() })
+    }
+
+    /// As `partitions`, but without locations, which lets a 4.0 metastore read and send a fifth as much.
+    pub fn partition_parameters(
+        &mut self,
+        database: &str,
+        table: &str,
+        names: &[String],
+    ) -> Result<Option<Vec<SlimPartition>>, Error> {
+        let request = GetPartitionsRequest {
+            db_name: database.into(),
+            tbl_name: table.into(),
+            projection_spec: GetProjectionsSpec { field_list: vec!["values".into(), "parameters".into()] },
+            filter_spec: GetPartitionsFilterSpec { filter_mode: FILTER_BY_NAMES, filters: names.into() },
+        };
+        // The full call tells a missing table from other refusals, which this one does not.
+        let Some(Outcome::Value(response)) = self.try_call(GetPartitionsWithSpecs { request })? else {
+            return self.partitions(database, table, names);
+        };
+        let mut partitions = Vec::with_capacity(names.len());
+        for spec in response.partition_spec {
+            partitions.extend(spec.partition_list.partitions);
+            let bare = spec.shared_sdpartition_spec.partitions.into_iter();
+            partitions.extend(bare.map(|it| SlimPartition {
+                values: it.values,
+                parameters: it.parameters,
+                sd: Default::default(),
+            }));
+        }
+        Ok(Some(partitions))
+    }
+
+    pub fn table_column_stats(
+        &mut self,
+        database: &str,
+        table: &str,
+        columns: &[String],
+    ) -> Result<Option<Vec<ColumnStatisticsObj>>, Error> {
+        let request = TableStatsRequest {
+            db_name: database.into(),
+            tbl_name: table.into(),
+            col_names: columns.into(),
+            engine: STATS_ENGINE.into(),
+        };
+        Ok(self.call(GetTableStatisticsReq { request })?.map(|result| result.table_stats))
+    }
+
+    pub fn partition_column_stats(
+        &mut self,
+        database: &str,
+        table: &str,
+        names: &[String],
+        columns: &[String],
+    ) -> Result<Option<PartitionsStatsResult>, Error> {
+        self.call(GetPartitionsStatisticsReq { request: partitions_request(database, table, names, columns) })
+    }
+
+    /// The statistics that Hive's planner sees for these partitions together.
+    pub fn combined_column_stats(
+        &mut self,
+        database: &str,
+        table: &str,
+        names: &[String],
+        columns: &[String],
+    ) -> Result<Option<AggrStats>, Error> {
+        self.call(GetAggrStatsFor { request: partitions_request(database, table, names, columns) })
+    }
+}

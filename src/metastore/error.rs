@@ -1,0 +1,62 @@
+//! What can go wrong between us and a metastore, with what to do about it.
+
+use std::io::{self, ErrorKind};
+use std::time::Duration;
+
+use thrift::{ProtocolErrorKind, TransportErrorKind};
+
+use crate::transport::Endpoint;
+
+#[derive(Debug, thiserror::Error)]
+#[error("{endpoint}: {fault}")]
+pub struct Error {
+    pub endpoint: Endpoint,
+    pub fault: Fault,
+}
+
+#[derive(Debug, thiserror::Error)]
+pub enum Fault {
+    #[error("cannot connect: {}; {}", describe_connect_failure(.0), ADDRESS_HINT)]
+    Connect(io::Error),
+    #[error("{0}, so this is not a metastore that speaks plain Thrift; {ADDRESS_HINT}")]
+    NotAMetastore(String),
+    #[error("no full reply to {method} within {} s; if the metastore is just busy, raise --timeout", .after.as_secs_f64())]
+    TimedOut { method: &'static str, after: Duration },
+    #[error("the connection closed during {0}; the metastore's log may say why")]
+    Closed(&'static str),
+    #[error("the reply to {0} is larger than hivetune accepts")]
+    TooLarge(&'static str),
+    #[error("the reply to {method} makes no sense ({what}); check for a proxy between here and the metastore")]
+    Malformed { method: &'static str, what: String },
+    #[error("the metastore refused {method}: {message}")]
+    Refused { method: &'static str, message: String },
+}
+
+const ADDRESS_HINT: &str = "check the address against hive.metastore.uris (the port is usually 9083)";
+
+fn describe_connect_failure(error: &io::Error) -> String {
+    match error.kind() {
+        ErrorKind::ConnectionRefused => "connection refused".to_owned(),
+        ErrorKind::TimedOut => "timed out, as it does behind a firewall".to_owned(),
+        _ => error.to_string(),
+    }
+}
+
+impl Fault {
+    pub(super) fn from_thrift(error: thrift::Error, method: &'static str, timeout: Duration) -> Self {
+        match error {
+            thrift::Error::Transport(it) if it.kind == TransportErrorKind::TimedOut => {
+                Fault::TimedOut { method, after: timeout }
+            }
+            thrift::Error::Transport(_) => Fault::Closed(method),
+            thrift::Error::Protocol(it) if it.kind == ProtocolErrorKind::SizeLimit => Fault::TooLarge(method),
+            thrift::Error::Protocol(it) => Fault::Malformed { method, what: it.message },
+            other => Fault::Malformed { method, what: other.to_string() },
+        }
+    }
+
+    /// Whether the server itself is out of reach, as opposed to one request having failed.
+    pub fn is_fatal(&self) -> bool {
+        matches!(self, Fault::Connect(_) | Fault::NotAMetastore(_))
+    }
+}

@@ -1,0 +1,245 @@
+//! Binds expressions. Aggregate and window calls are set aside, and a column stands in their place.
+
+use super::scope::Scope;
+use super::{Binder, Bound, coerce, invalid};
+use crate::base::Span;
+use crate::base::text::{did_you_mean, near_names};
+use crate::catalog::DataType;
+use crate::hql::ast::{self, ExprKind};
+use crate::plan::aggregates::{self, AggregateCall};
+use crate::plan::eval::fold;
+use crate::plan::expr::{Column, Expr};
+use crate::plan::functions;
+use crate::plan::node::Window;
+use crate::plan::value::Value;
+
+const COMPARISONS: [&str; 9] = ["=", "<>", "<", "<=", ">", ">=", "<=>", "between", "in"];
+
+/// What the expressions of one SELECT can see, and the calls found in them so far.
+pub struct Block<'a> {
+    pub scope: &'a Scope,
+    /// The select list, where a clause may use its aliases.
+    pub aliases: Vec<(String, Expr)>,
+    /// Whether an alias hides a column of the same name.
+    pub aliases_first: bool,
+    pub named_windows: &'a [(String, ast::Window)],
+    /// None in a clause that allows no aggregates or windows.
+    pub found: Option<Found>,
+}
+
+#[derive(Default)]
+pub struct Found {
+    pub aggregates: Vec<(Column, AggregateCall)>,
+    pub windows: Vec<Window>,
+    pub grouping_id: Option<Column>,
+    /// The group keys, which tell an unknown aggregate from an unknown scalar function.
+    pub keys: Option<Vec<Expr>>,
+}
+
+impl<'a> Block<'a> {
+    pub fn plain(scope: &'a Scope) -> Self {
+        Self { scope, aliases: Vec::new(), aliases_first: false, named_windows: &[], found: None }
+    }
+
+    fn name(&self, name: &str, span: Span) -> Bound<Expr> {
+        let alias = self.aliases.iter().find(|(alias, _)| alias == name).map(|(_, expr)| expr.clone());
+        let grouping_id =
+            self.found.as_ref().and_then(|found| found.grouping_id.as_ref()).filter(|_| name == "grouping__id");
+        match (alias, grouping_id) {
+            (Some(expr), _) if self.aliases_first || self.scope.find(None, name, span)?.is_none() => Ok(expr),
+            (_, Some(column)) => Ok(column.into()),
+            _ => Ok(self.scope.require(None, name, span)?.into()),
+        }
+    }
+}
+
+impl Binder<'_> {
+    pub(super) fn plain_expr(&mut self, expr: &ast::Expr, scope: &Scope) -> Bound<Expr> {
+        self.expr(expr, &mut Block::plain(scope))
+    }
+
+    pub(super) fn exprs(&mut self, exprs: &[ast::Expr], block: &mut Block) -> Bound<Vec<Expr>> {
+        exprs.iter().map(|expr| self.expr(expr, block)).collect()
+    }
+
+    pub(super) fn expr(&mut self, expr: &ast::Expr, block: &mut Block) -> Bound<Expr> {
+        let span = expr.span;
+        Ok(match &expr.kind {
+            ExprKind::Name(name) => block.name(name, span)?,
+            ExprKind::Field(base, name) => self.field(base, name, span, block)?,
+            ExprKind::Null => Expr::Constant(Value::Null, DataType::Void),
+            ExprKind::Boolean(value) => Expr::Constant(Value::Boolean(*value), DataType::Boolean),
+            ExprKind::Text(text) => Expr::text(text),
+            ExprKind::Number(text) => {
+                coerce::number(text).ok_or_else(|| invalid(span, "this number does not fit its type"))?
+            }
+            ExprKind::Cast(value, ty) => match DataType::parse(ty) {
+                DataType::Unknown => return Err(invalid(span, "Hive has no such type to cast to")),
+                ty => fold(self.expr(value, block)?.cast(ty)),
+            },
+            ExprKind::Interval(amount, unit) => interval(self.expr(amount, block)?, unit),
+            ExprKind::Call(name, args) => self.call(name, args, span, block)?,
+            ExprKind::Aggregate(call) => self.aggregate(call, span, block)?,
+            ExprKind::Scalar(_) => Expr::Call("subquery", Vec::new(), DataType::Double),
+            ExprKind::Exists(_) => Expr::test("subquery", Vec::new()),
+            ExprKind::InQuery(subject, _) => Expr::test("subquery", vec![self.expr(subject, block)?]),
+        })
+    }
+
+    fn field(&mut self, base: &ast::Expr, name: &str, span: Span, block: &mut Block) -> Bound<Expr> {
+        let qualifier = match &base.kind {
+            ExprKind::Name(table) => Some(table),
+            // `database.table.column`
+            ExprKind::Field(outer, table) if matches!(&outer.kind, ExprKind::Name(it) if block.name(it, span).is_err()) => {
+                Some(table)
+            }
+            _ => None,
+        };
+        if let Some(table) = qualifier.filter(|table| block.scope.has_table(table)) {
+            let is_also_column = block.scope.find(None, table, span).is_ok_and(|column| column.is_some());
+            if !is_also_column || block.scope.find(Some(table), name, span)?.is_some() {
+                return Ok(block.scope.require(Some(table), name, span)?.into());
+            }
+        }
+        let value = self.expr(base, block)?;
+        let of = |ty: &DataType| match ty {
+            DataType::Struct(fields) => {
+                fields.iter().find(|(field, _)| field == name).map(|(_, ty)| ty.clone()).ok_or_else(|| {
+                    let near = near_names(name, fields.iter().map(|(field, _)| field.as_str()));
+                    invalid(span, format!("this struct has no field `{name}`{}", did_you_mean(&near)))
+                })
+            }
+            DataType::Unknown => Ok(DataType::Unknown),
+            other => Err(invalid(span, format!("a value of type {other} has no field `{name}`"))),
+        };
+        let ty = if let DataType::Array(item) = value.ty() { DataType::array(of(item)?) } else { of(value.ty())? };
+        Ok(Expr::Call("field", vec![value, Expr::text(name)], ty))
+    }
+
+    fn call(&mut self, name: &str, args: &[ast::Expr], span: Span, block: &mut Block) -> Bound<Expr> {
+        if aggregates::resolve(name, false).is_some() {
+            return self.aggregate(
+                &ast::Aggregate { name: name.into(), args: args.into(), distinct: false, over: None },
+                span,
+                block,
+            );
+        }
+        let mut args = self.exprs(args, block)?;
+        let constant = |value, ty| Ok(Expr::Constant(value, ty));
+        match (name, args.len()) {
+            ("current_date", 0) => return constant(Value::Date(self.now.date()), DataType::Date),
+            ("current_timestamp", 0) => return constant(Value::Timestamp(self.now), DataType::Timestamp),
+            ("unix_timestamp", 0) => return constant(Value::Whole(self.now.and_utc().timestamp()), DataType::BigInt),
+            ("isdistinct", 2) => return Ok(fold(Expr::test("not", vec![fold(Expr::test("<=>", args))]))),
+            ("grouping", _) if let Some(id) = block.found.as_ref().and_then(|found| found.grouping_id.as_ref()) => {
+                return Ok(Expr::Call("grouping", vec![id.into()], id.ty.clone()));
+            }
+            // `date(x)`, `int(x)` and the like are casts.
+            (_, 1) if name != "binary" && DataType::parse(name) != DataType::Unknown => {
+                return Ok(fold(args.remove(0).cast(DataType::parse(name))));
+            }
+            _ => {}
+        }
+        if COMPARISONS.contains(&name) {
+            coerce::align_constants(&mut args);
+        }
+        match functions::resolve(name, &args) {
+            Some((name, ty)) => Ok(fold(Expr::Call(name, args, ty))),
+            None if functions::TABLE_FUNCTIONS.contains(&name) => {
+                Err(invalid(span, format!("`{name}` must stand alone in the select list, or in a LATERAL VIEW")))
+            }
+            None => Ok(self.unknown_call(name, args, block)),
+        }
+    }
+
+    /// Beside a GROUP BY, a function of columns that are not keys can only be an aggregate.
+    fn unknown_call(&mut self, name: &str, mut args: Vec<Expr>, block: &mut Block) -> Expr {
+        args.insert(0, Expr::text(name));
+        let call = Expr::Call("udf", args.clone(), DataType::Unknown);
+        let Some(found) = &mut block.found else { return call };
+        let mut ungrouped = call.clone();
+        ungrouped.replace(&|part| found.keys.iter().flatten().any(|key| key == part).then_some(Expr::TRUE));
+        let is_input = |column: &Column| block.scope.entries.iter().any(|entry| entry.column == *column);
+        if found.keys.is_some() && ungrouped.columns().any(is_input) {
+            self.note_aggregate(AggregateCall::new("udf", args), found)
+        } else {
+            call
+        }
+    }
+
+    fn aggregate(&mut self, call: &ast::Aggregate, span: Span, block: &mut Block) -> Bound<Expr> {
+        let known = aggregates::resolve(&call.name, call.over.is_some());
+        let mut args = match call.over {
+            Some(_) => self.exprs(&call.args, block)?,
+            None => self.exprs(&call.args, &mut Block::plain(block.scope))?,
+        };
+        if known.is_none() {
+            args.insert(0, Expr::text(&call.name));
+        }
+        let bound = AggregateCall { name: known.unwrap_or("udf"), args, distinct: call.distinct };
+        let window = call.over.as_ref().map(|over| self.window(over, span, block)).transpose()?;
+        let Some(found) = &mut block.found else {
+            return Err(invalid(span, format!("`{}` is not allowed in this clause", call.name)));
+        };
+        let Some(mut window) = window else { return Ok(self.note_aggregate(bound, found)) };
+        let column = Column { is_virtual: true, ..self.columns.add(&call.name, bound.result_type()) };
+        window.calls.push((column.clone(), bound));
+        match found
+            .windows
+            .iter_mut()
+            .find(|it| (&it.partition_by, &it.order_by) == (&window.partition_by, &window.order_by))
+        {
+            Some(same) => same.calls.append(&mut window.calls),
+            None => found.windows.push(window),
+        }
+        Ok(Expr::Column(column))
+    }
+
+    fn note_aggregate(&mut self, call: AggregateCall, found: &mut Found) -> Expr {
+        if let Some((column, _)) = found.aggregates.iter().find(|(_, other)| *other == call) {
+            return column.into();
+        }
+        let column = self.columns.add(call.name, call.result_type());
+        found.aggregates.push((column.clone(), call));
+        Expr::Column(column)
+    }
+
+    fn window(&mut self, over: &ast::Window, span: Span, block: &mut Block) -> Bound<Window> {
+        let (mut partition_by, mut order_by, mut base) = (&over.partition_by, &over.order_by, &over.base);
+        for _ in 0..=block.named_windows.len() {
+            let Some(name) = base else { break };
+            let named = block.named_windows.iter().find(|(it, _)| it == name);
+            let (_, window) = named.ok_or_else(|| invalid(span, format!("there is no window `{name}`")))?;
+            partition_by = if partition_by.is_empty() { &window.partition_by } else { partition_by };
+            order_by = if order_by.is_empty() { &window.order_by } else { order_by };
+            base = &window.base;
+        }
+        let mut partition_by = self.exprs(partition_by, block)?;
+        if partition_by.is_empty() {
+            partition_by.push(Expr::int(0));
+        }
+        let mut order_by: Vec<_> =
+            order_by.iter().map(|key| Ok((self.expr(&key.expr, block)?, key.ascending))).collect::<Bound<_>>()?;
+        if order_by.is_empty() {
+            order_by = partition_by.iter().map(|key| (key.clone(), true)).collect();
+        }
+        Ok(Window { partition_by, order_by, calls: Vec::new() })
+    }
+}
+
+/// An interval is a number of months or of seconds.
+fn interval(amount: Expr, unit: &str) -> Expr {
+    let (each, ty) = match unit {
+        "year" => (12, DataType::YearMonthInterval),
+        "month" => (1, DataType::YearMonthInterval),
+        "week" => (604_800, DataType::DayTimeInterval),
+        "day" => (86_400, DataType::DayTimeInterval),
+        "hour" => (3600, DataType::DayTimeInterval),
+        "minute" => (60, DataType::DayTimeInterval),
+        _ => (1, DataType::DayTimeInterval),
+    };
+    match amount.constant().and_then(Value::as_i64).and_then(|count| count.checked_mul(each)) {
+        Some(total) => Expr::Constant(Value::Whole(total), ty),
+        None => Expr::Call("interval", vec![amount], ty),
+    }
+}

@@ -1,0 +1,196 @@
+//! One SELECT, in the order that its clauses apply.
+
+use super::expr::{Block, Found};
+use super::group::{after_grouping, position};
+use super::scope::Scope;
+use super::{Binder, Bound, Relation, invalid};
+use crate::base::Span;
+use crate::catalog::DataType;
+use crate::hql::ast::{self, ExprKind, Item};
+use crate::plan::expr::{Column, Expr};
+use crate::plan::functions::{TABLE_FUNCTIONS, table_function};
+use crate::plan::node::{Aggregate, Explode, Node, Op, Select, unchanged};
+
+/// An expression, with the place to blame if it does not fit the grouping.
+type Placed = (Expr, Span);
+
+impl Binder<'_> {
+    pub(super) fn select(&mut self, select: &ast::Select, tail: &ast::Tail, is_inner: bool) -> Bound<Relation> {
+        let (mut node, scope) = match &select.from {
+            Some(source) => self.source(source)?,
+            None => (Node::new(Op::Values(Vec::new()), Vec::new()), Scope::default()),
+        };
+        if let Some(filter) = &select.filter {
+            node = node.then(Op::Filter(self.plain_expr(filter, &scope)?));
+        }
+        if let Some(explode) = self.table_valued(select, &scope)? {
+            let columns = explode.outputs.iter().map(|column| (column.name.to_string(), column.clone())).collect();
+            return self.tail_of(Relation { node: node.then(Op::Explode(explode)), columns }, tail, is_inner);
+        }
+
+        let mut block = Block { named_windows: &select.windows, ..Block::plain(&scope) };
+        let grouping = select.group_by.as_ref().map(|it| self.grouping(it, &select.items, &mut block)).transpose()?;
+        block.found = Some(Found {
+            grouping_id: grouping.as_ref().and_then(|it| Some(it.sets.as_ref()?.0.clone())),
+            keys: grouping.as_ref().map(|it| it.keys.iter().map(|(_, key)| key.clone()).collect()),
+            ..Found::default()
+        });
+        let (names, mut items) = self.items(&select.items, &mut block)?;
+        block.aliases = names.iter().cloned().zip(items.iter().map(|(expr, _)| expr.clone())).collect();
+        let mut placed = |binder: &mut Self, expr: &ast::Expr| Ok((binder.expr(expr, &mut block)?, expr.span));
+        let mut having = select.having.as_ref().map(|it| placed(self, it)).transpose()?;
+        let mut qualify = select.qualify.as_ref().map(|it| placed(self, it)).transpose()?;
+        block.aliases_first = true;
+        let mut sort_keys = self.tail_keys(tail, &mut block)?;
+        let Found { aggregates, windows, .. } = block.found.unwrap_or_default();
+        let mut windows: Vec<Op> = windows.into_iter().map(Op::Window).collect();
+
+        if grouping.is_some() || !aggregates.is_empty() {
+            let aggregate = Aggregate { calls: aggregates, ..grouping.unwrap_or_default() };
+            let (input, fallback) = (node.outputs(), items[0].1);
+            for (expr, span) in items.iter_mut().chain(&mut having).chain(&mut qualify).chain(&mut sort_keys) {
+                after_grouping(expr, &aggregate.keys, &input, *span)?;
+            }
+            for expr in windows.iter_mut().flat_map(Op::expressions_mut) {
+                after_grouping(expr, &aggregate.keys, &input, fallback)?;
+            }
+            node = node.then(Op::Aggregate(aggregate));
+        }
+        node = node.filtered(having.into_iter().map(|(expr, _)| expr).collect());
+        node = windows.into_iter().fold(node, Node::then);
+        node = node.filtered(qualify.into_iter().map(|(expr, _)| expr).collect());
+
+        let define = |(name, (expr, _)): (&String, Placed)| (self.columns.add(name, expr.ty().clone()), expr);
+        let items: Vec<(Column, Expr)> = names.iter().zip(items).map(define).collect();
+        let (node, shown, sort_keys) = self.project(node, items, sort_keys, select)?;
+        let has_hidden = node.outputs().len() > shown.len();
+        let mut node = self.sort_and_limit(node, sort_keys, tail, is_inner);
+        if has_hidden {
+            node = node.select(unchanged(&shown));
+        }
+        Ok(Relation { node, columns: names.into_iter().zip(shown).collect() })
+    }
+
+    fn items(&mut self, items: &[Item], block: &mut Block) -> Bound<(Vec<String>, Vec<Placed>)> {
+        let mut bound: Vec<(String, Placed)> = Vec::new();
+        for item in items {
+            match item {
+                Item::All(table, span) => {
+                    let before = bound.len();
+                    bound.extend(
+                        block.scope.visible(table.as_deref()).map(|it| (it.name.clone(), ((&it.column).into(), *span))),
+                    );
+                    if bound.len() == before {
+                        return Err(invalid(*span, "this `*` matches no columns; check the table's alias"));
+                    }
+                }
+                Item::Expr(expr, aliases) => {
+                    let name = match (aliases.first(), &expr.kind) {
+                        (Some(name), _) | (None, ExprKind::Name(name) | ExprKind::Field(_, name)) => name.clone(),
+                        _ => format!("_c{}", bound.len()),
+                    };
+                    bound.push((name, (self.expr(expr, block)?, expr.span)));
+                }
+            }
+        }
+        Ok(bound.into_iter().unzip())
+    }
+
+    /// The keys of ORDER BY, SORT BY and DISTRIBUTE BY, in that order.
+    pub(super) fn tail_keys(&mut self, tail: &ast::Tail, block: &mut Block) -> Bound<Vec<Placed>> {
+        let by_position = self.tuning.order_by_position || self.tuning.both_by_position;
+        let sorted = tail.order_by.iter().chain(&tail.sort_by).map(|key| (&key.expr, by_position));
+        let mut keys = Vec::new();
+        for (written, by_position) in sorted.chain(tail.distribute_by.iter().map(|key| (key, false))) {
+            let expr = match position(written).filter(|_| by_position).map(|at| block.aliases.get(at)) {
+                Some(Some((_, item))) => item.clone(),
+                Some(None) => return Err(invalid(written.span, "the select list has no item at this position")),
+                None => self.expr(written, block)?,
+            };
+            keys.push((expr, written.span));
+        }
+        Ok(keys)
+    }
+
+    /// Computes the select list, and rewrites the sort keys in terms of it. A key that needs other columns
+    /// gets an item of its own. Gives the columns that the query shows.
+    fn project(
+        &mut self,
+        node: Node,
+        mut items: Vec<(Column, Expr)>,
+        sort_keys: Vec<Placed>,
+        select: &ast::Select,
+    ) -> Bound<(Node, Vec<Column>, Vec<Expr>)> {
+        let shown: Vec<Column> = items.iter().map(|(column, _)| column.clone()).collect();
+        let mut keys = Vec::new();
+        for (key, span) in sort_keys {
+            let mut rewritten = key.clone();
+            rewritten.replace(&|part| {
+                items.iter().find(|(_, item)| item == part && part.is_deterministic()).map(|(column, _)| column.into())
+            });
+            if !rewritten.uses_only(&shown) {
+                if select.distinct {
+                    return Err(invalid(span, "after SELECT DISTINCT, a sort key must be in the select list"));
+                }
+                items.push(self.columns.define(key));
+                rewritten = (&items[items.len() - 1].0).into();
+            }
+            keys.push(rewritten);
+        }
+        let op = match select.distinct {
+            true => Op::Aggregate(Aggregate { keys: items, ..Aggregate::default() }),
+            false => Op::Select(Select {
+                items,
+
+                is_star: matches!(select.items.as_slice(), [Item::All(..)]),
+                ..Select::default()
+            }),
+        };
+        let node = node.then(op);
+        Ok((if select.distinct { node.select_all(false) } else { node }, shown, keys))
+    }
+
+    /// A SELECT of one table function or of a TRANSFORM script. None for any other.
+    fn table_valued(&mut self, select: &ast::Select, scope: &Scope) -> Bound<Option<Explode>> {
+        Ok(Some(match (&select.transform, select.items.as_slice()) {
+            (Some(outputs), items) => {
+                self.features.script_or_sample = true;
+                let args = self.items(items, &mut Block::plain(scope))?.1.into_iter().map(|(expr, _)| expr).collect();
+                let outputs = outputs.iter().map(|(name, ty)| self.columns.add(name, DataType::parse(ty))).collect();
+                Explode {
+                    args,
+                    outputs,
+                    kept: None,
+                    doubt: Some("a TRANSFORM script decides what rows come out".into()),
+                }
+            }
+            (None, [Item::Expr(call @ ast::Expr { kind: ExprKind::Call(name, _), .. }, aliases)])
+                if aliases.len() > 1 || TABLE_FUNCTIONS.contains(&name.as_str()) =>
+            {
+                self.explode(call, aliases, scope)?
+            }
+            _ => return Ok(None),
+        }))
+    }
+
+    pub(super) fn explode(&mut self, call: &ast::Expr, aliases: &[String], scope: &Scope) -> Bound<Explode> {
+        let ExprKind::Call(name, args) = &call.kind else {
+            return Err(invalid(call.span, "expected a table function"));
+        };
+        let args = self.exprs(args, &mut Block::plain(scope))?;
+        let known = table_function(name, &args);
+        let doubt = known.is_none().then(|| format!("the types that `{name}` gives are unknown"));
+        let columns = known.unwrap_or_else(|| aliases.iter().map(|alias| (alias.clone(), DataType::Unknown)).collect());
+        if !aliases.is_empty() && aliases.len() != columns.len() {
+            return Err(invalid(
+                call.span,
+                format!("`{name}` gives {} columns here, not {}", columns.len(), aliases.len()),
+            ));
+        }
+        let outputs = columns
+            .into_iter()
+            .enumerate()
+            .map(|(at, (name, ty))| self.columns.add(aliases.get(at).unwrap_or(&name), ty));
+        Ok(Explode { args, outputs: outputs.collect(), kept: None, doubt })
+    }
+}

@@ -1,0 +1,131 @@
+//! The FROM clause: tables, views, CTEs, subqueries, lateral views and joins.
+
+use std::sync::Arc;
+
+use super::scope::Scope;
+use super::{Binder, Bound, Relation, invalid};
+use crate::base::Span;
+use crate::catalog::{Table, TableKind, TableName};
+use crate::estimate::widths::hidden_columns;
+use crate::hql::ast::{self, JoinKind, Source};
+use crate::hql::parse_query;
+use crate::plan::expr::{Column, Expr};
+use crate::plan::node::{Explode, Join, Node, Op, Scan};
+use crate::plan::{Failure, Found, Read};
+
+impl Binder<'_> {
+    pub(super) fn source(&mut self, source: &Source) -> Bound<(Node, Scope)> {
+        match source {
+            Source::Table { name, alias, is_sampled } => {
+                self.grow(name.span)?;
+                self.features.script_or_sample |= is_sampled;
+                self.named(name, alias.as_deref().unwrap_or(&name.name), *is_sampled)
+            }
+            Source::Subquery { query, alias, columns } => {
+                self.grow(Span::default())?;
+                let relation = self.query(query, true)?;
+                Ok(aliased(relation, alias.as_deref().unwrap_or_default(), columns))
+            }
+            Source::LateralView { input, call, alias, columns } => {
+                self.features.lateral_view = true;
+                let (node, mut scope) = self.source(input)?;
+                let explode = Explode { kept: Some(node.outputs()), ..self.explode(call, columns, &scope)? };
+                scope.add(alias, explode.outputs.iter().map(|column| (column.name.to_string(), column.clone())), false);
+                Ok((node.then(Op::Explode(explode)), scope))
+            }
+            Source::Join(join) => self.join(join),
+        }
+    }
+
+    fn named(&mut self, name: &ast::TableRef, alias: &str, is_sampled: bool) -> Bound<(Node, Scope)> {
+        let cte = self.ctes.iter().rposition(|cte| name.database.is_none() && cte.name == name.name);
+        if let Some(at) = cte {
+            let later = self.ctes.split_off(at);
+            let relation = self.query(&later[0].query, true);
+            let columns = later[0].columns.clone();
+            self.ctes.extend(later);
+            return Ok(aliased(relation?, alias, &columns));
+        }
+        let full = TableName::new(name.database.as_deref().unwrap_or(&self.database), &name.name);
+        match self.tables.find(&full).map_err(|message| invalid(name.span, message))? {
+            Found::Stored(table) if table.kind() == TableKind::View => {
+                let query = parse_query(table.view_text.as_deref().unwrap_or_default());
+                let query = query.map_err(|problem| {
+                    Failure::Unplannable(format!("the view {full} is not HiveQL that we can read: {problem}"))
+                })?;
+                let columns: Vec<String> = table.columns.iter().map(|column| column.name.clone()).collect();
+                Ok(aliased(self.view(&query, &full.database, &full, name.span)?, alias, &columns))
+            }
+            Found::Stored(table) => Ok(self.scan(table, alias, is_sampled)),
+            Found::ScriptView { query, columns, database } => {
+                Ok(aliased(self.view(&query, &database, &full, name.span)?, alias, &columns))
+            }
+            Found::ScriptTable => {
+                Err(Failure::Unplannable(format!("{full} is made by this script, so it has no statistics yet")))
+            }
+        }
+    }
+
+    fn view(&mut self, query: &ast::Query, database: &str, name: &TableName, span: Span) -> Bound<Relation> {
+        let outer = (std::mem::replace(&mut self.database, database.to_owned()), std::mem::take(&mut self.ctes));
+        let relation = self.query(query, true);
+        (self.database, self.ctes) = outer;
+        relation.map_err(|failure| match failure {
+            Failure::Invalid(problem) if problem.message.starts_with("in the view") => invalid(span, problem.message),
+            Failure::Invalid(problem) => invalid(span, format!("in the view {name}: {problem}")),
+            other => other,
+        })
+    }
+
+    fn scan(&mut self, table: Arc<Table>, alias: &str, is_sampled: bool) -> (Node, Scope) {
+        let mut scope = Scope::default();
+        let mut add = |name: &str, ty, is_virtual, is_hidden| {
+            scope.add(alias, [(name.to_owned(), Column { is_virtual, ..self.columns.add(name, ty) })], is_hidden);
+        };
+        table.columns.iter().for_each(|column| add(&column.name, column.ty.clone(), false, false));
+        table.partition_keys.iter().for_each(|key| add(&key.name, key.ty.clone(), true, false));
+        hidden_columns().into_iter().for_each(|(name, ty)| add(name, ty, true, true));
+        let columns = scope.entries.iter().map(|entry| entry.column.clone()).collect();
+        let scan = Scan {
+            read: self.reads.len(),
+            table: table.clone(),
+            columns,
+            fixed_lengths: Vec::new(),
+            has_cached_columns: false,
+        };
+        self.reads.push(Read::new(table, is_sampled));
+        (Node::new(Op::Scan(scan), Vec::new()), scope)
+    }
+
+    fn join(&mut self, join: &ast::Join) -> Bound<(Node, Scope)> {
+        let ((left, mut scope), (right, mut right_scope)) = (self.source(&join.left)?, self.source(&join.right)?);
+        let mut terms = Vec::new();
+        for name in &join.using {
+            let sides = [scope.require(None, name, join.span)?, right_scope.require(None, name, join.span)?];
+            terms.push(Expr::test("=", sides.map(Expr::from).into()));
+            right_scope.entries.iter_mut().filter(|entry| entry.name == *name).for_each(|entry| entry.is_hidden = true);
+        }
+        let from_left = scope.entries.len();
+        scope.entries.append(&mut right_scope.entries);
+        if let Some(on) = &join.on {
+            terms.push(self.plain_expr(on, &scope)?);
+        }
+        if matches!(join.kind, JoinKind::Semi | JoinKind::Anti) {
+            scope.entries.truncate(from_left);
+        }
+        let op = Op::Join(Join { kind: join.kind, condition: Expr::joined("and", terms) });
+        Ok((Node::new(op, vec![left, right]), scope))
+    }
+}
+
+/// `renamed` gives new names to the first columns.
+fn aliased(relation: Relation, alias: &str, renamed: &[String]) -> (Node, Scope) {
+    let columns = relation
+        .columns
+        .into_iter()
+        .enumerate()
+        .map(|(at, (name, column))| (renamed.get(at).cloned().unwrap_or(name), column));
+    let mut scope = Scope::default();
+    scope.add(alias, columns, false);
+    (relation.node, scope)
+}

@@ -1,0 +1,159 @@
+//! Expressions with their names resolved and their types known.
+
+use std::sync::Arc;
+
+use super::value::Value;
+use crate::catalog::DataType;
+use crate::estimate::ColumnKey;
+
+/// A column that some operator produces. Its key is the same wherever it is used.
+#[derive(Clone, Debug)]
+pub struct Column {
+    pub key: ColumnKey,
+    pub name: Arc<str>,
+    pub ty: DataType,
+    /// A partition key, hidden column or window result. Hive makes up statistics for these wherever it lacks them.
+    pub is_virtual: bool,
+}
+
+impl PartialEq for Column {
+    fn eq(&self, other: &Self) -> bool {
+        self.key == other.key
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Expr {
+    Column(Column),
+    Constant(Value, DataType),
+    /// A built-in function or operator, `cast`, or `field` with the field's name as its second argument.
+    /// A function that we do not know is `udf`, with its name as the first.
+    Call(&'static str, Vec<Expr>, DataType),
+}
+
+/// Functions that give another answer each time.
+const RANDOM: [&str; 5] = ["rand", "uuid", "reflect", "java_method", "surrogate_key"];
+
+impl Expr {
+    pub const TRUE: Expr = Expr::Constant(Value::Boolean(true), DataType::Boolean);
+    pub const FALSE: Expr = Expr::Constant(Value::Boolean(false), DataType::Boolean);
+
+    pub fn test(name: &'static str, args: Vec<Expr>) -> Expr {
+        Expr::Call(name, args, DataType::Boolean)
+    }
+
+    pub fn int(value: i64) -> Expr {
+        Expr::Constant(Value::Whole(value), DataType::Int)
+    }
+
+    pub fn text(value: &str) -> Expr {
+        Expr::Constant(Value::Text(value.into()), DataType::String)
+    }
+
+    pub fn cast(self, ty: DataType) -> Expr {
+        if *self.ty() == ty { self } else { Expr::Call("cast", vec![self], ty) }
+    }
+
+    /// The terms joined by `and` or `or`, with that operator's neutral value for none.
+    pub fn joined(operator: &'static str, mut terms: Vec<Expr>) -> Expr {
+        match terms.len() {
+            0 => Expr::Constant(Value::Boolean(operator == "and"), DataType::Boolean),
+            1 => terms.remove(0),
+            _ => Expr::test(operator, terms),
+        }
+    }
+
+    /// The opposite of `joined`.
+    pub fn terms(self, operator: &str) -> Vec<Expr> {
+        match self {
+            Expr::Call(name, args, _) if name == operator => {
+                args.into_iter().flat_map(|arg| arg.terms(operator)).collect()
+            }
+            other => vec![other],
+        }
+    }
+
+    pub fn ty(&self) -> &DataType {
+        match self {
+            Expr::Column(column) => &column.ty,
+            Expr::Constant(_, ty) | Expr::Call(_, _, ty) => ty,
+        }
+    }
+
+    pub fn column(&self) -> Option<&Column> {
+        if let Expr::Column(column) = self { Some(column) } else { None }
+    }
+
+    pub fn constant(&self) -> Option<&Value> {
+        if let Expr::Constant(value, _) = self { Some(value) } else { None }
+    }
+
+    /// The function and its arguments; for anything else, no name and no arguments.
+    pub fn call(&self) -> (&'static str, &[Expr]) {
+        if let Expr::Call(name, args, _) = self { (name, args) } else { ("", &[]) }
+    }
+
+    /// This expression and all inside it, outermost first.
+    pub fn walk(&self) -> impl Iterator<Item = &Expr> {
+        let mut pending = vec![self];
+        std::iter::from_fn(move || pending.pop().inspect(|expr| pending.extend(expr.call().1.iter().rev())))
+    }
+
+    pub fn columns(&self) -> impl Iterator<Item = &Column> {
+        self.walk().filter_map(Expr::column)
+    }
+
+    pub fn uses_only(&self, available: &[Column]) -> bool {
+        self.columns().all(|column| available.contains(column))
+    }
+
+    pub fn is_deterministic(&self) -> bool {
+        !self.walk().any(|expr| RANDOM.contains(&expr.call().0))
+    }
+
+    /// Puts `replacement`'s answer in place of each outermost part that it has one for.
+    pub fn replace(&mut self, replacement: &impl Fn(&Expr) -> Option<Expr>) {
+        match (replacement(self), self) {
+            (Some(new), this) => *this = new,
+            (None, Expr::Call(_, args, _)) => args.iter_mut().for_each(|arg| arg.replace(replacement)),
+            (None, _) => {}
+        }
+    }
+
+    /// Puts the definitions of columns in their place.
+    pub fn inline(&mut self, definitions: &[(Column, Expr)]) {
+        self.replace(&|expr| {
+            let column = expr.column()?;
+            definitions.iter().find(|(defined, _)| defined == column).map(|(_, definition)| definition.clone())
+        });
+    }
+}
+
+impl From<&Column> for Expr {
+    fn from(column: &Column) -> Self {
+        Expr::Column(column.clone())
+    }
+}
+
+/// Gives out the keys of one plan's columns.
+#[derive(Clone, Debug, Default)]
+pub struct Columns {
+    next: ColumnKey,
+}
+
+impl Columns {
+    pub fn add(&mut self, name: &str, ty: DataType) -> Column {
+        self.next += 1;
+        Column { key: self.next, name: name.into(), ty, is_virtual: false }
+    }
+
+    /// A column to hold `expr`, named after the columns in it.
+    pub fn define(&mut self, expr: Expr) -> (Column, Expr) {
+        let name = expr.columns().next().map_or("a constant", |column| &column.name).to_owned();
+        (self.add(&name, expr.ty().clone()), expr)
+    }
+
+    pub fn count(&self) -> usize {
+        self.next as usize
+    }
+}

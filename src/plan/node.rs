@@ -1,0 +1,265 @@
+//! The operator tree. A query is bound to logical operators, which are lowered to the ones that Hive runs.
+
+use std::sync::Arc;
+
+use super::aggregates::AggregateCall;
+use super::expr::{Column, Expr};
+use crate::catalog::Table;
+use crate::estimate::Stats;
+use crate::hql::ast::JoinKind;
+
+#[derive(Clone, Debug)]
+pub struct Node {
+    pub op: Op,
+    pub inputs: Vec<Node>,
+    /// What Hive believes about the output. None before it is worked out, or if we cannot know.
+    pub stats: Option<Stats>,
+}
+
+#[derive(Clone, Debug)]
+pub enum Op {
+    Scan(Scan),
+    /// Constant rows, and the single row of a SELECT without FROM.
+    Values(Vec<Column>),
+    Filter(Expr),
+    Select(Select),
+    /// A table function, alone or in a lateral view, or a TRANSFORM script.
+    Explode(Explode),
+    Join(Join),
+    /// UNION ALL: the output columns, and the matching columns of each input.
+    Union(Vec<Column>, Vec<Vec<Column>>),
+    /// Something that we cannot size, and why.
+    Unknown {
+        outputs: Vec<Column>,
+        uses: Vec<Expr>,
+        reason: String,
+    },
+    /// Lowered to a shuffle followed by the same operator.
+    Window(Window),
+    /// Lowered to itself, perhaps with a single reducer and a second limit after it.
+    Limit(Limit),
+
+    // Logical only.
+    Aggregate(Aggregate),
+    Sort(Sort),
+
+    // Physical only.
+    GroupBy(Aggregate, Phase),
+    Shuffle(Shuffle),
+    /// Drops rows that cannot be among the first few. Hive expects it to drop none.
+    TopN(Vec<Expr>),
+}
+
+#[derive(Clone, Debug)]
+pub struct Scan {
+    /// Its position among the statement's reads.
+    pub read: usize,
+    pub table: Arc<Table>,
+    pub columns: Vec<Column>,
+    /// As in `estimate::ScanRequest`.
+    pub fixed_lengths: Vec<(String, i64)>,
+    pub has_cached_columns: bool,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Select {
+    pub items: Vec<(Column, Expr)>,
+    /// Items that were pruned, but that Hive still counts.
+    pub pruned: Vec<(Column, Expr)>,
+    /// Hive does not size a `SELECT *` afresh.
+    pub is_star: bool,
+    /// Hive drops a SELECT that changes nothing. We keep it for the new keys that it gives.
+    pub is_dropped: bool,
+}
+
+#[derive(Clone, Debug)]
+pub struct Explode {
+    pub args: Vec<Expr>,
+    pub outputs: Vec<Column>,
+    /// The input columns that a lateral view passes on. None for a table function alone.
+    pub kept: Option<Vec<Column>>,
+    /// Why we are not sure of the outputs.
+    pub doubt: Option<String>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Limit {
+    pub rows: i64,
+    pub offset: i64,
+    /// Whether a later operator reads the rows, so that they must be exactly this many.
+    pub is_inner: bool,
+}
+
+#[derive(Clone, Debug)]
+pub struct Join {
+    pub kind: JoinKind,
+    pub condition: Expr,
+}
+
+#[derive(Clone, Debug)]
+pub struct Window {
+    pub partition_by: Vec<Expr>,
+    pub order_by: Vec<(Expr, bool)>,
+    pub calls: Vec<(Column, AggregateCall)>,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Aggregate {
+    pub keys: Vec<(Column, Expr)>,
+    pub calls: Vec<(Column, AggregateCall)>,
+    /// With ROLLUP, CUBE or GROUPING SETS: `GROUPING__ID`, and for each set the keys in it.
+    pub sets: Option<(Column, Vec<Vec<Column>>)>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Phase {
+    /// In a hash table, before the shuffle.
+    Hash,
+    /// Between two shuffles.
+    Partial,
+    /// From the results of an earlier phase.
+    Merge,
+    /// From plain rows.
+    Whole,
+}
+
+#[derive(Clone, Debug)]
+pub struct Sort {
+    pub keys: Vec<Expr>,
+    pub distribute_by: Vec<Expr>,
+    /// ORDER BY, as opposed to SORT BY.
+    pub is_total: bool,
+    /// In a subquery with no LIMIT, where the order promises nothing.
+    pub is_idle: bool,
+}
+
+#[derive(Clone, Debug)]
+pub struct Shuffle {
+    /// What the rows are sorted by.
+    pub keys: Vec<Expr>,
+    /// What picks the reducer.
+    pub partition_by: Vec<Expr>,
+    pub columns: Vec<Column>,
+    /// A number of reducers that the plan depends on.
+    pub count: Option<i32>,
+    /// How many DISTINCT aggregates it sorts for. Each sends a copy of the row.
+    pub distinct_calls: usize,
+    /// The clause that it serves, such as `GROUP BY`.
+    pub purpose: &'static str,
+}
+
+impl Node {
+    pub fn new(op: Op, inputs: Vec<Node>) -> Self {
+        Self { op, inputs, stats: None }
+    }
+
+    /// This node with `op` after it.
+    pub fn then(self, op: Op) -> Self {
+        Self::new(op, vec![self])
+    }
+
+    pub fn filtered(self, terms: Vec<Expr>) -> Self {
+        if terms.is_empty() { self } else { self.then(Op::Filter(Expr::joined("and", terms))) }
+    }
+
+    pub fn select(self, items: Vec<(Column, Expr)>) -> Self {
+        self.then(Op::Select(Select { items, ..Select::default() }))
+    }
+
+    /// A SELECT of every column as it is.
+    pub fn select_all(self, is_star: bool) -> Self {
+        let items = unchanged(&self.outputs());
+        self.then(Op::Select(Select { items, is_star, ..Select::default() }))
+    }
+
+    /// The input of an operator that has exactly one.
+    pub fn input(&self) -> &Node {
+        &self.inputs[0]
+    }
+
+    /// Takes this operator out of the tree.
+    pub fn bypass(&mut self) {
+        *self = self.inputs.swap_remove(0);
+    }
+
+    /// Replaces this node with what `change` makes of it.
+    pub fn update(&mut self, change: impl FnOnce(Node) -> Node) {
+        *self = change(std::mem::replace(self, Node::new(Op::Values(Vec::new()), Vec::new())));
+    }
+
+    /// Applies `change` to every node, inputs first.
+    pub fn each_up(&mut self, change: &mut impl FnMut(&mut Node)) {
+        self.inputs.iter_mut().for_each(|input| input.each_up(change));
+        change(self);
+    }
+
+    /// This node and all that feed it.
+    pub fn walk(&self) -> impl Iterator<Item = &Node> {
+        let mut pending = vec![self];
+        std::iter::from_fn(move || pending.pop().inspect(|node| pending.extend(node.inputs.iter().rev())))
+    }
+
+    /// This node and those before it, as far as each has one input.
+    pub fn chain(&self) -> impl Iterator<Item = &Node> {
+        std::iter::successors(Some(self), |node| if let [only] = node.inputs.as_slice() { Some(only) } else { None })
+    }
+
+    pub fn outputs(&self) -> Vec<Column> {
+        match &self.op {
+            Op::Scan(Scan { columns, .. }) | Op::Shuffle(Shuffle { columns, .. }) => columns.clone(),
+            Op::Values(outputs) | Op::Union(outputs, _) | Op::Unknown { outputs, .. } => outputs.clone(),
+            Op::Select(select) => defined(&select.items).collect(),
+            Op::Explode(explode) => explode.kept.iter().flatten().chain(&explode.outputs).cloned().collect(),
+            Op::Aggregate(it) | Op::GroupBy(it, _) => {
+                defined(&it.keys).chain(it.sets.iter().map(|(id, _)| id.clone())).chain(defined(&it.calls)).collect()
+            }
+            Op::Window(window) => self.input().outputs().into_iter().chain(defined(&window.calls)).collect(),
+            Op::Join(Join { kind: JoinKind::Semi | JoinKind::Anti, .. }) => self.inputs[0].outputs(),
+            Op::Join(_) | Op::Filter(_) | Op::Limit(_) | Op::Sort(_) | Op::TopN(_) => {
+                self.inputs.iter().flat_map(Node::outputs).collect()
+            }
+        }
+    }
+}
+
+fn defined<T>(items: &[(Column, T)]) -> impl Iterator<Item = Column> {
+    items.iter().map(|(column, _)| column.clone())
+}
+
+/// Items that pass columns on under their own keys.
+pub fn unchanged(columns: &[Column]) -> Vec<(Column, Expr)> {
+    columns.iter().map(|column| (column.clone(), column.into())).collect()
+}
+
+/// Lists an operator's expressions, shared or mutable according to the tokens given.
+macro_rules! expressions {
+    ($op:expr, $iter:ident $(, $mutable:tt)?) => {
+        match $op {
+            Op::Scan(_) | Op::Values(_) | Op::Union(..) | Op::Limit(_) => Vec::new(),
+            Op::Filter(condition) | Op::Join(Join { condition, .. }) => vec![condition],
+            Op::Select(select) => select.items.$iter().map(|(_, expr)| expr).collect(),
+            Op::Explode(Explode { args: exprs, .. }) | Op::Unknown { uses: exprs, .. } | Op::TopN(exprs) => exprs.$iter().collect(),
+            Op::Window(Window { partition_by, order_by, calls }) => {
+                let args = calls.$iter().flat_map(|(_, call)| & $($mutable)? call.args);
+                partition_by.$iter().chain(order_by.$iter().map(|(expr, _)| expr)).chain(args).collect()
+            }
+            Op::Aggregate(Aggregate { keys, calls, .. }) | Op::GroupBy(Aggregate { keys, calls, .. }, _) => {
+                keys.$iter().map(|(_, expr)| expr).chain(calls.$iter().flat_map(|(_, call)| & $($mutable)? call.args)).collect()
+            }
+            Op::Sort(Sort { keys, distribute_by: more, .. }) | Op::Shuffle(Shuffle { keys, partition_by: more, .. }) => {
+                keys.$iter().chain(more).collect()
+            }
+        }
+    };
+}
+
+impl Op {
+    /// What the operator computes from its inputs' columns.
+    pub fn expressions(&self) -> Vec<&Expr> {
+        expressions!(self, iter)
+    }
+
+    pub fn expressions_mut(&mut self) -> Vec<&mut Expr> {
+        expressions!(self, iter_mut, mut)
+    }
+}

@@ -1,0 +1,30 @@
+//! Removes the terms of a filter that every selected partition answers alike (`PartitionConditionRemover`).
+
+use crate::catalog::Selection;
+use crate::plan::eval::Patterns;
+use crate::plan::expr::Expr;
+use crate::plan::node::{Node, Op};
+use crate::plan::read::value_in_partition;
+use crate::plan::rewrite::{Optimizer, simplify};
+use crate::plan::value::Value;
+
+pub fn remove(node: &mut Node, selections: &[Selection], optimizer: Optimizer) {
+    let (Op::Filter(condition), Some(Node { op: Op::Scan(scan), .. })) = (&mut node.op, node.inputs.first()) else {
+        return;
+    };
+    let (selection, patterns) = (&selections[scan.read], Patterns::default());
+    let is_key = |name: &str| scan.table.partition_keys.iter().any(|key| key.name == name);
+    let mut settled = condition.clone();
+    settled.replace(&|part| {
+        part.columns().any(|column| is_key(&column.name)).then_some(())?;
+        let mut answers = selection.parts.iter().map(|it| value_in_partition(part, &scan.table, &it.name, &patterns));
+        let first = answers.next()?.filter(|value| matches!(value, Value::Boolean(_)))?;
+        answers.all(|answer| answer.as_ref() == Some(&first)).then(|| Expr::Constant(first.clone(), part.ty().clone()))
+    });
+    if settled != *condition {
+        *condition = simplify(settled, Optimizer { is_cost_based: false, ..optimizer });
+    }
+    if *condition == Expr::TRUE {
+        node.bypass();
+    }
+}

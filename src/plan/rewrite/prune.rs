@@ -1,0 +1,74 @@
+//! Drops the columns that nothing uses.
+
+use std::collections::HashSet;
+
+use crate::estimate::ColumnKey;
+use crate::plan::expr::{Column, Expr};
+use crate::plan::node::{Node, Op};
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Mode {
+    /// Calcite's trimming, which also drops unused aggregates and windows.
+    Logical,
+    /// Hive's own `ColumnPruner`, which works on the operators that will run.
+    Physical { remembers_pruned: bool },
+}
+
+type Needed = HashSet<ColumnKey>;
+
+pub fn prune(root: &mut Node, mode: Mode) {
+    let shown = root.outputs().iter().map(|column| column.key).collect();
+    keep(root, shown, mode);
+}
+
+fn keep(node: &mut Node, mut needed: Needed, mode: Mode) {
+    let is_needed = |column: &Column| needed.contains(&column.key);
+    let mut carried: Vec<Column> = Vec::new();
+    let mut passes_input = false;
+    match &mut node.op {
+        Op::Scan(scan) if mode != Mode::Logical => scan.columns.retain(is_needed),
+        Op::Select(select) => {
+            let unused = select.items.extract_if(.., |(column, _)| !is_needed(column)).collect::<Vec<_>>();
+            if mode == (Mode::Physical { remembers_pruned: true }) {
+                select.pruned.extend(unused);
+            }
+        }
+        Op::Aggregate(aggregate) => aggregate.calls.retain(|(column, _)| is_needed(column)),
+        Op::Window(window) => {
+            window.calls.retain(|(column, _)| mode != Mode::Logical || is_needed(column));
+            if window.calls.is_empty() {
+                node.bypass();
+                return keep(node, needed, mode);
+            }
+            passes_input = true;
+        }
+        Op::Shuffle(shuffle) => {
+            let keys = &shuffle.keys;
+            shuffle.columns.retain(|column| is_needed(column) || keys.iter().any(|key| key.column() == Some(column)));
+            carried = shuffle.columns.clone();
+        }
+        Op::Explode(explode) => {
+            // Calcite leaves the columns under a lateral view for Hive's own pruner.
+            explode.kept.iter_mut().filter(|_| mode != Mode::Logical).for_each(|kept| kept.retain(is_needed));
+            carried = explode.kept.clone().unwrap_or_default();
+        }
+        Op::Union(outputs, sides) => {
+            for side in sides.iter_mut() {
+                let mut wanted = outputs.iter().map(is_needed);
+                side.retain(|_| wanted.next() == Some(true));
+            }
+            outputs.retain(is_needed);
+            carried = sides.concat();
+        }
+        Op::Filter(_) | Op::Limit(_) | Op::Sort(_) | Op::TopN(_) | Op::Join(_) => passes_input = true,
+        Op::Scan(_) | Op::Values(_) | Op::GroupBy(..) | Op::Unknown { .. } => {}
+    }
+    if !passes_input {
+        needed.clear();
+    }
+    needed.extend(node.op.expressions().into_iter().flat_map(Expr::columns).chain(&carried).map(|column| column.key));
+    if let Some((last, others)) = node.inputs.split_last_mut() {
+        others.iter_mut().for_each(|input| keep(input, needed.clone(), mode));
+        keep(last, needed, mode);
+    }
+}

@@ -1,0 +1,106 @@
+//! Moves each term of a filter as near to its table as it can go.
+
+use super::{Optimizer, simplify};
+use crate::hql::ast::JoinKind;
+use crate::plan::eval::fold_all;
+use crate::plan::expr::{Column, Expr};
+use crate::plan::node::{Join, Node, Op};
+
+/// Putting definitions in place of columns can double a term at every level.
+pub const LARGEST_INLINED: usize = 10_000;
+
+/// `terms` are those that have come down to this node's output.
+pub fn push_filters(mut node: Node, mut terms: Vec<Expr>, optimizer: Optimizer) -> Node {
+    if !optimizer.tuning.push_predicates && !optimizer.is_cost_based {
+        return node;
+    }
+    if let Op::Filter(condition) = &node.op {
+        if condition.is_deterministic() || !optimizer.is_cost_based {
+            terms.splice(0..0, condition.clone().terms("and"));
+            let (moving, staying) = terms.into_iter().partition(Expr::is_deterministic);
+            return place(push_filters(node.inputs.remove(0), moving, optimizer), staying, optimizer);
+        }
+    }
+    let mut below = vec![Vec::new(); node.inputs.len()];
+    let inputs: Vec<Vec<Column>> = node.inputs.iter().map(Node::outputs).collect();
+    terms.retain(|term| !descend(term, &mut node.op, &inputs, &mut below, optimizer));
+    if let Op::Join(join) = &mut node.op {
+        push_from_condition(join, &inputs, &mut below);
+    }
+    node.inputs =
+        node.inputs.into_iter().zip(below).map(|(input, terms)| push_filters(input, terms, optimizer)).collect();
+    place(node, terms, optimizer)
+}
+
+fn place(mut node: Node, mut terms: Vec<Expr>, optimizer: Optimizer) -> Node {
+    if let (Op::Filter(condition), false) = (&node.op, terms.is_empty() || optimizer.is_cost_based) {
+        terms.splice(0..0, condition.clone().terms("and"));
+        node.bypass();
+    }
+    match simplify(Expr::joined("and", terms), optimizer) {
+        Expr::Constant(value, _) if Some(&value) == Expr::TRUE.constant() => node,
+        condition => node.then(Op::Filter(condition)),
+    }
+}
+
+/// Hands a term to the inputs that can apply it. False if it must stay above `op`.
+fn descend(term: &Expr, op: &mut Op, inputs: &[Vec<Column>], below: &mut [Vec<Expr>], optimizer: Optimizer) -> bool {
+    let passed = match op {
+        Op::Sort(_) => Some(term.clone()),
+        Op::Select(select) => through(term, &select.items, optimizer),
+        Op::Aggregate(aggregate) if !aggregate.keys.is_empty() => {
+            let is_in_every_set = aggregate.sets.iter().flat_map(|(_, sets)| sets).all(|set| term.uses_only(set));
+            through(term, &aggregate.keys, optimizer).filter(|it| is_in_every_set && it.uses_only(&inputs[0]))
+        }
+        Op::Window(window) if optimizer.is_cost_based => {
+            term.columns().all(|column| window.partition_by.contains(&column.into())).then(|| term.clone())
+        }
+        Op::Explode(explode) => explode.kept.as_ref().filter(|kept| term.uses_only(kept)).map(|_| term.clone()),
+        Op::Union(outputs, sides) => {
+            for (side, terms) in sides.iter().zip(below) {
+                let mut term = term.clone();
+                term.inline(&outputs.iter().cloned().zip(side.iter().map(Expr::from)).collect::<Vec<_>>());
+                terms.push(term);
+            }
+            return true;
+        }
+        Op::Join(join) => {
+            let side = (0..2).find(|&side| term.uses_only(&inputs[side]) && !join.kind.pads(side));
+            match side {
+                Some(side) => below[side].push(term.clone()),
+                None if join.kind == JoinKind::Inner => {
+                    join.condition = Expr::test("and", vec![join.condition.clone(), term.clone()])
+                }
+                None => return false,
+            }
+            return true;
+        }
+        _ => None,
+    };
+    passed.map(|term| below[0].push(term)).is_some()
+}
+
+/// The term over an operator's input. Hive's older rule stops at a computed column.
+fn through(term: &Expr, definitions: &[(Column, Expr)], optimizer: Optimizer) -> Option<Expr> {
+    let mut used = definitions.iter().filter(|(column, _)| term.columns().any(|it| it == column));
+    if used.any(|(_, expr)| {
+        !expr.is_deterministic() || !optimizer.is_cost_based && !["", "field"].contains(&expr.call().0)
+    }) {
+        return None;
+    }
+    let mut term = term.clone();
+    term.inline(definitions);
+    fold_all(&mut term);
+    (term.walk().count() < LARGEST_INLINED.max(term.call().1.len() * 4)).then_some(term)
+}
+
+/// A term of an ON clause filters a side only if the join does not keep that side's unmatched rows.
+fn push_from_condition(join: &mut Join, inputs: &[Vec<Column>], below: &mut [Vec<Expr>]) {
+    let mut terms = join.condition.clone().terms("and");
+    terms.retain(|term| {
+        let side =
+            (0..2).find(|&side| term.uses_only(&inputs[side]) && !join.kind.keeps(side) && term.is_deterministic());
+        side.map(|side| below[side].push(term.clone())).is_none()
+    });
+    join.condition = Expr::joined("and", terms);
+}

@@ -1,0 +1,113 @@
+//! The statistics of a computed column (`StatsUtils.getColStatisticsFromExpression`).
+
+use crate::catalog::{Bound, DataType};
+use crate::estimate::widths::assumed_length;
+use crate::estimate::{ColumnEstimate, ColumnKey, Stats};
+use crate::plan::expr::Expr;
+use crate::plan::functions::{common, most_distinct_values};
+use crate::plan::value::Value;
+use crate::settings::Tuning;
+
+/// None for a column that the input has no statistics of.
+pub fn of_expression(key: ColumnKey, expr: &Expr, input: &Stats, tuning: &Tuning) -> Option<ColumnEstimate> {
+    let ty = expr.ty();
+    let guessed = |distinct| ColumnEstimate::new(key, ty.clone(), assumed_length(ty, tuning) as f64, distinct);
+    let known = |expr: &Expr| input.column(expr.column()?.key).map(|found| ColumnEstimate { key, ..found.clone() });
+    Some(match expr {
+        Expr::Column(column) => return known(expr).or_else(|| column.is_virtual.then(|| guessed(input.rows))),
+        Expr::Constant(value, _) => constant(value, guessed(1), input.rows, tuning),
+        Expr::Call("field", ..) => guessed(input.rows),
+        Expr::Call("cast", args, _)
+            if is_widening(args[0].ty(), ty)
+                && let Some(source) = known(&args[0]) =>
+        {
+            ColumnEstimate { ty: ty.clone(), mean_length: guessed(0).mean_length, ..source }
+        }
+        Expr::Call(name, args, _) => {
+            match tuning.function_estimators.then(|| from_arguments(name, args, input, tuning)).flatten() {
+                Some(estimate) => ColumnEstimate { key, ty: ty.clone(), ..estimate },
+                None => guessed(distinct_results(expr, input)),
+            }
+        }
+    })
+}
+
+fn constant(value: &Value, mut estimate: ColumnEstimate, rows: i64, tuning: &Tuning) -> ColumnEstimate {
+    if estimate.ty.is_text() {
+        estimate.mean_length = value.as_text().map_or(0, |text| text.encode_utf16().count()) as f64;
+    }
+    match value {
+        Value::Null => (estimate.distinct, estimate.nulls) = (0, rows),
+        Value::Whole(number) if tuning.release.compares_bounds_exactly() => {
+            estimate.range = Some((Bound::Whole(*number), Bound::Whole(*number)))
+        }
+        _ => {}
+    }
+    estimate
+}
+
+/// Whether Hive would make this conversion unasked.
+fn is_widening(from: &DataType, to: &DataType) -> bool {
+    match to {
+        _ if to.is_text() => from.is_text() || from.is_numeric() || from.is_time(),
+        DataType::Double => from.is_text() || from.is_numeric(),
+        DataType::Decimal(..) => from.is_text() || from.is_integer() || matches!(from, DataType::Decimal(..)),
+        _ => from.is_numeric() && to.is_numeric() && common(from, to) == *to,
+    }
+}
+
+/// `StatsUtils.getNDVFor`: the widest column counts fully, the next by its square root, and so on.
+fn distinct_results(call: &Expr, input: &Stats) -> i64 {
+    let (name, args) = call.call();
+    if !Expr::Call(name, Vec::new(), DataType::Void).is_deterministic() {
+        return input.rows;
+    }
+    if let Some(most) = most_distinct_values(name) {
+        return most.min(input.rows);
+    }
+    let mut keys: Vec<ColumnKey> = args.iter().flat_map(Expr::columns).map(|column| column.key).collect();
+    keys.sort_unstable();
+    keys.dedup();
+    let counts = keys.into_iter().filter_map(|key| Some(input.column(key)?.distinct)).collect();
+    with_decay(counts).map_or(input.rows, |count| count.min(input.rows))
+}
+
+pub fn with_decay(mut counts: Vec<i64>) -> Option<i64> {
+    counts.sort_unstable_by(|a, b| b.cmp(a));
+    let weighted = |(product, exponent): (i64, f64), count: i64| {
+        ((product as f64 * (count as f64).powf(exponent)) as i64, exponent / 2.0)
+    };
+    let (first, rest) = counts.split_first()?;
+    Some(rest.iter().copied().fold((*first, 0.5), weighted).0)
+}
+
+/// The few functions that have an estimator of their own in Hive 4.
+fn from_arguments(name: &str, args: &[Expr], input: &Stats, tuning: &Tuning) -> Option<ColumnEstimate> {
+    if !["upper", "lower", "substr", "coalesce", "if", "when", "case"].contains(&name) {
+        return None;
+    }
+    let mut each: Vec<ColumnEstimate> =
+        args.iter().map(|arg| of_expression(0, arg, input, tuning)).collect::<Option<_>>()?;
+    let results: Vec<&ColumnEstimate> = match name {
+        "upper" | "lower" => return each.pop(),
+        "substr" => {
+            let (start, length) = (each.get(1)?.range, each.get(2).and_then(|it| it.range));
+            let mut text = each.swap_remove(0);
+            let after_start = text.mean_length - start.map_or(0.0, |(low, _)| low.as_f64());
+            text.mean_length = if after_start > 0.0 { after_start } else { text.mean_length };
+            text.mean_length = length.map_or(text.mean_length, |(_, high)| text.mean_length.min(high.as_f64()));
+            return Some(text);
+        }
+        "coalesce" => each.iter().collect(),
+        _ => each.get(usize::from(name == "case")..)?.chunks(2).filter_map(<[_]>::last).collect(),
+    };
+    let first = ColumnEstimate { range: None, ..(*results.first()?).clone() };
+    Some(results.iter().fold(first, |widest, it| ColumnEstimate {
+        mean_length: widest.mean_length.max(it.mean_length),
+        distinct: widest.distinct.max(it.distinct),
+        nulls: widest.nulls.max(it.nulls),
+        trues: widest.trues.max(it.trues),
+        falses: widest.falses.max(it.falses),
+        ..widest
+    }))
+}

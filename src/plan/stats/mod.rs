@@ -1,0 +1,45 @@
+//! Hive's rule for each operator: the rows and bytes that come out, given those that go in
+//! (`StatsRulesProcFactory`).
+
+mod comparison;
+mod explode;
+mod expression;
+mod filter;
+mod group_by;
+mod limit;
+mod select;
+mod unchanged;
+
+use super::node::{Node, Op, Scan};
+use crate::catalog::Selection;
+use crate::estimate::{Believed, ScanColumn, ScanRequest, Stats, believed_scan};
+use crate::settings::Tuning;
+
+pub fn annotate(root: &mut Node, selections: &[Selection], tuning: &Tuning) {
+    root.each_up(&mut |node| node.stats = derive(node, selections, tuning));
+}
+
+pub fn of_scan(scan: &Scan, selections: &[Selection], tuning: &Tuning) -> Believed {
+    let read: Vec<_> = scan.columns.iter().map(|it| ScanColumn { key: it.key, name: &it.name, ty: &it.ty }).collect();
+    let (fixed_lengths, has_cached_columns) = (&scan.fixed_lengths, scan.has_cached_columns);
+    believed_scan(
+        &ScanRequest { selection: &selections[scan.read], read: &read, fixed_lengths, has_cached_columns },
+        tuning,
+    )
+}
+
+fn derive(node: &Node, selections: &[Selection], tuning: &Tuning) -> Option<Stats> {
+    let input = || node.input().stats.as_ref();
+    Some(match &node.op {
+        Op::Scan(scan) => of_scan(scan, selections, tuning).stats?,
+        Op::Values(_) => Stats::new(1, 10),
+        Op::Filter(condition) => filter::derive(condition, node.input(), input()?, tuning),
+        Op::Select(select) => select::derive(select, input()?, tuning),
+        Op::GroupBy(aggregate, phase) => group_by::derive(aggregate, *phase, node, input()?, tuning)?,
+        Op::Shuffle(shuffle) => select::of_shuffle(shuffle, input()?, tuning),
+        Op::Limit(limit) => limit::derive(limit.rows, input()?, tuning.release),
+        Op::Explode(explode) => explode::derive(explode, input()?, tuning),
+        Op::Window(_) | Op::TopN(_) => unchanged::derive(input()?, tuning.release),
+        Op::Join(_) | Op::Union(..) | Op::Unknown { .. } | Op::Aggregate(_) | Op::Sort(_) => return None,
+    })
+}

@@ -1,0 +1,65 @@
+//! The report of `audit` for a terminal.
+
+use super::{Audit, TableRow};
+use crate::base::number::{counted, grouped, size};
+use crate::report::FindingView;
+use crate::report::page::{Line, Page};
+use crate::report::shared::{count_or_unknown, or_unknown, render_findings};
+
+impl Audit {
+    /// Shows every finding, and the `top` largest tables.
+    pub fn render(&self, top: usize, page: &mut Page) {
+        page.title(&self.title());
+        self.summary().iter().for_each(|line| page.text(0, line));
+        if !self.findings.is_empty() {
+            page.heading("Findings, by the bytes that they concern");
+            let title = |finding: &FindingView| {
+                let owner = finding.owner.as_ref().map(|owner| format!(", owner {owner}")).unwrap_or_default();
+                format!("{} ({}{owner})", finding.table, finding.bytes.map_or("size unknown".into(), size))
+            };
+            render_findings(&self.findings, title, page);
+        }
+        if !self.unreadable.is_empty() {
+            page.heading("Not read");
+            self.unreadable.iter().for_each(|it| page.bullet(&format!("{}: {}", it.table, it.reason)));
+        }
+        let shown = &self.tables[..top.min(self.tables.len())];
+        if !shown.is_empty() {
+            page.heading("Tables, with the reducers for a full scan");
+            page.table(
+                &["~Table", ">Partitions", ">Rows", ">On disk", ">Reducers", ">Advised"],
+                shown.iter().map(TableRow::line).collect(),
+            );
+        }
+        let legend = [
+            (shown.iter().any(|it| it.totals.partial), "+ Some partitions lack figures, so there are more.".to_owned()),
+            (
+                shown.iter().any(|it| it.full_scan.approximate),
+                "~ Approximate: Hive would also look at files or column statistics. `advise` does.".to_owned(),
+            ),
+            (
+                shown.len() < self.tables.len(),
+                format!(
+                    "{} not shown; raise --top, or use another --format.",
+                    counted(self.tables.len() - shown.len(), "smaller table")
+                ),
+            ),
+        ];
+        legend.iter().filter(|(applies, _)| *applies).for_each(|(_, line)| page.text(2, line));
+        self.context.render(page);
+    }
+}
+
+impl TableRow {
+    fn line(&self) -> Line {
+        let totals = &self.totals;
+        let name =
+            if totals.kind == "table" { totals.name.clone() } else { format!("{} ({})", totals.name, totals.kind) };
+        let partitions = if totals.partitions == 0 { "-".to_owned() } else { grouped(totals.partitions as i64) };
+        let rows = count_or_unknown(totals.rows) + if totals.partial && totals.rows.is_some() { "+" } else { "" };
+        let [rows, bytes] =
+            if totals.kind == "view" { ["-".into(), "-".into()] } else { [rows, or_unknown(totals.total_bytes, size)] };
+        let [now, advised] = self.full_scan.shown();
+        [name, partitions, rows, bytes, now, advised].into()
+    }
+}

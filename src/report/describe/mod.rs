@@ -1,0 +1,213 @@
+//! The report of `describe`.
+
+mod terminal;
+
+use chrono::DateTime;
+use serde::Serialize;
+use serde_json::{Value, json};
+
+use super::{Context, FindingView, TableTotals};
+use crate::base::number::counted;
+use crate::catalog::{self, Bound, ColumnStats, DataType, Parameters, RowState, Selection, TableKind};
+use crate::estimate::figures_used;
+use crate::rules::Finding;
+use crate::settings::Tuning;
+
+#[derive(Debug, Serialize)]
+pub struct Describe {
+    #[serde(flatten)]
+    pub context: Context,
+    pub tables: Vec<Table>,
+}
+
+#[derive(Debug, Serialize)]
+pub struct Table {
+    #[serde(flatten)]
+    pub totals: TableTotals,
+    /// How many partitions the table has, selected or not.
+    pub all_partitions: usize,
+    #[serde(rename = "type")]
+    pub table_type: String,
+    pub created: Option<String>,
+    pub columns: Vec<Column>,
+    pub partition_keys: Vec<Column>,
+    pub storage: Storage,
+    pub parameters: Parameters,
+    pub view_text: Option<String>,
+    /// On the statistics, in plain words.
+    pub verdict: Vec<String>,
+    /// The figures that Hive sizes a scan from, for a table without partitions.
+    pub hive_uses: Option<&'static str>,
+    /// Only if asked for.
+    pub partition_list: Option<Vec<Partition>>,
+    #[serde(skip)]
+    findings: Vec<FindingView>,
+}
+
+#[derive(Debug, Serialize)]
+pub struct Column {
+    pub name: String,
+    #[serde(rename = "type")]
+    pub type_name: String,
+    pub comment: Option<String>,
+    pub nulls: Option<i64>,
+    pub distinct: Option<i64>,
+    /// A number, or a date or time as text.
+    pub min: Option<Value>,
+    pub max: Option<Value>,
+    pub mean_length: Option<f64>,
+    pub max_length: Option<i64>,
+    pub trues: Option<i64>,
+    pub falses: Option<i64>,
+}
+
+#[derive(Debug, Serialize)]
+pub struct Storage {
+    pub location: Option<String>,
+    pub input_format: Option<String>,
+    pub output_format: Option<String>,
+    pub serde: Option<String>,
+    pub serde_parameters: Parameters,
+    pub buckets: Option<u32>,
+    pub bucket_columns: Vec<String>,
+    pub sort_columns: Vec<String>,
+}
+
+#[derive(Debug, Serialize)]
+pub struct Partition {
+    pub name: String,
+    pub location: Option<String>,
+    pub rows: Option<i64>,
+    pub raw_bytes: Option<i64>,
+    pub total_bytes: Option<i64>,
+    pub files: Option<i64>,
+    pub marked_accurate: bool,
+    pub hive_uses: &'static str,
+    pub parameters: Parameters,
+}
+
+impl Table {
+    pub fn new(selection: &Selection, findings: &[Finding], tuning: &Tuning, lists_partitions: bool) -> Self {
+        let table = catalog::Table::clone(&selection.table);
+        let column = |it: &catalog::Column| {
+            Column::new(it, selection.columns.as_ref().and_then(|summary| summary.columns.get(&it.name)))
+        };
+        let has_partitions = table.is_partitioned() && table.kind() != TableKind::View;
+        let partitions = || selection.parts.iter().zip(figures_used(selection, tuning)).map(Partition::new).collect();
+        let order = |(name, ascending): (String, bool)| format!("{name} {}", if ascending { "ASC" } else { "DESC" });
+        Self {
+            totals: TableTotals::new(selection),
+            all_partitions: selection.partition_count,
+            created: table
+                .created
+                .and_then(|seconds| DateTime::from_timestamp(seconds, 0))
+                .map(|time| time.to_string()),
+            columns: table.columns.iter().map(column).collect(),
+            partition_keys: table.partition_keys.iter().map(column).collect(),
+            verdict: verdict(selection, findings),
+            hive_uses: figures_used(selection, tuning)
+                .next()
+                .filter(|_| !has_partitions && table.kind() == TableKind::Files),
+            partition_list: (lists_partitions && has_partitions).then(partitions),
+            findings: findings.iter().cloned().map(FindingView::new).collect(),
+            table_type: table.table_type,
+            storage: Storage {
+                location: table.storage.location,
+                input_format: table.storage.input_format,
+                output_format: table.storage.output_format,
+                serde: table.storage.serde,
+                serde_parameters: table.storage.serde_parameters,
+                buckets: table.storage.buckets,
+                bucket_columns: table.storage.bucket_columns,
+                sort_columns: table.storage.sort_columns.into_iter().map(order).collect(),
+            },
+            parameters: table.parameters,
+            view_text: table.view_text,
+        }
+    }
+}
+
+/// The findings' messages come last.
+fn verdict(selection: &Selection, findings: &[Finding]) -> Vec<String> {
+    let table = &selection.table;
+    let basic = match table.kind() {
+        TableKind::View => return vec!["A view has no statistics of its own; Hive uses those of its tables.".into()],
+        TableKind::Files if !findings.is_empty() => None,
+        TableKind::Files if selection.parts.is_empty() => Some("There are no partitions to have statistics."),
+        TableKind::Files if selection.parts_in(RowState::Counted).next().is_none() => {
+            Some("By its figures, the table is empty.")
+        }
+        TableKind::Files => Some("The rows are counted, and marked accurate. Files copied in since would not show."),
+        kind => {
+            return vec![format!(
+                "This {kind} keeps its own statistics, so the metastore's figures support no verdict."
+            )];
+        }
+    };
+    let summary = selection.columns.clone().unwrap_or_default();
+    let columns = match (summary.columns.len(), summary.refused.as_slice()) {
+        (_, refused @ [_, ..]) => format!(
+            "The metastore fails to combine the statistics of {}, so Hive plans a query that reads those with no column statistics.",
+            refused.join(", ")
+        ),
+        (0, _) => "No column has statistics.".to_owned(),
+        (count, _) => {
+            let where_partial = if summary.is_partial { ", though not in every partition" } else { "" };
+            format!("There are statistics for {count} of {}{where_partial}.", counted(table.columns.len(), "column"))
+        }
+    };
+    basic.map(str::to_owned).into_iter().chain([columns]).chain(findings.iter().map(|it| it.message.clone())).collect()
+}
+
+impl Column {
+    fn new(column: &catalog::Column, stats: Option<&ColumnStats>) -> Self {
+        let bound = |bound: Bound| {
+            let time = |seconds: Option<i64>| DateTime::from_timestamp(seconds?, 0).map(|time| time.naive_utc());
+            match (&column.ty, bound) {
+                (DataType::Date, _) => {
+                    json!(time(bound.as_i64().checked_mul(86_400)).map(|time| time.date().to_string()))
+                }
+                (DataType::Timestamp, _) => json!(time(Some(bound.as_i64())).map(|time| time.to_string())),
+                (_, Bound::Whole(value)) => json!(value),
+                (_, Bound::Real(value)) => {
+                    if value.is_finite() {
+                        json!(value)
+                    } else {
+                        json!(value.to_string())
+                    }
+                }
+            }
+        };
+        let figures = stats.cloned().unwrap_or_default();
+        Self {
+            name: column.name.clone(),
+            type_name: column.type_name.clone(),
+            comment: column.comment.clone(),
+            nulls: stats.map(|it| it.nulls).filter(|&nulls| nulls >= 0),
+            distinct: figures.distinct.filter(|&count| count >= 0),
+            min: figures.low.map(bound),
+            max: figures.high.map(bound),
+            mean_length: figures.mean_length,
+            max_length: figures.longest,
+            trues: figures.trues,
+            falses: figures.falses,
+        }
+    }
+}
+
+impl Partition {
+    fn new((part, hive_uses): (&catalog::Part, &'static str)) -> Self {
+        let detail = part.detail.as_deref().cloned().unwrap_or_default();
+        Self {
+            name: part.name.to_string(),
+            location: detail.location,
+            rows: part.stats.rows.known(),
+            raw_bytes: part.stats.raw_bytes.known(),
+            total_bytes: part.stats.total_bytes.known(),
+            files: part.stats.files.known(),
+            marked_accurate: part.accuracy.basic,
+            hive_uses,
+            parameters: detail.parameters,
+        }
+    }
+}

@@ -1,0 +1,28 @@
+//! The reports, and their renderings. The types here are the JSON format, so renaming a field breaks users' scripts.
+
+pub mod advise;
+pub mod audit;
+pub mod describe;
+mod hql;
+mod page;
+mod shared;
+
+use std::io::{self, Write};
+
+pub use page::{Page, Style};
+use serde::Serialize;
+pub use shared::{Context, FindingView, TableTotals};
+
+/// The version of the JSON reports. It rises when a field is removed or changes its meaning.
+const FORMAT: u32 = 1;
+
+pub fn write_json(report: &impl Serialize, out: &mut dyn Write) -> io::Result<()> {
+    #[derive(Serialize)]
+    struct Versioned<T> {
+        format: u32,
+        #[serde(flatten)]
+        report: T,
+    }
+    serde_json::to_writer_pretty(&mut *out, &Versioned { format: FORMAT, report })?;
+    out.write_all(b"\n")
+}

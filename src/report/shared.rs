@@ -1,0 +1,140 @@
+//! What several reports have in common.
+
+use serde::Serialize;
+
+use super::page::{Page, Tone};
+use crate::base::number::grouped;
+use crate::catalog::{Selection, TableKind};
+use crate::rules::{Finding, Repair, Severity};
+
+/// What a report rests on.
+#[derive(Clone, Debug, Serialize)]
+pub struct Context {
+    pub source: String,
+    pub hive_version: String,
+    /// The modelled release that stands for that version.
+    pub release: String,
+    /// Assumptions, and lines of the user's that had no effect.
+    pub notes: Vec<String>,
+}
+
+impl Context {
+    pub(super) fn render(&self, page: &mut Page) {
+        page.heading(&format!("From {}, for Hive {}", self.source, self.hive_version));
+        self.notes.iter().for_each(|note| page.bullet(note));
+    }
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct TableTotals {
+    pub name: String,
+    /// `table`, `view`, `Iceberg table` and so on.
+    pub kind: String,
+    pub owner: Option<String>,
+    /// How many were selected; 0 for a table without partitions.
+    pub partitions: usize,
+    pub rows: Option<i64>,
+    pub raw_bytes: Option<i64>,
+    pub total_bytes: Option<i64>,
+    pub files: Option<i64>,
+    /// Whether some partitions lack a figure, which makes its sum a lower bound.
+    pub partial: bool,
+}
+
+impl TableTotals {
+    pub(super) fn new(selection: &Selection) -> Self {
+        let (table, totals) = (&selection.table, selection.totals());
+        let kind = table.kind();
+        Self {
+            name: table.name.to_string(),
+            kind: kind.to_string(),
+            owner: table.owner.clone(),
+            partitions: if table.is_partitioned() && kind != TableKind::View { selection.parts.len() } else { 0 },
+            rows: totals.rows,
+            raw_bytes: totals.raw_bytes,
+            total_bytes: totals.total_bytes,
+            files: totals.files,
+            partial: totals.is_partial,
+        }
+    }
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct FindingView {
+    pub rule: &'static str,
+    pub table: String,
+    pub owner: Option<String>,
+    pub severity: Severity,
+    pub message: String,
+    /// The bytes on disk that it concerns.
+    pub bytes: Option<i64>,
+    pub share: f64,
+    /// Statements to run, or else the remedy in words.
+    pub fix: String,
+    pub remedy: String,
+    pub scan_bytes: Option<i64>,
+    #[serde(skip)]
+    pub(super) repair: Option<Repair>,
+}
+
+impl FindingView {
+    pub(super) fn new(finding: Finding) -> Self {
+        let Finding { rule, table, owner, severity, message, bytes, share, remedy, repair, .. } = finding;
+        let fix = repair.as_ref().map_or(remedy.clone(), |repair| match repair.caution {
+            Some(caution) => super::hql::comments(caution) + &super::hql::commented(&repair.statements()),
+            None => super::hql::runnable(&repair.statements()),
+        });
+        let scan_bytes = repair.as_ref().and_then(Repair::bytes_read);
+        Self {
+            rule,
+            table: table.to_string(),
+            owner,
+            severity,
+            message,
+            bytes,
+            share,
+            fix: fix.trim_end().to_owned(),
+            remedy,
+            scan_bytes,
+            repair,
+        }
+    }
+
+    /// `title` follows the severity and the rule.
+    fn render(&self, title: &str, is_repair_shown: bool, page: &mut Page) {
+        let tone = match self.severity {
+            Severity::Error => Tone::Bad,
+            Severity::Warning => Tone::Doubtful,
+            Severity::Info => Tone::Plain,
+        };
+        page.labelled(tone, &format!("{} {}", self.severity, self.rule), title);
+        page.text(4, &self.message);
+        if is_repair_shown {
+            return page.text(4, "The repair above mends this too.");
+        }
+        for statement in self.repair.iter().flat_map(Repair::statements) {
+            page.text(6, &format!("{statement};"));
+        }
+        page.text(4, &self.remedy);
+    }
+}
+
+/// Each finding under its `title`. A repair that neighbours share, and a caution, are said once.
+pub(super) fn render_findings(findings: &[FindingView], title: impl Fn(&FindingView) -> String, page: &mut Page) {
+    for (at, finding) in findings.iter().enumerate() {
+        let mut earlier = findings[..at].iter().rev().take_while(|it| it.table == finding.table);
+        finding.render(&title(finding), finding.repair.is_some() && earlier.any(|it| it.fix == finding.fix), page);
+        page.blank();
+    }
+    if let Some(caution) = findings.iter().find_map(|finding| finding.repair.as_ref()?.caution) {
+        page.text(2, caution);
+    }
+}
+
+pub(super) fn or_unknown<T>(figure: Option<T>, show: impl Fn(T) -> String) -> String {
+    figure.map_or("unknown".to_owned(), show)
+}
+
+pub(super) fn count_or_unknown(figure: Option<impl Into<i128>>) -> String {
+    or_unknown(figure, grouped)
+}

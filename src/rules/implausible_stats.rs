@@ -1,0 +1,46 @@
+//! Figures that cannot be right: a raw size of exactly rows x columns, which Hive before 4.0 records for Parquet; a
+//! figure below -1; one so large that it has overflowed; or rows with no files.
+//!
+//! Hive uses them as they are. Rows x columns is one byte for each value, so a shuffle gets far too few reducers.
+//!
+//! Fix: `ANALYZE TABLE .. COMPUTE STATISTICS`. On 2.3 that records rows x columns again, so fetch column statistics
+//! there (`hive.stats.fetch.column.stats=true`), which take the place of the raw size.
+
+use super::{Observation, Repair, Severity, Subject, affected};
+use crate::base::Release;
+use crate::catalog::{FileFormat, Part};
+
+/// No table holds an exabyte.
+const LARGEST_PLAUSIBLE: i64 = 1_000_000_000_000_000_000;
+const ROWS_BY_COLUMNS: &str = "a raw size of exactly rows x columns, as if each value took one byte";
+const NO_FILES: &str = "rows on record but a file size of 0";
+
+pub fn check(subject: &Subject) -> Option<Observation> {
+    let parts = subject.parts(|part| flaw(part, subject).is_some());
+    let flaw = flaw(parts.first()?, subject)?;
+    let found = affected(subject, &parts, Severity::Error, |who| format!("{who} {flaw}."))?.misleading(flaw != NO_FILES);
+    if flaw == ROWS_BY_COLUMNS && subject.tuning.release == Release::V2_3 {
+        let remedy = "ANALYZE on Hive 2.3 records the same again. Gather column statistics and set hive.stats.fetch.column.stats=true.";
+        let is_bypassed = subject.tuning.fetch_column_stats && parts.iter().all(|part| !part.accuracy.columns.is_empty());
+        return (!is_bypassed).then(|| found.remedy(remedy));
+    }
+    Some(found.repaired_by(Repair::analyze(subject, &parts)))
+}
+
+fn flaw(part: &Part, subject: &Subject) -> Option<&'static str> {
+    let (table, stats) = (&subject.selection.table, part.stats);
+    let stored = || [stats.rows, stats.raw_bytes, stats.total_bytes, stats.files].into_iter().filter_map(|figure| figure.stored());
+    let by_columns = stats.rows.positive().and_then(|rows| rows.checked_mul(table.columns.len() as i64));
+    let has_no_files = part.listing().map_or(stats.total_bytes.known() == Some(0), |listing| listing.bytes == 0);
+    if stored().any(|figure| figure < -1) {
+        Some("a negative figure")
+    } else if stored().any(|figure| figure >= LARGEST_PLAUSIBLE) {
+        Some("a figure so large that it has overflowed")
+    } else if table.format() == FileFormat::Parquet && by_columns.is_some() && stats.raw_bytes.positive() == by_columns {
+        Some(ROWS_BY_COLUMNS)
+    } else if stats.rows.positive().is_some() && has_no_files {
+        Some(NO_FILES)
+    } else {
+        (stats.rows.known() == Some(0) && stats.raw_bytes.positive().is_some()).then_some("a raw size but 0 rows")
+    }
+}

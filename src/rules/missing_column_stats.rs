@@ -1,0 +1,30 @@
+//! Columns have no statistics that are marked accurate, although the settings fetch them
+//! (`hive.stats.fetch.column.stats`, on by default from 4.0).
+//!
+//! Hive 3.1 and 4.0 then invent widths, such as 184 bytes for every string, and ignore the raw size.
+//!
+//! Fix: `ANALYZE TABLE .. COMPUTE STATISTICS FOR COLUMNS`.
+
+use super::{Observation, Repair, Severity, Subject, affected};
+use crate::base::Engine;
+use crate::base::text::first_few;
+use crate::catalog::{Part, RowState};
+
+pub fn check(subject: &Subject) -> Option<Observation> {
+    let (selection, tuning) = (subject.selection, subject.tuning);
+    if !tuning.fetch_column_stats || tuning.engine == Engine::MapReduce {
+        return None;
+    }
+    // Statistics that have lost their mark are still used, and `stale-stats` is the rule for those.
+    let is_stored = |name: &str| selection.columns.as_ref().is_some_and(|it| !it.is_partial && it.columns.contains_key(name));
+    let is_read = |name: &str| subject.columns.is_none_or(|read| read.iter().any(|it| it == name));
+    let unstored: Vec<&str> = selection.table.measurable_columns().map(|column| column.name.as_str()).filter(|name| is_read(name) && !is_stored(name)).collect();
+    let lacks = |part: &Part, name: &str| !part.accuracy.columns.contains(name);
+    let parts = subject.parts(|part| {
+        part.row_state() != RowState::Empty && part.stats.total_bytes.known() != Some(0) && unstored.iter().any(|name| lacks(part, name))
+    });
+    let names: Vec<&str> = unstored.into_iter().filter(|name| parts.iter().any(|part| lacks(part, name))).collect();
+    let harm = if tuning.release.invents_column_stats() { "Hive invents widths for them" } else { "Hive cannot size by them" };
+    let message = |who: &str| format!("{who} no statistics marked accurate for {}. {harm}.", first_few(&names, 4));
+    Some(affected(subject, &parts, Severity::Warning, message)?.misleading(true).repaired_by(Repair::analyze_columns(subject, &parts)))
+}

@@ -1,0 +1,23 @@
+//! No part of the table has a row count and a raw size.
+//!
+//! Hive then multiplies the file size by `hive.stats.deserialization.factor`, whatever the format, and guesses the
+//! rows from that. With no file size either, it lists the files while it compiles each query.
+//!
+//! Fix: `ANALYZE TABLE .. COMPUTE STATISTICS`, with `NOSCAN` for ORC, and for Parquet from 3.1.
+
+use super::{Observation, Repair, Severity, Subject, affected};
+use crate::catalog::RowState;
+
+pub fn check(subject: &Subject) -> Option<Observation> {
+    let parts = subject.parts(|part| subject.lacks_stats(part));
+    if subject.selection.parts_in(RowState::Counted).any(|part| !subject.lacks_stats(part)) {
+        return None;
+    }
+    let (lacking, fallback) = match parts.first()? {
+        part if part.row_state() == RowState::Counted => ("no raw size", "guesses it from the file size"),
+        part if part.stats.total_bytes.known().is_some() => ("no row count or raw size", "guesses both from the file size"),
+        _ => ("no row count, raw size or file size", "lists the files for every query"),
+    };
+    let found = affected(subject, &parts, Severity::Warning, |who| format!("{who} {lacking}, so Hive {fallback}."))?;
+    Some(found.misleading(true).repaired_by(Repair::analyze(subject, &parts)))
+}

@@ -1,0 +1,24 @@
+//! A transactional table has many more files than buckets.
+//!
+//! Each write leaves a delta, and every read merges them all. Hive's compactor should keep their number low; if it
+//! has not, check `SHOW COMPACTIONS` and `hive.compactor.initiator.on`.
+//!
+//! Fix: `ALTER TABLE .. COMPACT 'major'`, and then `ANALYZE` to count the files again.
+
+use super::{Observation, Repair, Severity, Subject, affected};
+use crate::base::number::counted;
+
+pub fn check(subject: &Subject) -> Option<Observation> {
+    let table = &subject.selection.table;
+    let buckets = i64::from(table.storage.buckets.unwrap_or(1));
+    // A compacted part has a file for each reducer that wrote it, so large files are no sign of deltas.
+    let parts = subject.parts(|part| {
+        let files = part.stats.files.positive().unwrap_or(0);
+        let is_small = part.stats.total_bytes.known().is_none_or(|bytes| bytes / files.max(1) < subject.thresholds.small_file_bytes);
+        table.is_transactional() && is_small && files > buckets.saturating_mul(subject.thresholds.files_per_bucket)
+    });
+    let most = parts.iter().filter_map(|part| part.stats.files.positive()).max()?;
+    let message = |who: &str| format!("{who} up to {} for {}.", counted(most, "file"), counted(buckets, "bucket"));
+    let found = Observation { ignores_bytes: true, ..affected(subject, &parts, Severity::Warning, message)? };
+    Some(found.repaired_by(Repair::alter(subject, &parts, "COMPACT 'major' AND WAIT")))
+}

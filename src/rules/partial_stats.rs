@@ -1,0 +1,22 @@
+//! Some partitions have statistics and others have none.
+//!
+//! Before 4.0, once any partition in a query has a raw size, those without one count as 0 bytes, so their data gets
+//! no reducers. Hive 4.0 guesses each from its file size.
+//!
+//! Fix: `ANALYZE TABLE .. PARTITION (..) COMPUTE STATISTICS` for those partitions.
+
+use super::{Observation, Repair, Severity, Subject, affected};
+use crate::base::text::first_few;
+use crate::catalog::RowState;
+
+pub fn check(subject: &Subject) -> Option<Observation> {
+    subject.selection.parts_in(RowState::Counted).find(|part| !subject.lacks_stats(part))?;
+    let parts = subject.parts(|part| subject.lacks_stats(part));
+    let names = first_few(&parts.iter().map(|part| &*part.name).collect::<Vec<_>>(), 2);
+    let (badness, harm) = match subject.tuning.release.sizes_each_partition() {
+        true => (Severity::Warning, "Hive guesses their size from the files"),
+        false => (Severity::Error, "Beside the others, Hive counts them as 0 bytes"),
+    };
+    let found = affected(subject, &parts, badness, |who| format!("{who} no statistics ({names}). {harm}."))?;
+    Some(found.misleading(true).repaired_by(Repair::analyze(subject, &parts)))
+}

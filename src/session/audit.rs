@@ -1,0 +1,186 @@
+//! Audits whole databases.
+
+use std::collections::{BTreeSet, HashMap};
+use std::sync::Arc;
+
+use wildmatch::WildMatch;
+
+use super::{Aims, Result, Session};
+use crate::advice::{self, Goal};
+use crate::base::Engine;
+use crate::catalog::{Selection, Table, TableKind, TableName};
+use crate::plan::{self, Context, Found, Tables};
+use crate::report::audit::{Audit, FullScan, TableRow};
+use crate::rules::{Finding, RULES, Severity, Subject, Thresholds};
+use crate::settings::Tuning;
+use crate::source::{Columns, Depth, List, Source, require_table_names};
+
+/// A share must grow by more than this to count as worse, so that one more day's partition does not.
+const NOTICEABLE_GROWTH: f64 = 0.01;
+
+#[derive(Default)]
+pub struct AuditOptions {
+    /// Codes. None selected means all.
+    pub select: Vec<String>,
+    pub ignore: Vec<String>,
+    pub thresholds: Thresholds,
+    pub tables: TableFilter,
+}
+
+/// Patterns with `*` and `?`. One without a dot matches the table's name in any database.
+#[derive(Default)]
+pub struct TableFilter {
+    pub include: Vec<String>,
+    pub exclude: Vec<String>,
+}
+
+impl TableFilter {
+    fn test(&self) -> impl Fn(&TableName) -> bool {
+        let compile = |patterns: &[String]| -> Vec<WildMatch> {
+            let full = |pattern: &String| {
+                if pattern.contains('.') { pattern.to_lowercase() } else { format!("*.{}", pattern.to_lowercase()) }
+            };
+            patterns.iter().map(|pattern| WildMatch::new(&full(pattern))).collect()
+        };
+        let (include, exclude) = (compile(&self.include), compile(&self.exclude));
+        move |table| {
+            let any = |patterns: &[WildMatch]| patterns.iter().any(|pattern| pattern.matches(&table.to_string()));
+            (include.is_empty() || any(&include)) && !any(&exclude)
+        }
+    }
+}
+
+/// Told the number of tables done, and of all, as each is finished.
+pub type Progress<'a> = &'a dyn Fn(usize, usize);
+
+struct Auditor<'a> {
+    options: &'a AuditOptions,
+    tuning: Tuning,
+    goal: Goal,
+}
+
+struct OneTable(Arc<Table>);
+
+impl Tables for OneTable {
+    fn find(&mut self, _: &TableName) -> std::result::Result<Found, String> {
+        Ok(Found::Stored(self.0.clone()))
+    }
+}
+
+impl Session {
+    /// `databases` is None for all. With a `baseline`, only findings that are new or worse are kept.
+    pub fn audit(
+        &mut self,
+        databases: Option<&[String]>,
+        options: &AuditOptions,
+        aims: Aims,
+        baseline: Option<&mut dyn Source>,
+        progress: Progress,
+    ) -> Result<Audit> {
+        let auditor = Auditor { options, tuning: Tuning::read(&self.settings)?, goal: self.goal(aims, true) };
+        let (databases, tables) = self.list(databases, &options.tables)?;
+        let known = baseline.map(|baseline| auditor.known_findings(baseline, &tables)).transpose()?;
+        let mut audit =
+            Audit::new(self.context(), auditor.tuning.engine, databases.into_iter().collect(), known.is_some());
+        let (mut done, all) = (0, tables.len());
+        self.source.survey(tables, &auditor.depth(), &mut |table| {
+            match table {
+                Ok(selection) => {
+                    let (scan, mut findings) = auditor.judge(&selection);
+                    let found = findings.len();
+                    findings.retain(|finding| is_news(finding, known.as_ref()));
+                    audit.add(TableRow::new(&selection, scan), found - findings.len(), findings);
+                }
+                Err(unreadable) => audit.add_unreadable(unreadable.was_dropped(), &unreadable.table, unreadable.reason),
+            }
+            done += 1;
+            progress(done, all);
+            Ok(())
+        })?;
+        audit.rank();
+        Ok(audit)
+    }
+
+    pub(super) fn list(
+        &mut self,
+        databases: Option<&[String]>,
+        filter: &TableFilter,
+    ) -> Result<(BTreeSet<String>, Vec<TableName>)> {
+        let databases = match databases {
+            Some(names) => names.to_vec(),
+            None => self.source.databases()?,
+        };
+        let databases: BTreeSet<String> = databases.iter().map(|name| name.trim_matches('`').to_lowercase()).collect();
+        let (mut tables, is_wanted) = (Vec::new(), filter.test());
+        for database in &databases {
+            let names = require_table_names(self.source.as_mut(), database)?;
+            tables.extend(names.iter().map(|name| TableName::new(database, name)).filter(&is_wanted));
+        }
+        Ok((databases, tables))
+    }
+}
+
+type Known = HashMap<(TableName, &'static str), (Severity, f64)>;
+
+fn is_news(finding: &Finding, known: Option<&Known>) -> bool {
+    let before = known.and_then(|known| known.get(&(finding.table.clone(), finding.rule)));
+    before.is_none_or(|&(severity, share)| finding.severity > severity || finding.share > share + NOTICEABLE_GROWTH)
+}
+
+impl Auditor<'_> {
+    fn uses_column_stats(&self) -> bool {
+        self.tuning.fetch_column_stats && self.tuning.engine != Engine::MapReduce
+    }
+
+    fn depth(&self) -> Depth {
+        Depth {
+            parameters: false,
+            list: List::None,
+            columns: if self.uses_column_stats() { Columns::IfMarked } else { Columns::None },
+        }
+    }
+
+    fn known_findings(&self, baseline: &mut dyn Source, tables: &[TableName]) -> Result<Known> {
+        let mut stored = BTreeSet::new();
+        for database in baseline.databases()? {
+            stored.extend(
+                baseline.table_names(&database)?.into_iter().flatten().map(|name| TableName::new(&database, &name)),
+            );
+        }
+        let mut known = Known::new();
+        baseline.survey(
+            tables.iter().filter(|table| stored.contains(table)).cloned().collect(),
+            &self.depth(),
+            &mut |table| {
+                let findings = table.iter().flat_map(|selection| self.judge(selection).1);
+                known
+                    .extend(findings.map(|finding| ((finding.table, finding.rule), (finding.severity, finding.share))));
+                Ok(())
+            },
+        )?;
+        Ok(known)
+    }
+
+    fn judge(&self, selection: &Selection) -> (Option<FullScan>, Vec<Finding>) {
+        let (table, tuning, selections) = (&selection.table, &self.tuning, std::slice::from_ref(selection));
+        let context = Context { database: &table.name.database, tuning, now: Default::default() };
+        let query = (table.kind() == TableKind::Files).then(|| plan::whole_table_query(&table.name, None));
+        let prepared = query.and_then(|query| plan::prepare(&query, &mut OneTable(table.clone()), &context).ok());
+        let planned = prepared.map(|prepared| {
+            let plan = prepared.plan(selections, tuning);
+            (advice::advise(&prepared, &plan, selections, tuning, self.goal), plan)
+        });
+        let shuffle = planned
+            .as_ref()
+            .and_then(|(advice, plan)| Some((advice.shuffles.first()?, plan.stages.last()?.reduce()?, plan)));
+        let full_scan = shuffle.map(|(advice, reduce, _)| (reduce, advice.likely.as_ref().map(|it| it.bytes.mid)));
+        let subject = Subject { selection, tuning, thresholds: &self.options.thresholds, full_scan, columns: None };
+        let AuditOptions { select, ignore, .. } = self.options;
+        let is_on = |code: &str| {
+            (select.is_empty() || select.iter().any(|it| it == code)) && !ignore.iter().any(|it| it == code)
+        };
+        let findings = RULES.iter().filter(|rule| is_on(rule.code)).filter_map(|rule| rule.apply(&subject)).collect();
+        let lacks_columns = self.uses_column_stats() && selection.columns.is_none();
+        (shuffle.map(|(advice, _, plan)| FullScan::new(advice, plan, lacks_columns)), findings)
+    }
+}

@@ -1,0 +1,44 @@
+//! Reads one table to describe it.
+
+use super::{Error, Result, Session};
+use crate::base::text::first_few;
+use crate::catalog::TableKind;
+use crate::report::describe::Table;
+use crate::rules::{RULES, Subject, Thresholds};
+use crate::settings::Tuning;
+use crate::source::{Columns, Depth, List};
+
+impl Session {
+    pub fn describe(&mut self, name: &str, filter: Option<&str>, lists_partitions: bool) -> Result<Table> {
+        let table = self.table_named(name)?;
+        let tuning = Tuning::read(&self.settings)?;
+        let depth = Depth { parameters: lists_partitions, list: List::Unsized, columns: Columns::All };
+        let selection = match filter {
+            None => self.source.select(&table, &|_| true, &depth)?,
+            Some(_) if !table.is_partitioned() || table.kind() == TableKind::View => {
+                return Err(Error::Request(format!(
+                    "--where selects partitions, and {} has none; leave it out",
+                    table.name
+                )));
+            }
+            Some(_) => {
+                let read = self.prepare_table(&table, filter, &tuning)?.map_err(Error::Request)?.reads.remove(0);
+                if let Some(why) = read.beyond_partition_names() {
+                    let keys: Vec<&str> = table.partition_keys.iter().map(|key| key.name.as_str()).collect();
+                    return Err(Error::Request(format!(
+                        "{why}; here --where can test only the keys ({})",
+                        first_few(&keys, 8)
+                    )));
+                }
+                self.source.select(&table, &read.partition_test(), &depth)?
+            }
+        };
+        // A verdict is wanted on the smallest table too.
+        let thresholds = Thresholds { info_bytes: 0, ..Thresholds::default() };
+        let subject =
+            Subject { selection: &selection, tuning: &tuning, thresholds: &thresholds, full_scan: None, columns: None };
+        let judging = RULES.iter().filter(|rule| rule.judges_stats);
+        let findings: Vec<_> = judging.filter_map(|rule| rule.apply(&subject)).collect();
+        Ok(Table::new(&selection, &findings, &tuning, lists_partitions))
+    }
+}

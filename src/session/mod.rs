@@ -1,0 +1,141 @@
+//! A source together with a Hive session's state. This is where reading and the pure modules meet.
+
+mod advise;
+mod audit;
+mod describe;
+mod error;
+mod script;
+mod setup;
+mod snapshot;
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+pub use audit::{AuditOptions, TableFilter};
+use chrono::NaiveDateTime;
+pub use error::{Error, Located};
+pub use script::Script;
+pub use setup::Setup;
+
+use crate::advice::Goal;
+use crate::base::HiveVersion;
+use crate::catalog::{Table, TableName};
+use crate::hql::{self, ast};
+use crate::report::Context;
+use crate::settings::{Origin, Settings, key};
+use crate::source::{About, Source, require_table};
+
+pub type Result<T> = std::result::Result<T, Error>;
+
+pub struct Session {
+    source: Box<dyn Source>,
+    about: About,
+    settings: Settings,
+    is_version_given: bool,
+    database: String,
+    now: NaiveDateTime,
+    /// Definitions that have been read.
+    tables: HashMap<TableName, Arc<Table>>,
+    /// What the script has made so far. These hide stored tables of the same name.
+    made: HashMap<TableName, Made>,
+    warnings: Vec<String>,
+}
+
+enum Made {
+    View { query: Arc<ast::Query>, columns: Vec<String>, database: String },
+    Table,
+}
+
+/// What the user asks of the advice.
+#[derive(Clone, Copy, Debug)]
+pub struct Aims {
+    pub target: i64,
+    pub slots: Option<i32>,
+}
+
+impl Session {
+    /// `now` is the local time, for `current_date` in a filter.
+    pub fn open(mut source: Box<dyn Source>, setup: &Setup, now: NaiveDateTime) -> Result<Self> {
+        let keys: Vec<&str> = key::ALL.iter().copied().filter(|key| key.starts_with("hive.")).collect();
+        let about = source.about(&keys)?;
+        let reported: Option<HiveVersion> = about.version.as_deref().and_then(|text| text.parse().ok());
+        let version = setup.version.clone().or(reported.clone()).ok_or(Error::UnknownVersion)?;
+        let reporter = reported.as_ref().unwrap_or(&version).release();
+        let settings = setup.settings(version, Some((&about.settings, reporter)))?;
+        let is_version_given = setup.version.is_some();
+        let (database, tables, made, warnings) =
+            (setup.default_database.clone(), HashMap::new(), HashMap::new(), Vec::new());
+        let mut session = Self { source, about, settings, is_version_given, database, now, tables, made, warnings };
+        for script in &setup.init_scripts {
+            session.run_without_planning(script)?;
+        }
+        if let Some(database) = &setup.database {
+            session.database = database.to_lowercase();
+        }
+        if let Some(engine) = setup.engine {
+            session.settings.set_by_flag(key::ENGINE, engine.key(), "--engine")?;
+        }
+        Ok(session)
+    }
+
+    /// `table` or `database.table`, as given on a command line.
+    fn table_named(&mut self, text: &str) -> Result<Arc<Table>> {
+        let name = hql::parse_table_name(text).map_err(|_| Error::BadTableName(text.to_owned()))?;
+        Ok(self.table(&self.full_name(&name))?)
+    }
+
+    fn full_name(&self, name: &ast::TableRef) -> TableName {
+        TableName::new(name.database.as_deref().unwrap_or(&self.database), &name.name)
+    }
+
+    fn table(&mut self, name: &TableName) -> crate::source::Result<Arc<Table>> {
+        if !self.tables.contains_key(name) {
+            self.tables.insert(name.clone(), require_table(self.source.as_mut(), name)?);
+        }
+        Ok(self.tables[name].clone())
+    }
+
+    fn goal(&self, aims: Aims, is_for_table: bool) -> Goal {
+        let default_cap =
+            crate::settings::keys::declared(self.settings.release(), key::MAX_REDUCERS).and_then(|it| it.default);
+        let cap = self.settings.get(key::MAX_REDUCERS).ok().flatten();
+        // Site files repeat the default without meaning anything by it, but a SET of it is a choice.
+        let is_cap_chosen = cap.is_some_and(|it| {
+            Some(it.value.as_str()) != default_cap || self.settings.is_set_in_session(key::MAX_REDUCERS)
+        });
+        Goal { target: aims.target, slots: aims.slots, is_for_table, is_cap_chosen }
+    }
+
+    /// What the reports rest on, with every assumption named.
+    pub fn context(&self) -> Context {
+        let (version, release) = (self.settings.version(), self.settings.release());
+        let notes = [
+            (
+                !self.is_version_given,
+                format!("Hive {version} is the metastore's release. If queries run on another, give --hive-version."),
+            ),
+            (
+                !version.is_modelled(),
+                format!(
+                    "Hive {version} is planned as {release}, the nearest release that is modelled, so counts are approximate."
+                ),
+            ),
+            (version.is_vendor_build(), format!("Hive {version} is a vendor's build, so counts are approximate.")),
+            (
+                self.settings.origin(key::ENGINE) == Origin::Assumed,
+                "Nothing chooses an engine, so Tez is assumed. If it is another, give --engine.".into(),
+            ),
+            (
+                !self.settings.has_user_values(),
+                "None of your own settings were seen. Give them with --conf, -i or --hiveconf.".into(),
+            ),
+        ];
+        let notes = notes.into_iter().filter_map(|(applies, note)| applies.then_some(note));
+        Context {
+            source: self.about.label.clone(),
+            hive_version: version.to_string(),
+            release: release.to_string(),
+            notes: self.settings.warnings().iter().chain(&self.warnings).cloned().chain(notes).collect(),
+        }
+    }
+}

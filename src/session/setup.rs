@@ -1,0 +1,49 @@
+//! What a session starts from: the user's files and flags, already read.
+
+use std::collections::BTreeMap;
+use std::io;
+use std::path::{Path, PathBuf};
+
+use super::Script;
+use crate::base::{Engine, HiveVersion, Release};
+use crate::settings::{self, Origin, Settings, read_site_file};
+
+pub struct Setup {
+    pub version: Option<HiveVersion>,
+    pub engine: Option<Engine>,
+    /// Beats a USE in the init scripts.
+    pub database: Option<String>,
+    pub default_database: String,
+    pub environment: Vec<(String, String)>,
+    /// Each with its text, lowest first.
+    pub site_files: Vec<(PathBuf, String)>,
+    /// Reads a file that a site file includes.
+    pub load: fn(&Path) -> io::Result<String>,
+    pub hiveconf: Vec<(String, String)>,
+    pub hivevar: Vec<(String, String)>,
+    pub init_scripts: Vec<Script>,
+}
+
+impl Setup {
+    /// The layers below the init scripts. `reported` are the metastore's values, with its own release.
+    pub fn settings(
+        &self,
+        version: HiveVersion,
+        reported: Option<(&BTreeMap<String, String>, Release)>,
+    ) -> Result<Settings, settings::Error> {
+        let mut settings = Settings::new(version, self.environment.iter().cloned());
+        if let Some((values, reporter)) = reported {
+            settings.add_metastore_values(values, reporter);
+        }
+        for (path, text) in &self.site_files {
+            read_site_file(&mut settings, path, text, &self.load)?;
+        }
+        for (key, value) in &self.hiveconf {
+            settings.set_by_flag(key, value, "--hiveconf")?;
+        }
+        for (name, value) in &self.hivevar {
+            settings.set(&format!("hivevar:{name}"), value, Origin::Flag("--hivevar"))?;
+        }
+        Ok(settings)
+    }
+}

@@ -1,0 +1,49 @@
+//! Takes a snapshot.
+
+use std::io::Write;
+
+use super::audit::{Progress, TableFilter};
+use super::{Result, Session};
+use crate::source::snapshot::Writer;
+use crate::source::{self, Columns, Depth, List, Unreadable};
+
+#[derive(Default)]
+pub struct Taken {
+    pub tables: usize,
+    pub partitions: usize,
+    /// These are in the snapshot too, so that reading it gives the same errors.
+    pub unreadable: Vec<Unreadable>,
+}
+
+impl Session {
+    /// `databases` is None for all. `taken` is the time in RFC 3339 form.
+    pub fn snapshot(
+        &mut self,
+        databases: Option<&[String]>,
+        filter: &TableFilter,
+        taken: String,
+        out: impl Write,
+        progress: Progress,
+    ) -> Result<Taken> {
+        let failed = |cause| source::Error::Io { action: "writing the snapshot".into(), cause };
+        let (databases, tables) = self.list(databases, filter)?;
+        let (mut writer, mut summary, all) = (Writer::default(), Taken::default(), tables.len());
+        let depth = Depth { parameters: true, list: List::All, columns: Columns::OfEachPartition };
+        self.source.survey(tables, &depth, &mut |table| {
+            if !table.as_ref().is_err_and(Unreadable::was_dropped) {
+                writer.add(&table).map_err(failed)?;
+            }
+            match table {
+                Ok(selection) => {
+                    (summary.tables, summary.partitions) =
+                        (summary.tables + 1, summary.partitions + selection.partition_count)
+                }
+                Err(unreadable) => summary.unreadable.push(unreadable),
+            }
+            progress(summary.tables + summary.unreadable.len(), all);
+            Ok(())
+        })?;
+        writer.finish(&self.about, &databases, taken, out).map_err(failed)?;
+        Ok(summary)
+    }
+}

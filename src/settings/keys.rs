@@ -1,0 +1,53 @@
+//! The keys that each release declares, with their types and defaults.
+//!
+//! `lab/record keys` writes the tables in `data/` from the classes of Hive, Tez and Hadoop.
+
+use std::sync::OnceLock;
+
+use crate::base::Release;
+
+/// Hadoop's old names, and today's.
+const RENAMED: [(&str, &str); 11] = [
+    ("io.sort.mb", "mapreduce.task.io.sort.mb"),
+    ("mapred.job.map.memory.mb", "mapreduce.map.memory.mb"),
+    ("mapred.job.reduce.memory.mb", "mapreduce.reduce.memory.mb"),
+    ("mapred.map.child.java.opts", "mapreduce.map.java.opts"),
+    ("mapred.reduce.child.java.opts", "mapreduce.reduce.java.opts"),
+    ("mapred.map.tasks", "mapreduce.job.maps"),
+    ("mapred.max.split.size", "mapreduce.input.fileinputformat.split.maxsize"),
+    ("mapred.min.split.size", "mapreduce.input.fileinputformat.split.minsize"),
+    ("mapred.min.split.size.per.node", "mapreduce.input.fileinputformat.split.minsize.per.node"),
+    ("mapred.min.split.size.per.rack", "mapreduce.input.fileinputformat.split.minsize.per.rack"),
+    ("mapred.reduce.tasks", "mapreduce.job.reduces"),
+];
+
+#[derive(Clone, Copy, Debug)]
+pub struct Declared {
+    /// `hive`, `tez` or `hadoop`.
+    pub owner: &'static str,
+    /// `int`, `long`, `float`, `double`, `boolean` or `string`.
+    pub ty: &'static str,
+    pub default: Option<&'static str>,
+}
+
+pub fn canonical(key: &str) -> &str {
+    RENAMED.iter().find(|(old, _)| *old == key).map_or(key, |(_, new)| new)
+}
+
+pub fn declared(release: Release, key: &str) -> Option<Declared> {
+    let lines = lines(release);
+    let at = lines.binary_search_by(|line| line.split('\t').next().cmp(&Some(key))).ok()?;
+    let mut cells = lines[at].split('\t').skip(1);
+    Some(Declared { owner: cells.next()?, ty: cells.next()?, default: cells.next().filter(|it| !it.is_empty()) })
+}
+
+/// Sorted by key.
+fn lines(release: Release) -> &'static [&'static str] {
+    static LINES: [OnceLock<Vec<&str>>; 3] = [const { OnceLock::new() }; 3];
+    let table = match release {
+        Release::V2_3 => include_str!("../../data/keys-2.3.tsv"),
+        Release::V3_1 => include_str!("../../data/keys-3.1.tsv"),
+        Release::V4_0 => include_str!("../../data/keys-4.0.tsv"),
+    };
+    LINES[release as usize].get_or_init(|| table.lines().collect())
+}

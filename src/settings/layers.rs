@@ -1,0 +1,215 @@
+//! A session's settings and variables. Later layers cover earlier ones: the release's defaults, the metastore's
+//! values, site files, flags, and SET statements.
+
+use std::collections::BTreeMap;
+use std::fmt;
+use std::sync::Arc;
+
+use super::tuning::key;
+use super::value::SettingValue;
+use super::{Error, Tuning, keys};
+use crate::base::text::{did_you_mean, near_names};
+use crate::base::{HiveVersion, Release, secret};
+use crate::hql::{self, Substituted};
+
+/// Where a value came from.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Origin {
+    Default,
+    /// Nothing set the key, and Hive's default is unlikely to be in use.
+    Assumed,
+    Metastore,
+    File {
+        name: Arc<str>,
+        line: usize,
+    },
+    Flag(&'static str),
+}
+
+impl fmt::Display for Origin {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Origin::Default => f.write_str("default"),
+            Origin::Assumed => f.write_str("assumed"),
+            Origin::Metastore => f.write_str("metastore"),
+            Origin::File { name, line } => write!(f, "{name} line {line}"),
+            Origin::Flag(flag) => f.write_str(flag),
+        }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Setting {
+    pub value: String,
+    pub origin: Origin,
+}
+
+#[derive(Clone)]
+pub struct Settings {
+    version: HiveVersion,
+    /// What the session starts with, and RESET returns to.
+    configured: Arc<BTreeMap<String, (Setting, Finality)>>,
+    session: BTreeMap<String, Setting>,
+    /// Keyed with their namespace, as in `hivevar:day` and `env:HOME`.
+    variables: Arc<BTreeMap<String, String>>,
+    /// Lines that Hive would refuse or ignore, where that leaves our answer right.
+    warnings: Vec<String>,
+}
+
+/// A final value beats later site files, but not flags or SET.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Finality {
+    Open,
+    Final,
+}
+
+impl Settings {
+    pub fn new(version: HiveVersion, environment: impl IntoIterator<Item = (String, String)>) -> Self {
+        let variables = Arc::new(environment.into_iter().map(|(name, value)| (format!("env:{name}"), value)).collect());
+        let mut settings =
+            Self { version, configured: Arc::default(), session: BTreeMap::new(), variables, warnings: Vec::new() };
+        // Hive's own default is `mr`, but nearly every cluster runs Tez.
+        settings.configure(key::ENGINE, Setting { value: "tez".into(), origin: Origin::Assumed }, Finality::Open);
+        settings
+    }
+
+    pub fn version(&self) -> &HiveVersion {
+        &self.version
+    }
+
+    pub fn release(&self) -> Release {
+        self.version.release()
+    }
+
+    pub fn warnings(&self) -> &[String] {
+        &self.warnings
+    }
+
+    /// Whether any of the user's own files, flags or statements has set a key other than the engine.
+    pub fn has_user_values(&self) -> bool {
+        let all = self.configured.iter().map(|(key, (setting, _))| (key, setting)).chain(&self.session);
+        all.filter(|(key, _)| *key != key::ENGINE)
+            .any(|(_, it)| matches!(it.origin, Origin::File { .. } | Origin::Flag(_)))
+    }
+
+    /// Takes the values that someone chose for the metastore, whose own release is `reporter`.
+    pub fn add_metastore_values(&mut self, values: &BTreeMap<String, String>, reporter: Release) {
+        for (key, value) in values.iter().filter(|(key, _)| key.starts_with("hive.")) {
+            let default = keys::declared(reporter, key).and_then(|it| it.default);
+            if !default.is_some_and(|default| default.eq_ignore_ascii_case(value.trim())) {
+                self.configure(key, Setting { value: value.clone(), origin: Origin::Metastore }, Finality::Open);
+            }
+        }
+    }
+
+    pub(super) fn configure(&mut self, key: &str, setting: Setting, finality: Finality) {
+        let key = keys::canonical(key);
+        if !matches!(self.configured.get(key), Some((_, Finality::Final))) {
+            Arc::make_mut(&mut self.configured).insert(key.to_owned(), (setting, finality));
+        }
+    }
+
+    /// A value from the command line. It outlasts RESET, as Hive's own `--hiveconf` does.
+    pub fn set_by_flag(&mut self, key: &str, value: &str, flag: &'static str) -> Result<(), Error> {
+        let (key, setting) = (keys::canonical(key), Setting { value: value.to_owned(), origin: Origin::Flag(flag) });
+        self.session.remove(key);
+        Arc::make_mut(&mut self.configured).insert(key.to_owned(), (setting, Finality::Open));
+        self.check(key)
+    }
+
+    /// A SET statement, whose key may begin with a namespace.
+    pub fn set(&mut self, key: &str, value: &str, origin: Origin) -> Result<(), Error> {
+        if key.starts_with("hivevar:") || key.starts_with("system:") {
+            Arc::make_mut(&mut self.variables).insert(key.to_owned(), value.to_owned());
+            return Ok(());
+        }
+        let key = keys::canonical(key.strip_prefix("hiveconf:").unwrap_or(key));
+        self.session.insert(key.to_owned(), Setting { value: value.to_owned(), origin });
+        self.check(key)
+    }
+
+    /// No keys means all.
+    pub fn reset(&mut self, keys: &[&str]) {
+        self.session.retain(|key, _| !keys.is_empty() && !keys.iter().any(|it| keys::canonical(it) == key));
+    }
+
+    /// The value with its references to other keys filled in. None if it is unset and has no default.
+    pub fn get(&self, key: &str) -> Result<Option<Setting>, Error> {
+        let Some(Setting { value, origin }) = self.raw(key) else { return Ok(None) };
+        match hql::substitute(&value, &|name| self.hadoop_variable(name)) {
+            Ok(filled) => Ok(Some(Setting { value: filled.text, origin })),
+            Err(problem) => Err(Error { origin, message: format!("{key}: {problem}") }),
+        }
+    }
+
+    pub fn origin(&self, key: &str) -> Origin {
+        self.raw(key).map_or(Origin::Default, |setting| setting.origin)
+    }
+
+    /// Whether a flag or a SET statement gave the value.
+    pub fn is_set_in_session(&self, key: &str) -> bool {
+        self.session.contains_key(key) || matches!(self.origin(key), Origin::Flag(_))
+    }
+
+    /// For messages: short, and with no reference filled in, since that could bring in a secret.
+    pub(super) fn as_written(&self, key: &str) -> String {
+        let value = self.raw(key).map(|setting| setting.value).unwrap_or_default();
+        secret::redact(key, value.lines().next().unwrap_or_default().chars().take(60).collect())
+    }
+
+    /// Fills in a statement's variables.
+    pub fn substitute(&self, statement: &str) -> Result<Substituted, hql::Problem> {
+        let is_on =
+            self.raw("hive.variable.substitute").and_then(|it| bool::from_setting(it.value.trim())) != Some(false);
+        let lookup = |name: &str| match name.split_once(':') {
+            Some(("hiveconf", key)) => self.get(key).ok().flatten().map(|setting| setting.value),
+            Some(("hivevar" | "env" | "system", _)) => self.variables.get(name).cloned(),
+            _ => self.variables.get(&format!("hivevar:{name}")).cloned(),
+        };
+        if is_on { hql::substitute(statement, &lookup) } else { Ok(Substituted::unchanged(statement)) }
+    }
+
+    fn raw(&self, key: &str) -> Option<Setting> {
+        let key = keys::canonical(key);
+        let set = self.session.get(key).or_else(|| self.configured.get(key).map(|(setting, _)| setting));
+        set.cloned().or_else(|| {
+            Some(Setting { value: keys::declared(self.release(), key)?.default?.into(), origin: Origin::Default })
+        })
+    }
+
+    /// In a setting, `${name}` is another key, and `${env.NAME:-fallback}` comes from the environment.
+    fn hadoop_variable(&self, name: &str) -> Option<String> {
+        let Some(name) = name.strip_prefix("env.") else { return self.raw(name).map(|setting| setting.value) };
+        let (name, fallback) =
+            name.split_once('-').map_or((name, None), |(name, it)| (name.trim_end_matches(':'), Some(it)));
+        self.variables.get(&format!("env:{name}")).cloned().or(fallback.map(str::to_owned))
+    }
+
+    /// A slip in a key or value that decides the plan is an error, since the answer would be for other settings
+    /// than the user meant. Other unknown keys may belong to a vendor's build.
+    fn check(&mut self, key: &str) -> Result<(), Error> {
+        let (origin, release) = (self.origin(key), self.release());
+        let lower = key.to_lowercase();
+        if key::ALL.contains(&key) && keys::declared(release, key).is_some_and(|it| it.ty == "boolean") {
+            let value = self.get(key)?.map(|setting| setting.value).unwrap_or_default();
+            if bool::from_setting(value.trim()).is_none() {
+                let value = self.as_written(key);
+                self.warnings
+                    .push(format!("{origin}: Hive reads {key}={value} as the key's default; write true or false."));
+            }
+        } else if lower.starts_with("hive.") && keys::declared(release, key).is_none() {
+            let elsewhere = Release::ALL.into_iter().find(|&other| keys::declared(other, key).is_some());
+            let near = near_names(key, key::ALL.iter().copied().filter(|ours| ours.len().abs_diff(key.len()) < 4));
+            if elsewhere.is_none() && !near.is_empty() {
+                return Err(Error {
+                    origin,
+                    message: format!("Hive has no setting {key}{}", did_you_mean(&near[..1])),
+                });
+            }
+            if key::ALL.contains(&key) {
+                self.warnings.push(format!("{origin}: Hive {release} has no setting {key}, so it is left out."));
+            }
+        }
+        Tuning::check(self, key)
+    }
+}

@@ -1,0 +1,137 @@
+//! Hadoop's XML configuration files, with their includes and `final` marks.
+
+use std::io;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use roxmltree::{Document, Node, ParsingOptions};
+
+use super::layers::Finality;
+use super::{Error, Origin, Setting, Settings, keys};
+
+/// The files of a configuration directory, in the order that HiveServer2 lets them cover each other.
+pub const SITE_FILES: [&str; 8] = [
+    "core-site.xml",
+    "hdfs-site.xml",
+    "yarn-site.xml",
+    "mapred-site.xml",
+    "tez-site.xml",
+    "hive-site.xml",
+    "hivemetastore-site.xml",
+    "hiveserver2-site.xml",
+];
+/// How many of those belong to Hadoop and Tez. Hive lays its own defaults over them.
+const BELOW_HIVE: usize = 5;
+const MOST_INCLUDES: usize = 100;
+const DEEPEST_NESTING: usize = 32;
+
+/// Adds the properties of `text`, the content of `path`. `load` reads a file that it includes.
+pub fn read_site_file(
+    settings: &mut Settings,
+    path: &Path,
+    text: &str,
+    load: &dyn Fn(&Path) -> io::Result<String>,
+) -> Result<(), Error> {
+    let is_below_hive = SITE_FILES[..BELOW_HIVE].iter().any(|name| path.ends_with(name));
+    Reader { settings, load, is_below_hive, includes_left: MOST_INCLUDES }.file(path, text, 0)
+}
+
+struct Reader<'a> {
+    settings: &'a mut Settings,
+    load: &'a dyn Fn(&Path) -> io::Result<String>,
+    is_below_hive: bool,
+    includes_left: usize,
+}
+
+/// A file being read.
+struct File<'a> {
+    path: &'a Path,
+    name: Arc<str>,
+    line_starts: Vec<usize>,
+}
+
+impl File<'_> {
+    fn origin(&self, node: Node) -> Origin {
+        Origin::File {
+            name: self.name.clone(),
+            line: self.line_starts.partition_point(|&at| at <= node.range().start) + 1,
+        }
+    }
+
+    fn error(&self, node: Node, message: impl Into<String>) -> Error {
+        Error { origin: self.origin(node), message: message.into() }
+    }
+}
+
+impl Reader<'_> {
+    fn file(&mut self, path: &Path, text: &str, depth: usize) -> Result<(), Error> {
+        let name: Arc<str> = path.display().to_string().into();
+        // A blank line before the declaration is a common slip of editors, and changes no meaning.
+        let body = text.trim_start();
+        let blank_lines = text[..text.len() - body.len()].matches('\n').count();
+        let document =
+            Document::parse_with_options(body, ParsingOptions { allow_dtd: true, ..ParsingOptions::default() });
+        let document = document.map_err(|error| Error {
+            origin: Origin::File { name: name.clone(), line: blank_lines + error.pos().row as usize },
+            message: format!("this is not well-formed XML ({error}); mend it, or leave the file out"),
+        })?;
+        let newlines = body.match_indices('\n').map(|(at, _)| at + 1);
+        let file = File { path, name, line_starts: std::iter::repeat_n(0, blank_lines).chain(newlines).collect() };
+        let root = document.root_element();
+        if !["configuration", "property"].contains(&root.tag_name().name()) {
+            return Err(file.error(root, "this is not a Hadoop site file, which begins with <configuration>"));
+        }
+        self.element(&file, root, depth)
+    }
+
+    fn element(&mut self, file: &File, node: Node, depth: usize) -> Result<(), Error> {
+        if depth > DEEPEST_NESTING {
+            return Err(file.error(node, "includes nest too deeply; does a file include itself?"));
+        }
+        match node.tag_name().name() {
+            "configuration" | "fallback" => node.children().try_for_each(|child| self.element(file, child, depth + 1)),
+            "include" => self.include(file, node, depth + 1),
+            "property" => {
+                self.property(file, node);
+                Ok(())
+            }
+            _ => Ok(()),
+        }
+    }
+
+    fn property(&mut self, file: &File, node: Node) {
+        let field = |name: &str| {
+            let text =
+                |child: Node| child.children().filter(Node::is_text).filter_map(|it| it.text()).collect::<String>();
+            let written = child(node, name).map(text).or_else(|| node.attribute(name).map(str::to_owned));
+            written.map(|text| text.trim().to_owned()).filter(|text| !text.is_empty())
+        };
+        let (Some(key), Some(value)) = (field("name"), field("value")) else { return };
+        let finality = if field("final").as_deref() == Some("true") { Finality::Final } else { Finality::Open };
+        let declared = keys::declared(self.settings.release(), keys::canonical(&key));
+        let has_hive_default = declared.is_some_and(|it| it.owner == "hive" && it.default.is_some());
+        if !(self.is_below_hive && has_hive_default && finality == Finality::Open) {
+            self.settings.configure(&key, Setting { value, origin: file.origin(node) }, finality);
+        }
+    }
+
+    fn include(&mut self, file: &File, node: Node, depth: usize) -> Result<(), Error> {
+        let too_many = || file.error(node, format!("more than {MOST_INCLUDES} files are included"));
+        self.includes_left = self.includes_left.checked_sub(1).ok_or_else(too_many)?;
+        let href = node.attribute("href").ok_or_else(|| file.error(node, "this include has no href"))?;
+        let local = href.strip_prefix("file://").or_else(|| href.strip_prefix("file:")).unwrap_or(href);
+        if local.contains("://") {
+            return Err(file.error(node, "hivetune includes local files only; save a copy and include that"));
+        }
+        let path: PathBuf = file.path.parent().unwrap_or(Path::new("")).join(local);
+        match ((self.load)(&path), child(node, "fallback")) {
+            (Ok(text), _) => self.file(&path, &text, depth),
+            (Err(_), Some(fallback)) => self.element(file, fallback, depth),
+            (Err(error), None) => Err(file.error(node, format!("cannot include {}: {error}", path.display()))),
+        }
+    }
+}
+
+fn child<'a, 'input>(node: Node<'a, 'input>, name: &str) -> Option<Node<'a, 'input>> {
+    node.children().find(|child| child.tag_name().name() == name)
+}

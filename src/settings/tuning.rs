@@ -1,0 +1,133 @@
+//! The settings that plans and advice depend on, parsed once. It is a plain value, so trying another is cheap.
+
+use super::value::SettingValue;
+use super::{Error, Settings, keys};
+use crate::base::{Engine, Release};
+
+/// Each line gives a field, its constant in `key`, the key, and the value for a release that lacks the key.
+macro_rules! tuning {
+    ($($field:ident: $ty:ty, $constant:ident = $key:literal, $otherwise:expr;)*) => {
+        #[derive(Clone, Copy, Debug, PartialEq)]
+        pub struct Tuning {
+            pub release: Release,
+            $(pub $field: $ty,)*
+        }
+
+        #[allow(dead_code, reason = "every key has a name, whether or not a report shows it")]
+        pub mod key {
+            $(pub const $constant: &str = $key;)*
+            pub const ALL: &[&str] = &[$($constant),*];
+        }
+
+        impl Tuning {
+            fn read_fields(settings: &Settings) -> Result<Self, Error> {
+                Ok(Self { release: settings.release(), $($field: read(settings, $key)?.unwrap_or($otherwise),)* })
+            }
+
+            /// Checks one value, if its key is one of ours.
+            pub(super) fn check(settings: &Settings, key: &str) -> Result<(), Error> {
+                match key {
+                    $($key => read::<$ty>(settings, key).map(drop),)*
+                    _ => Ok(()),
+                }
+            }
+
+            /// A field as the value of a SET.
+            pub fn text(&self, key: &str) -> Option<String> {
+                match keys::canonical(key) {
+                    $($key => Some(self.$field.to_setting()),)*
+                    _ => None,
+                }
+            }
+        }
+    };
+}
+
+tuning! {
+    engine: Engine, ENGINE = "hive.execution.engine", Engine::Tez;
+
+    bytes_per_reducer: i64, BYTES_PER_REDUCER = "hive.exec.reducers.bytes.per.reducer", 256_000_000;
+    max_reducers: i32, MAX_REDUCERS = "hive.exec.reducers.max", 1009;
+    fixed_reducers: i32, FIXED_REDUCERS = "mapreduce.job.reduces", -1;
+    auto_parallelism: bool, AUTO_PARALLELISM = "hive.tez.auto.reducer.parallelism", false;
+    min_factor: f32, MIN_FACTOR = "hive.tez.min.partition.factor", 0.25;
+    max_factor: f32, MAX_FACTOR = "hive.tez.max.partition.factor", 2.0;
+    auto_threshold: f32, AUTO_THRESHOLD = "hive.tez.auto.reducer.parallelism.min.threshold", 1.0;
+    spark_uses_operator_stats: bool, SPARK_OPERATOR_STATS = "hive.spark.use.op.stats", true;
+    spark_dynamic_allocation: bool, SPARK_DYNAMIC_ALLOCATION = "spark.dynamicAllocation.enabled", false;
+    spark_executors: i32, SPARK_EXECUTORS = "spark.executor.instances", 0;
+    spark_executor_cores: i32, SPARK_EXECUTOR_CORES = "spark.executor.cores", 1;
+
+    fetch_column_stats: bool, FETCH_COLUMN_STATS = "hive.stats.fetch.column.stats", false;
+    fetch_partition_stats: bool, FETCH_PARTITION_STATS = "hive.stats.fetch.partition.stats", true;
+    estimate_stats: bool, ESTIMATE_STATS = "hive.stats.estimate", false;
+    deserialization_factor: f32, DESERIALIZATION_FACTOR = "hive.stats.deserialization.factor", 1.0;
+    variable_length: i32, VARIABLE_LENGTH = "hive.stats.max.variable.length", 100;
+    list_entries: i32, LIST_ENTRIES = "hive.stats.list.num.entries", 10;
+    map_entries: i32, MAP_ENTRIES = "hive.stats.map.num.entries", 10;
+    distinct_percent: f32, DISTINCT_PERCENT = "hive.stats.ndv.estimate.percent", 20.0;
+    null_percent: f32, NULL_PERCENT = "hive.stats.num.nulls.estimate.percent", 5.0;
+    in_factor: f32, IN_FACTOR = "hive.stats.filter.in.factor", 1.0;
+    in_min_ratio: f32, IN_MIN_RATIO = "hive.stats.filter.in.min.ratio", 0.0;
+    uniform_ranges: bool, UNIFORM_RANGES = "hive.stats.filter.range.uniform", false;
+    function_estimators: bool, FUNCTION_ESTIMATORS = "hive.stats.estimators.enable", false;
+    udtf_factor: f32, UDTF_FACTOR = "hive.stats.udtf.factor", 1.0;
+
+    cbo: bool, CBO = "hive.cbo.enable", true;
+    push_predicates: bool, PUSH_PREDICATES = "hive.optimize.ppd", true;
+    point_lookup: bool, POINT_LOOKUP = "hive.optimize.point.lookup", true;
+    point_lookup_min: i32, POINT_LOOKUP_MIN = "hive.optimize.point.lookup.min", 31;
+    most_in_values_expanded: i32, MOST_IN_VALUES_EXPANDED = "hive.optimize.transform.in.maxnodes", 0;
+    propagate_constants: bool, PROPAGATE_CONSTANTS = "hive.optimize.constant.propagation", true;
+    top_n_key: bool, TOP_N_KEY = "hive.optimize.topnkey", false;
+    top_n_key_max: i32, TOP_N_KEY_MAX = "hive.optimize.topnkey.max", 128;
+    answer_from_stats: bool, ANSWER_FROM_STATS = "hive.compute.query.using.stats", true;
+    merge_shuffles: bool, MERGE_SHUFFLES = "hive.optimize.reducededuplication", true;
+    merge_shuffles_min: i32, MERGE_SHUFFLES_MIN = "hive.optimize.reducededuplication.min.reducer", 4;
+    drop_inner_order: bool, DROP_INNER_ORDER = "hive.remove.orderby.in.subquery", false;
+    group_by_position: bool, GROUP_BY_POSITION = "hive.groupby.position.alias", false;
+    order_by_position: bool, ORDER_BY_POSITION = "hive.orderby.position.alias", true;
+    both_by_position: bool, BOTH_BY_POSITION = "hive.groupby.orderby.position.alias", false;
+
+    map_aggregation: bool, MAP_AGGREGATION = "hive.map.aggr", true;
+    skewed_groups: bool, SKEWED_GROUPS = "hive.groupby.skewindata", false;
+    hash_memory_share: f32, HASH_MEMORY_SHARE = "hive.map.aggr.hash.percentmemory", 0.5;
+    hash_flush_share: f32, HASH_FLUSH_SHARE = "hive.map.aggr.hash.force.flush.memory.threshold", 0.9;
+    hash_min_reduction: f32, HASH_MIN_REDUCTION = "hive.map.aggr.hash.min.reduction", 0.5;
+    most_sets_in_one_job: i32, MOST_SETS_IN_ONE_JOB = "hive.new.job.grouping.set.cardinality", 30;
+    rewrite_distinct: bool, REWRITE_DISTINCT = "hive.optimize.distinct.rewrite", true;
+    split_count_distinct: bool, SPLIT_COUNT_DISTINCT = "hive.optimize.countdistinct", false;
+    limit_extra_step: bool, LIMIT_EXTRA_STEP = "hive.groupby.limit.extrastep", true;
+
+    container_mb: i32, CONTAINER_MB = "hive.tez.container.size", -1;
+    map_memory_mb: i32, MAP_MEMORY_MB = "mapreduce.map.memory.mb", -1;
+    max_split_bytes: i64, MAX_SPLIT_BYTES = "mapreduce.input.fileinputformat.split.maxsize", 256_000_000;
+}
+
+impl Tuning {
+    pub fn read(settings: &Settings) -> Result<Self, Error> {
+        let tuning = Self::read_fields(settings)?;
+        if !tuning.release.has_engine(tuning.engine) {
+            let message = format!("Hive {} has no {} engine; choose tez or mr", tuning.release, tuning.engine);
+            return Err(Error { origin: settings.origin(key::ENGINE), message });
+        }
+        Ok(tuning)
+    }
+}
+
+/// None if the release lacks the key, or nothing sets it.
+fn read<T: SettingValue>(settings: &Settings, key: &str) -> Result<Option<T>, Error> {
+    let declared = keys::declared(settings.release(), key);
+    let Some(setting) = settings.get(key)?.filter(|_| declared.is_some() || !key.starts_with("hive.")) else {
+        return Ok(None);
+    };
+    match T::from_setting(setting.value.trim()) {
+        Some(value) => Ok(Some(value)),
+        // Hive reads `yes` and the like as the key's default.
+        None if T::EXPECTED == bool::EXPECTED => Ok(declared.and_then(|it| T::from_setting(it.default?))),
+        None => {
+            let message = format!("{key} must be {}, not `{}`", T::EXPECTED, settings.as_written(key));
+            Err(Error { origin: setting.origin, message })
+        }
+    }
+}

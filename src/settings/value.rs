@@ -1,0 +1,63 @@
+//! Reads a setting's text as Hadoop's `Configuration` does.
+
+use crate::base::Engine;
+
+pub trait SettingValue: Sized + ToString {
+    /// What the text should have been, for a message.
+    const EXPECTED: &str;
+
+    fn from_setting(text: &str) -> Option<Self>;
+
+    fn to_setting(&self) -> String {
+        self.to_string()
+    }
+}
+
+impl SettingValue for i64 {
+    const EXPECTED: &str = "a whole number in plain digits, with no unit or separator";
+
+    fn from_setting(text: &str) -> Option<Self> {
+        text.strip_prefix("0x").map_or_else(|| text.parse(), |hex| i64::from_str_radix(hex, 16)).ok()
+    }
+}
+
+impl SettingValue for i32 {
+    const EXPECTED: &str = "a whole number up to 2147483647, with no unit or separator";
+
+    fn from_setting(text: &str) -> Option<Self> {
+        i64::from_setting(text)?.try_into().ok()
+    }
+}
+
+impl SettingValue for f32 {
+    const EXPECTED: &str = "a number such as 0.25";
+
+    /// Java takes `1.5f` too.
+    fn from_setting(text: &str) -> Option<Self> {
+        text.strip_suffix(['f', 'F', 'd', 'D']).unwrap_or(text).parse().ok().filter(|value: &f32| value.is_finite())
+    }
+
+    fn to_setting(&self) -> String {
+        if self.fract() == 0.0 { format!("{self:.1}") } else { self.to_string() }
+    }
+}
+
+impl SettingValue for bool {
+    const EXPECTED: &str = "true or false";
+
+    fn from_setting(text: &str) -> Option<Self> {
+        text.to_ascii_lowercase().parse().ok()
+    }
+}
+
+impl SettingValue for Engine {
+    const EXPECTED: &str = "mr, tez or spark";
+
+    fn from_setting(text: &str) -> Option<Self> {
+        text.parse().ok()
+    }
+
+    fn to_setting(&self) -> String {
+        self.key().to_owned()
+    }
+}

@@ -1,0 +1,79 @@
+//! How much of a table to read. Every source applies these choices alike, which keeps their answers equal.
+
+use crate::catalog::{Detail, Part, PartReader, Table, TableKind, clean_parameters};
+
+#[derive(Clone, Debug)]
+pub struct Depth {
+    /// Whether to keep each partition's location and parameters, beside its figures.
+    pub parameters: bool,
+    pub list: List,
+    pub columns: Columns,
+}
+
+/// Which locations to list the files of.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum List {
+    None,
+    /// Those for which the metastore has no size, as Hive does on Tez and Spark.
+    Unsized,
+    /// As Hive does on MapReduce.
+    All,
+}
+
+/// Which column statistics to read.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Columns {
+    None,
+    /// Those of all columns, if an accuracy mark shows that the table has any.
+    IfMarked,
+    /// As a query asks for them.
+    Named(Vec<String>),
+    NamedIfMarked(Vec<String>),
+    All,
+    /// All, and each partition's own as well as their summary.
+    OfEachPartition,
+}
+
+impl Depth {
+    /// Makes a partition's part with as much as was asked for, and the location if it is to be listed.
+    pub(super) fn part(
+        &self,
+        reader: &mut PartReader,
+        table: &Table,
+        name: String,
+        location: Option<String>,
+        parameters: Vec<(String, String)>,
+    ) -> Part {
+        let mut part = reader.figures(name, &parameters);
+        if self.parameters || self.lists(table, &part) {
+            let parameters = if self.parameters { clean_parameters(parameters) } else { Default::default() };
+            part.detail = Some(Box::new(Detail { location, parameters, ..Detail::default() }));
+        }
+        part
+    }
+
+    pub(super) fn lists(&self, table: &Table, part: &Part) -> bool {
+        let is_unsized = part.stats.raw_bytes.positive().or(part.stats.total_bytes.positive()).is_none();
+        (self.list == List::All || self.list == List::Unsized && is_unsized) && table.kind() == TableKind::Files
+    }
+
+    /// Whether the summary stands for many queries, so that one column's failure must not hide the others.
+    pub(super) fn singles_out_refused_columns(&self) -> bool {
+        matches!(self.columns, Columns::All | Columns::OfEachPartition)
+    }
+
+    /// The columns to summarize, or None if none are wanted.
+    pub(super) fn column_names(&self, table: &Table, parts: &[Part]) -> Option<Vec<String>> {
+        match &self.columns {
+            _ if table.kind() == TableKind::View => None,
+            Columns::None => None,
+            Columns::IfMarked | Columns::NamedIfMarked(_)
+                if parts.iter().all(|part| part.accuracy.columns.is_empty()) =>
+            {
+                None
+            }
+            Columns::Named(names) | Columns::NamedIfMarked(names) => Some(names.clone()),
+            _ => Some(table.measurable_columns().map(|column| column.name.clone()).collect()),
+        }
+    }
+}

@@ -1,0 +1,48 @@
+//! Measures a location as Hadoop's `getContentSummary` does.
+
+use walkdir::WalkDir;
+
+use crate::catalog::Listing;
+
+/// A location such as `file:/` must not keep us walking for hours.
+const MOST_ENTRIES: usize = 1_000_000;
+
+/// None where we cannot know: another file system, or a directory that this machine lacks or may not read.
+pub fn list(location: &str) -> Option<Listing> {
+    let path = location.strip_prefix("file:")?;
+    let path = path.strip_prefix("//localhost").or_else(|| path.strip_prefix("//")).unwrap_or(path);
+    if !path.starts_with('/') {
+        return None;
+    }
+    let mut listing = Listing::default();
+    for (seen, entry) in WalkDir::new(path).follow_links(true).into_iter().enumerate() {
+        let entry = entry.ok().filter(|_| seen < MOST_ENTRIES)?;
+        let name = entry.file_name().to_string_lossy();
+        // Hadoop's local file system hides its checksum files.
+        if entry.file_type().is_file() && !(name.starts_with('.') && name.ends_with(".crc")) {
+            listing.bytes = listing.bytes.saturating_add(entry.metadata().ok()?.len().try_into().ok()?);
+            listing.files += 1;
+        }
+    }
+    Some(listing)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn files_are_summed_and_a_missing_directory_is_unknown() {
+        let dir = tempfile::tempdir().unwrap();
+        std::fs::create_dir(dir.path().join("a=%2F")).unwrap();
+        for (name, bytes) in [("one", 3), ("a=%2F/two", 4), (".one.crc", 12)] {
+            std::fs::write(dir.path().join(name), vec![0; bytes]).unwrap();
+        }
+        let path = dir.path().display();
+        assert_eq!(list(&format!("file:{path}")), Some(Listing { bytes: 7, files: 2 }));
+        assert_eq!(list(&format!("file://{path}/a=%2F")), Some(Listing { bytes: 4, files: 1 }));
+        assert_eq!(list(&format!("file:{path}/gone")), None);
+        assert_eq!(list(&format!("file://other.invalid{path}")), None);
+        assert_eq!(list(&format!("hdfs://nn.invalid{path}")), None);
+    }
+}

@@ -1,0 +1,67 @@
+//! The places that tables and statistics come from. Each fills the same catalog values.
+
+mod depth;
+mod error;
+mod files;
+mod live;
+mod lookup;
+pub mod snapshot;
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+pub use depth::{Columns, Depth, List};
+pub use error::Error;
+pub use live::Live;
+pub use lookup::{require_table, require_table_names};
+
+use crate::catalog::{Selection, Table, TableName};
+
+pub type Result<T> = std::result::Result<T, Error>;
+
+/// What a source knows of the Hive that it describes.
+#[derive(Clone, Debug, Default)]
+pub struct About {
+    /// An address or a file, for reports.
+    pub label: String,
+    /// The metastore's release, which need not be that of the Hive that runs queries.
+    pub version: Option<String>,
+    pub settings: BTreeMap<String, String>,
+}
+
+/// A table that a survey could not read.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Unreadable {
+    pub table: TableName,
+    pub reason: String,
+}
+
+const DROPPED: &str = "it was dropped while it was being read";
+
+impl Unreadable {
+    /// Such a table is no longer part of what was asked for.
+    pub fn was_dropped(&self) -> bool {
+        self.reason == DROPPED
+    }
+}
+
+/// Takes each table of a survey as soon as it is complete, in no particular order.
+pub type Sink<'a> = dyn FnMut(std::result::Result<Selection, Unreadable>) -> Result<()> + 'a;
+
+pub trait Source {
+    /// `keys` are the settings of interest.
+    fn about(&mut self, keys: &[&str]) -> Result<About>;
+
+    fn databases(&mut self) -> Result<Vec<String>>;
+
+    /// None if there is no such database.
+    fn table_names(&mut self, database: &str) -> Result<Option<Vec<String>>>;
+
+    fn table(&mut self, name: &TableName) -> Result<Option<Arc<Table>>>;
+
+    /// Reads the partitions whose names `keep` accepts, or the whole of a table that has none.
+    fn select(&mut self, table: &Arc<Table>, keep: &dyn Fn(&str) -> bool, depth: &Depth) -> Result<Selection>;
+
+    /// Reads many whole tables, holding only a few in memory at a time.
+    fn survey(&mut self, tables: Vec<TableName>, depth: &Depth, sink: &mut Sink<'_>) -> Result<()>;
+}

@@ -1,0 +1,158 @@
+//! The first pass over a snapshot: checks that it is whole, and notes where each table starts.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::io::{self, BufRead, BufReader, BufWriter, Read, Write};
+
+use encoding_rs_io::DecodeReaderBytesBuilder;
+use serde::Deserialize;
+use tempfile::SpooledTempFile;
+
+use super::records::Header;
+use super::{FORMAT, Problem};
+use crate::catalog::TableName;
+
+/// A longer snapshot is copied to a temporary file, since its input may be a pipe.
+pub const HELD_IN_MEMORY: usize = 4 << 20;
+const LONGEST_LINE: u64 = 64 << 20;
+
+pub struct Index {
+    pub header: Header,
+    pub databases: BTreeSet<String>,
+    pub tables: BTreeMap<TableName, Place>,
+    /// The snapshot as UTF-8.
+    pub text: SpooledTempFile,
+}
+
+#[derive(Clone, Copy)]
+pub struct Place {
+    pub offset: u64,
+    pub line: usize,
+}
+
+pub enum Failure {
+    Io(io::Error),
+    Content(Problem),
+}
+
+impl From<io::Error> for Failure {
+    fn from(error: io::Error) -> Self {
+        Failure::Io(error)
+    }
+}
+
+impl From<Problem> for Failure {
+    fn from(problem: Problem) -> Self {
+        Failure::Content(problem)
+    }
+}
+
+/// As much of a record as the index needs.
+#[derive(Deserialize)]
+#[serde(rename_all = "snake_case")]
+enum Outline {
+    Database(String),
+    Table { database: String, name: String, partitions: usize },
+    Partition {},
+    Unreadable { database: String, name: String },
+    End { tables: usize, partitions: usize },
+}
+
+/// Reads lines that are not blank, and counts all of them.
+pub struct Lines<R> {
+    pub input: R,
+    pub number: usize,
+    pub line: Vec<u8>,
+}
+
+impl<R: BufRead> Lines<R> {
+    /// Returns false at the end.
+    pub fn advance(&mut self) -> io::Result<bool> {
+        loop {
+            self.line.clear();
+            if self.input.by_ref().take(LONGEST_LINE).read_until(b'\n', &mut self.line)? == 0 {
+                return Ok(false);
+            }
+            self.number += 1;
+            if !self.line.trim_ascii().is_empty() {
+                return Ok(true);
+            }
+        }
+    }
+
+    pub fn parse<'a, T: Deserialize<'a>>(&'a self) -> Result<T, Problem> {
+        serde_json::from_slice(&self.line).map_err(|error| match error.classify() {
+            _ if self.line.len() as u64 == LONGEST_LINE => self.damaged("a line is longer than 64 MiB"),
+            serde_json::error::Category::Eof => Problem::CutOff(self.number),
+            serde_json::error::Category::Data => self.damaged("a field is missing or has the wrong type"),
+            _ => self.damaged("it is not JSON"),
+        })
+    }
+
+    pub fn damaged(&self, what: &str) -> Problem {
+        Problem::Damaged { line: self.number, what: what.to_owned() }
+    }
+}
+
+impl Index {
+    pub fn read(input: impl Read) -> Result<Self, Failure> {
+        let decoded = DecodeReaderBytesBuilder::new().strip_bom(true).utf8_passthru(true).build(input);
+        let mut lines = Lines { input: BufReader::with_capacity(64 << 10, decoded), number: 0, line: Vec::new() };
+        let header = read_header(&mut lines)?;
+        let mut index = Self {
+            header,
+            databases: BTreeSet::new(),
+            tables: BTreeMap::new(),
+            text: SpooledTempFile::new(HELD_IN_MEMORY),
+        };
+        let mut copy = BufWriter::new(&mut index.text);
+        let (mut offset, mut partitions, mut partitions_due) = (0, 0, 0_usize);
+        while lines.advance()? {
+            let is_partition = lines.line.starts_with(br#"{"partition":"#);
+            let outline = if is_partition { Outline::Partition {} } else { lines.parse()? };
+            let mut table = None;
+            match outline {
+                Outline::Partition {} if partitions_due > 0 => {
+                    (partitions, partitions_due) = (partitions + 1, partitions_due - 1)
+                }
+                Outline::Partition {} => return Err(lines.damaged("a table has too many partitions").into()),
+                _ if partitions_due > 0 => return Err(lines.damaged("a table lacks some partitions").into()),
+                Outline::Database(name) => _ = index.databases.insert(name),
+                Outline::Table { database, name, partitions } => {
+                    (table, partitions_due) = (Some((database, name)), partitions)
+                }
+                Outline::Unreadable { database, name } => table = Some((database, name)),
+                Outline::End { tables, partitions: stated } => {
+                    if (tables, stated) != (index.tables.len(), partitions) {
+                        return Err(lines.damaged("the closing counts do not match").into());
+                    } else if lines.advance()? {
+                        return Err(lines.damaged("text follows the end").into());
+                    }
+                    copy.flush()?;
+                    drop(copy);
+                    return Ok(index);
+                }
+            }
+            if let Some((database, name)) = table {
+                index.tables.insert(TableName::new(&database, &name), Place { offset, line: lines.number });
+            }
+            copy.write_all(&lines.line)?;
+            offset += lines.line.len() as u64;
+        }
+        Err(Problem::CutOff(lines.number).into())
+    }
+}
+
+fn read_header(lines: &mut Lines<impl BufRead>) -> Result<Header, Failure> {
+    #[derive(Deserialize)]
+    struct Version {
+        hivetune_snapshot: u32,
+    }
+    lines.advance()?;
+    match lines.parse::<Version>() {
+        Ok(Version { hivetune_snapshot: 1..=FORMAT }) => Ok(lines.parse()?),
+        Ok(Version { hivetune_snapshot: newer @ 1.. }) => Err(Problem::Newer(newer).into()),
+        Err(problem) if lines.line.starts_with(br#"{"hivetune_snapshot""#) => Err(problem.into()),
+        _ if lines.line.starts_with(&[0x1f, 0x8b]) => Err(Problem::Compressed.into()),
+        _ => Err(Problem::Foreign.into()),
+    }
+}

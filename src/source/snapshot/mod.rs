@@ -1,0 +1,26 @@
+//! Snapshots: all that the commands need of a metastore, in one file. `docs/snapshots.md` describes the format.
+
+mod index;
+mod read;
+mod records;
+mod write;
+
+pub use read::Snapshot;
+pub use write::Writer;
+
+/// The format that this release writes. Every earlier one must stay readable.
+pub const FORMAT: u32 = 1;
+
+#[derive(Debug, thiserror::Error)]
+pub enum Problem {
+    #[error("this is not a hivetune snapshot; make one with `hivetune snapshot DATABASE -o FILE`")]
+    Foreign,
+    #[error("this file is compressed; unpack it, or pipe it in: `zcat FILE | hivetune ... --snapshot -`")]
+    Compressed,
+    #[error("this snapshot has format {0}, and this hivetune reads up to format {FORMAT}; upgrade hivetune")]
+    Newer(u32),
+    #[error("this snapshot is cut off at line {0}; copy it again or take a new one")]
+    CutOff(usize),
+    #[error("this snapshot is damaged at line {line} ({what}); copy it again or take a new one")]
+    Damaged { line: usize, what: String },
+}

@@ -1,0 +1,94 @@
+//! Writes a snapshot. Tables arrive in any order and are sorted at the end, so equal metastores give equal files.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::io::{self, BufWriter, Read, Seek, SeekFrom, Write};
+use std::ops::Range;
+
+use serde::Serialize;
+use tempfile::SpooledTempFile;
+
+use super::index::HELD_IN_MEMORY;
+use super::records::{self, Header, Partition, Record};
+use crate::catalog::{Part, Selection, TableName};
+use crate::source::{About, Unreadable};
+
+pub struct Writer {
+    spool: SpooledTempFile,
+    tables: BTreeMap<TableName, Range<u64>>,
+    partitions: usize,
+}
+
+impl Default for Writer {
+    fn default() -> Self {
+        Self { spool: SpooledTempFile::new(HELD_IN_MEMORY), tables: BTreeMap::new(), partitions: 0 }
+    }
+}
+
+impl Writer {
+    pub fn add(&mut self, table: &Result<Selection, Unreadable>) -> io::Result<()> {
+        let start = self.spool.stream_position()?;
+        let mut out = BufWriter::new(&mut self.spool);
+        let name = match table {
+            Ok(selection) => {
+                let (whole, partitions) =
+                    selection.parts.split_at(selection.parts.iter().take_while(|it| it.name.is_empty()).count());
+                let listed = whole.first().and_then(Part::listing).map(Into::into);
+                write_line(
+                    &mut out,
+                    &Record::Table(Box::new(records::Table::store(selection, partitions.len(), listed))),
+                )?;
+                partitions
+                    .iter()
+                    .try_for_each(|part| write_line(&mut out, &Record::Partition(store_partition(part))))?;
+                self.partitions += partitions.len();
+                &selection.table.name
+            }
+            Err(Unreadable { table, reason }) => {
+                let TableName { database, name } = table.clone();
+                write_line(&mut out, &Record::Unreadable { database, name, reason: reason.clone() })?;
+                table
+            }
+        };
+        let end = out.into_inner().map_err(io::IntoInnerError::into_error)?.stream_position()?;
+        self.tables.insert(name.clone(), start..end);
+        Ok(())
+    }
+
+    /// `taken` is the time in RFC 3339 form.
+    pub fn finish(
+        mut self,
+        about: &About,
+        databases: &BTreeSet<String>,
+        taken: String,
+        out: impl Write,
+    ) -> io::Result<()> {
+        let mut out = BufWriter::new(out);
+        let (hive_version, settings) = (about.version.clone(), about.settings.clone());
+        write_line(&mut out, &Header { hivetune_snapshot: super::FORMAT, taken, hive_version, settings })?;
+        for database in databases {
+            write_line(&mut out, &Record::Database(database.clone()))?;
+        }
+        for range in self.tables.values() {
+            self.spool.seek(SeekFrom::Start(range.start))?;
+            io::copy(&mut Read::by_ref(&mut self.spool).take(range.end - range.start), &mut out)?;
+        }
+        write_line(&mut out, &Record::End { tables: self.tables.len(), partitions: self.partitions })?;
+        out.flush()
+    }
+}
+
+fn store_partition(part: &Part) -> Partition {
+    let detail = part.detail.as_deref().cloned().unwrap_or_default();
+    Partition {
+        name: part.name.to_string(),
+        location: detail.location,
+        parameters: detail.parameters,
+        listed: detail.listing.map(Into::into),
+        column_stats: records::store_stats(&detail.columns),
+    }
+}
+
+fn write_line(out: &mut impl Write, record: &impl Serialize) -> io::Result<()> {
+    serde_json::to_writer(&mut *out, record)?;
+    out.write_all(b"\n")
+}

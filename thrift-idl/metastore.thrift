@@ -1,0 +1,275 @@
+// The part of the Hive Metastore's interface that hivetune reads.
+//
+// Names and ids are Hive's. A field that is not declared is skipped on the wire, and a call that is not declared
+// cannot be sent: every call here only reads. Enums are declared as the i32 that they travel as.
+// `SlimX` is a view of Hive's `X` with fewer fields, which is quicker to decode.
+// tests/live/test_idl.py holds each id and type against the classes of every supported release.
+
+// ---- Tables and partitions
+
+struct FieldSchema {
+  1: string name
+  2: string type
+  3: optional string comment
+}
+
+struct SerDeInfo {
+  2: optional string serializationLib
+  3: map<string, string> parameters
+}
+
+struct Order {
+  1: string col
+  2: i32 order
+}
+
+struct StorageDescriptor {
+  1: list<FieldSchema> cols
+  2: optional string location
+  3: optional string inputFormat
+  4: optional string outputFormat
+  6: i32 numBuckets
+  7: SerDeInfo serdeInfo
+  8: list<string> bucketCols
+  9: list<Order> sortCols
+}
+
+struct SlimStorageDescriptor {
+  2: optional string location
+}
+
+struct Table {
+  1: string tableName
+  2: string dbName
+  3: optional string owner
+  4: i32 createTime
+  7: StorageDescriptor sd
+  8: list<FieldSchema> partitionKeys
+  9: map<string, string> parameters
+  11: optional string viewExpandedText
+  12: string tableType
+}
+
+struct SlimPartition {
+  1: list<string> values
+  6: SlimStorageDescriptor sd
+  7: map<string, string> parameters
+}
+
+struct ClientCapabilities {
+  1: list<i32> values
+}
+
+struct GetTableRequest {
+  1: string dbName
+  2: string tblName
+  3: ClientCapabilities capabilities
+}
+
+struct GetTableResult {
+  1: Table table
+}
+
+struct GetTablesRequest {
+  1: string dbName
+  2: list<string> tblNames
+  3: ClientCapabilities capabilities
+}
+
+struct GetTablesResult {
+  1: list<Table> tables
+}
+
+struct Database {
+  1: string name
+}
+
+// ---- Partitions with chosen fields only, from 4.0
+
+struct GetProjectionsSpec {
+  1: list<string> fieldList
+}
+
+struct GetPartitionsFilterSpec {
+  7: i32 filterMode
+  8: list<string> filters
+}
+
+struct GetPartitionsRequest {
+  2: string dbName
+  3: string tblName
+  7: GetProjectionsSpec projectionSpec
+  8: GetPartitionsFilterSpec filterSpec
+}
+
+struct PartitionWithoutSD {
+  1: list<string> values
+  5: map<string, string> parameters
+}
+
+struct PartitionSpecWithSharedSD {
+  1: list<PartitionWithoutSD> partitions
+}
+
+struct PartitionListComposingSpec {
+  1: list<SlimPartition> partitions
+}
+
+struct PartitionSpec {
+  4: PartitionSpecWithSharedSD sharedSDPartitionSpec
+  5: PartitionListComposingSpec partitionList
+}
+
+struct GetPartitionsResponse {
+  1: list<PartitionSpec> partitionSpec
+}
+
+// ---- Column statistics
+
+struct Decimal {
+  1: binary unscaled
+  3: i16 scale
+}
+
+struct Date {
+  1: i64 daysSinceEpoch
+}
+
+struct Timestamp {
+  1: i64 secondsSinceEpoch
+}
+
+struct BooleanColumnStatsData {
+  1: i64 numTrues
+  2: i64 numFalses
+  3: i64 numNulls
+}
+
+struct LongColumnStatsData {
+  1: optional i64 lowValue
+  2: optional i64 highValue
+  3: i64 numNulls
+  4: i64 numDVs
+}
+
+struct DoubleColumnStatsData {
+  1: optional double lowValue
+  2: optional double highValue
+  3: i64 numNulls
+  4: i64 numDVs
+}
+
+struct StringColumnStatsData {
+  1: i64 maxColLen
+  2: double avgColLen
+  3: i64 numNulls
+  4: i64 numDVs
+}
+
+struct BinaryColumnStatsData {
+  1: i64 maxColLen
+  2: double avgColLen
+  3: i64 numNulls
+}
+
+struct DecimalColumnStatsData {
+  1: optional Decimal lowValue
+  2: optional Decimal highValue
+  3: i64 numNulls
+  4: i64 numDVs
+}
+
+struct DateColumnStatsData {
+  1: optional Date lowValue
+  2: optional Date highValue
+  3: i64 numNulls
+  4: i64 numDVs
+}
+
+struct TimestampColumnStatsData {
+  1: optional Timestamp lowValue
+  2: optional Timestamp highValue
+  3: i64 numNulls
+  4: i64 numDVs
+}
+
+union ColumnStatisticsData {
+  1: BooleanColumnStatsData booleanStats
+  2: LongColumnStatsData longStats
+  3: DoubleColumnStatsData doubleStats
+  4: StringColumnStatsData stringStats
+  5: BinaryColumnStatsData binaryStats
+  6: DecimalColumnStatsData decimalStats
+  7: DateColumnStatsData dateStats
+  8: TimestampColumnStatsData timestampStats
+}
+
+struct ColumnStatisticsObj {
+  1: string colName
+  3: ColumnStatisticsData statsData
+}
+
+struct TableStatsRequest {
+  1: string dbName
+  2: string tblName
+  3: list<string> colNames
+  6: string engine
+}
+
+struct TableStatsResult {
+  1: list<ColumnStatisticsObj> tableStats
+}
+
+struct PartitionsStatsRequest {
+  1: string dbName
+  2: string tblName
+  3: list<string> colNames
+  4: list<string> partNames
+  7: string engine
+}
+
+struct PartitionsStatsResult {
+  1: map<string, list<ColumnStatisticsObj>> partStats
+}
+
+struct AggrStats {
+  1: list<ColumnStatisticsObj> colStats
+  2: i64 partsFound
+}
+
+// ---- Calls
+//
+// Only the exceptions that mean "not there" are declared. Any other is reported by its message.
+
+exception NoSuchObjectException {
+  1: string message
+}
+
+exception UnknownDBException {
+  1: string message
+}
+
+service ThriftHiveMetastore {
+  string getVersion()
+  string get_metastore_db_uuid()
+  string get_config_value(1: string name)
+
+  list<string> get_all_databases()
+  Database get_database(1: string name) throws (1: NoSuchObjectException o1)
+  list<string> get_all_tables(1: string db_name)
+
+  GetTableResult get_table_req(1: GetTableRequest req) throws (2: NoSuchObjectException o2)
+  Table get_table(1: string dbname, 2: string tbl_name) throws (2: NoSuchObjectException o2)
+  GetTablesResult get_table_objects_by_name_req(1: GetTablesRequest req) throws (3: UnknownDBException o3)
+  list<Table> get_table_objects_by_name(1: string dbname, 2: list<string> tbl_names)
+
+  list<string> get_partition_names(1: string db_name, 2: string tbl_name, 3: i16 max_parts)
+  list<SlimPartition> get_partitions_by_names(1: string db_name, 2: string tbl_name, 3: list<string> names)
+    throws (2: NoSuchObjectException o2)
+  GetPartitionsResponse get_partitions_with_specs(1: GetPartitionsRequest request)
+
+  TableStatsResult get_table_statistics_req(1: TableStatsRequest request) throws (1: NoSuchObjectException o1)
+  PartitionsStatsResult get_partitions_statistics_req(1: PartitionsStatsRequest request)
+    throws (1: NoSuchObjectException o1)
+  AggrStats get_aggr_stats_for(1: PartitionsStatsRequest request) throws (1: NoSuchObjectException o1)
+}

@@ -1,0 +1,76 @@
+use std::io::Write;
+use std::path::PathBuf;
+use std::process::{Command, Stdio};
+
+use serde_json::Value;
+
+pub struct Output {
+    pub status: i32,
+    pub stdout: String,
+    pub stderr: String,
+}
+
+pub fn path(relative: &str) -> PathBuf {
+    PathBuf::from(env!("CARGO_MANIFEST_DIR")).join(relative)
+}
+
+pub fn command(args: &[&str]) -> Command {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_hivetune"));
+    command
+        .args(args)
+        .env_clear()
+        .current_dir(path(""))
+        .stdin(Stdio::piped())
+        .stdout(Stdio::piped())
+        .stderr(Stdio::piped());
+    command
+}
+
+pub fn run_with(args: &[&str], stdin: &[u8]) -> Output {
+    let mut child = command(args).spawn().unwrap();
+    let mut pipe = child.stdin.take().unwrap();
+    let output = std::thread::scope(|scope| {
+        scope.spawn(move || pipe.write_all(stdin));
+        child.wait_with_output().unwrap()
+    });
+    let text = |bytes| String::from_utf8(bytes).unwrap();
+    Output { status: output.status.code().unwrap(), stdout: text(output.stdout), stderr: text(output.stderr) }
+}
+
+pub fn run(args: &[&str]) -> Output {
+    run_with(args, b"")
+}
+
+impl Output {
+    pub fn json(&self) -> Value {
+        assert!(self.status < 2, "{}", self.stderr);
+        serde_json::from_str(&self.stdout).unwrap()
+    }
+
+    /// The one message of a command that could not run.
+    #[track_caller]
+    pub fn assert_error(&self, part: &str) {
+        assert_eq!((self.status, self.stdout.as_str()), (2, ""), "{}", self.stderr);
+        assert!(
+            self.stderr.starts_with("error: ") && self.stderr.contains(part),
+            "`{part}` is not in: {}",
+            self.stderr
+        );
+    }
+}
+
+pub fn json(args: &[&str]) -> Value {
+    run(&[args, &["--format=json"]].concat()).json()
+}
+
+pub fn items(array: &Value) -> &[Value] {
+    array.as_array().unwrap()
+}
+
+/// The snapshot that was taken of a corpus on a release.
+pub fn snapshot(corpus: &str, release: &str) -> String {
+    match (corpus, release) {
+        ("shop", "3.1") => "--demo".to_owned(),
+        _ => format!("--snapshot=tests/recorded/{corpus}/{release}.snapshot"),
+    }
+}

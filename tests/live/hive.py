@@ -1,0 +1,48 @@
+"""The Hive that the tests are running against."""
+
+from contextlib import contextmanager
+
+from hivelab import corpus, hivetune
+from hivelab.session import Session
+from hivelab.warehouse import Warehouse
+
+# Below every batch size of ours, so that each test also shows that the server's limit is respected.
+PARTITION_LIMIT = 40
+METASTORE = {
+    "hive.metastore.limit.partition.request": str(PARTITION_LIMIT),
+    "hive.compactor.worker.threads": "1",
+    "hive.metastore.runworker.in": "metastore",
+    "hive.support.concurrency": "true",
+    "hive.txn.manager": "org.apache.hadoop.hive.ql.lockmgr.DbTxnManager",
+    "mapreduce.framework.name": "local",
+    "mapreduce.client.completion.pollinterval": "50",
+}
+
+line = warehouse = session = None
+
+
+@contextmanager
+def started(release):
+    global line, warehouse, session
+    line, warehouse = release, Warehouse(release, "test")
+    warehouse.stop()
+    with warehouse.running(METASTORE), Session(warehouse) as session:
+        corpus.load("shop", warehouse, session)
+        yield
+
+
+def new_database(name):
+    session.script(f"drop database if exists {name} cascade; create database {name};")
+    warehouse.drop_files(name)
+
+
+def report(*args, stdin=""):
+    return hivetune.report(*args, "--metastore", warehouse.uri, stdin=stdin)
+
+
+def output(*args):
+    return hivetune.output(*args, "--metastore", warehouse.uri)
+
+
+def run(*args):
+    return hivetune.run(*args, "--metastore", warehouse.uri)

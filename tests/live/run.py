@@ -1,0 +1,32 @@
+"""Runs the tests in this folder against each Hive release in turn, starting and stopping it."""
+
+import argparse
+import sys
+import unittest
+from pathlib import Path
+
+HERE = Path(__file__).resolve().parent
+sys.path.insert(0, str(HERE.parents[1] / "lab"))
+
+import hive  # noqa: E402
+from hivelab.releases import RELEASES  # noqa: E402
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--release", choices=RELEASES, action="append")
+    parser.add_argument("-k", metavar="TEXT", help="only the tests whose names hold this")
+    options = parser.parse_args()
+    failed = []
+    for line in options.release or RELEASES:
+        print(f"== Hive {line}", file=sys.stderr, flush=True)
+        with hive.started(line):
+            loader = unittest.TestLoader()
+            loader.testNamePatterns = [f"*{options.k}*"] if options.k else None
+            result = unittest.TextTestRunner().run(loader.discover(str(HERE)))
+        if not result.wasSuccessful() or result.skipped or not result.testsRun:
+            failed.append(line)
+    sys.exit(f"failed on Hive {', '.join(failed)}" if failed else 0)
+
+
+main()

@@ -1,0 +1,45 @@
+"""Advice, pasted into real Hive."""
+
+import tempfile
+import unittest
+
+import hive
+from hivelab import corpus, hivetune
+from hivelab.paths import CORPUS
+from hivelab.session import reducer_counts
+
+
+class Advice(unittest.TestCase):
+    def check(self, subject, sql, profile):
+        """Hive accepts the SET lines and plans the advised counts, and with them applied nothing more is asked."""
+        arguments = ["advise", *subject, "--database=shop", *profile.flags]
+        statement = hive.report(*arguments)["statements"][0]
+        lines = hive.output(*arguments, "--format=hql")
+        self.assertEqual(bool(statement["recommended"]), "\nSET " in lines)
+        plan = hive.session.plan(sql, "shop", profile.settings, script=lines)
+        self.assertEqual(hivetune.reducer_counts(statement, "advised"), reducer_counts(plan))
+        with tempfile.NamedTemporaryFile("w") as applied:
+            print(lines, file=applied, flush=True)
+            self.assertEqual(hive.report(*arguments, "-i", applied.name)["statements"][0]["recommended"], [])
+        return bool(statement["recommended"])
+
+    def test_every_table_on_every_engine(self):
+        tables = [table["name"] for table in hive.report("audit", "shop")["tables"]]
+        self.assertEqual(len(tables), 19)
+        for profile in corpus.profiles(hive.line):
+            advised = set()
+            for table in tables:
+                with self.subTest(f"{table} {profile}"):
+                    if self.check([table], f"select * from {table} distribute by rand()", profile):
+                        advised.add(table)
+            self.assertIn("shop.archive", advised)
+            self.assertFalse(advised & {"shop.stores", "shop.empty"})
+
+    def test_queries(self):
+        cases = [case for case in corpus.read_cases(CORPUS / "shop/single.hql") if not case.settings]
+        advised = 0
+        for profile in corpus.profiles(hive.line):
+            for case in cases[::5]:
+                with self.subTest(f"{case.name} {profile}"):
+                    advised += self.check(["-e", case.sql], case.sql, profile)
+        self.assertGreater(advised, 5)

@@ -1,0 +1,161 @@
+"""Each state that a rule looks for, made by real Hive, and mended by running the audit's own script."""
+
+import re
+import unittest
+from random import Random
+
+import hive
+from hivelab.session import Session
+
+# The tables are tiny, so size must not silence a rule.
+EAGER = [f"--threshold={it}" for it in ("info-bytes=0", "small-file-count=3", "files-per-bucket=2", "many-partitions=6")]
+FETCH_COLUMNS = "--hiveconf=hive.stats.fetch.column.stats=true"
+NO_COLUMNS = "--hiveconf=hive.stats.fetch.column.stats=false"
+COLUMNS = "(id int, word string)"
+TEXT = "row format delimited fields terminated by ','"
+TRANSACTIONS = {
+    "hive.support.concurrency": "true",
+    "hive.txn.manager": "org.apache.hadoop.hive.ql.lockmgr.DbTxnManager",
+    "hive.compactor.wait.timeout": "120000",
+    "hive.stats.column.autogather": "false",
+}
+
+
+def findings(database, *flags):
+    found = hive.report("audit", database, *EAGER, *flags)["findings"]
+    return {(finding["table"].split(".")[1], finding["rule"]) for finding in found}
+
+
+def repair(database, *flags, session=None):
+    """Runs the script, with the statements that it leaves to the user's judgement."""
+    script = hive.output("audit", database, *EAGER, *flags, "--format=hql")
+    (session or hive.session).script(re.sub(r"^-- (ANALYZE TABLE .*)", r"\1;", script, flags=re.MULTILINE))
+
+
+def start(database):
+    """A new database with a counted table `seed`. Gives a folder that holds the same rows as text."""
+    hive.new_database(database)
+    rng, folder = Random(1), hive.warehouse.dir / "rows"
+    folder.mkdir(exist_ok=True)
+    (folder / "rows.csv").write_text("".join(f"{at},{rng.getrandbits(64):x}\n" for at in range(2000)))
+    hive.session.script(
+        f"""create table seed {COLUMNS} {TEXT};
+        load data local inpath '{folder}' into table seed;
+        analyze table seed compute statistics;""",
+        database,
+    )
+    return folder
+
+
+class Rules(unittest.TestCase):
+    def test_wrong_statistics_are_found_and_repaired(self):
+        folder = start("states")
+        home = hive.warehouse.dir / "warehouse/states.db"
+        hive.session.script(
+            f"""set hive.stats.column.autogather=false;
+            create table loaded {COLUMNS} {TEXT};
+            load data local inpath '{folder}' into table loaded;
+            create table grown {COLUMNS} {TEXT};
+            insert into grown select * from seed;
+            load data local inpath '{folder}' into table grown;
+            create table parquet stored as parquet as select * from seed;
+            alter table parquet update statistics set ('numRows'='2000', 'rawDataSize'='4000');
+            create table orc stored as orc as select * from seed;
+            create external table over_orc {COLUMNS} stored as orc location '{home}/orc';
+            create external table over_text {COLUMNS} {TEXT} location '{folder}';
+            alter table over_text set tblproperties ('spark.sql.statistics.numRows'='2000');
+            create table days {COLUMNS} partitioned by (`date` string, n int) {TEXT};
+            insert into days partition (`date`='counted', n=1) select * from seed;
+            set hive.stats.autogather=false;
+            insert into days partition (`date`='it\\047s\\073 a/b', n=2) select * from seed;""",
+            "states",
+        )
+        self.assertLessEqual(
+            {
+                ("loaded", "zero-rows"),
+                ("grown", "stale-stats"),
+                ("parquet", "implausible-stats"),
+                ("over_orc", "missing-stats"),
+                ("over_text", "missing-stats"),
+                ("over_text", "foreign-stats"),
+                ("days", "partial-stats"),
+            },
+            findings("states", NO_COLUMNS),
+        )
+        repair("states", NO_COLUMNS)
+        # No statement of Hive 2.3 gives a Parquet table a true raw size.
+        self.assertEqual(findings("states", NO_COLUMNS), {("parquet", "implausible-stats")} if hive.line == "2.3" else set())
+
+        only = ["--include=parquet,days", FETCH_COLUMNS]
+        self.assertLessEqual({("parquet", "missing-column-stats"), ("days", "missing-column-stats")}, findings("states", *only))
+        repair("states", *only)
+        self.assertEqual(findings("states", *only), set())
+
+    def test_a_healthy_warehouse_gives_no_findings(self):
+        start("healthy")
+        hive.session.script(
+            f"""analyze table seed compute statistics for columns;
+            create table days (id int, words array<string>) partitioned by (dt string) stored as orc;
+            insert into days partition (dt='a') select id, array(word) from seed;
+            alter table days add partition (dt='empty');
+            analyze table days partition (dt='a') compute statistics for columns id;
+            create table unused {COLUMNS} stored as parquet;
+            create view recent as select * from days;
+            create external table lake {COLUMNS} location '{hive.warehouse.dir}/rows' tblproperties ('table_type'='DELTA');""",
+            "healthy",
+        )
+        report = hive.report("audit", "healthy", *EAGER, FETCH_COLUMNS)
+        self.assertEqual(report["findings"], [])
+        kinds = {table["name"]: table["kind"] for table in report["tables"]}
+        self.assertEqual((kinds["healthy.recent"], kinds["healthy.lake"]), ("view", "Delta table"))
+
+    def test_small_files_are_found_and_merged_where_hive_can(self):
+        start("crumbs")
+        hive.session.script(
+            f"""set hive.stats.column.autogather=false; set mapred.reduce.tasks=4;
+            create table t {COLUMNS} stored as orc;
+            insert into t select * from seed distribute by id;""",
+            "crumbs",
+        )
+        self.assertEqual(findings("crumbs", NO_COLUMNS), {("t", "small-files")})
+        repair("crumbs", NO_COLUMNS)
+        # Hive 4 makes the table external, and concatenates only managed ones.
+        self.assertEqual(findings("crumbs", NO_COLUMNS), {("t", "small-files")} if hive.line == "4.0" else set())
+
+    def test_deltas_are_found_and_compacted(self):
+        with Session(hive.warehouse, TRANSACTIONS) as session:
+            session.script("drop database if exists acid cascade; create database acid;")
+            session.script(
+                f"""create table t {COLUMNS} clustered by (id) into 1 buckets stored as orc tblproperties ('transactional'='true');
+                insert into t values (1, 'a'); insert into t values (2, 'b'); insert into t values (3, 'c');""",
+                "acid",
+            )
+            if hive.line != "2.3":
+                properties = "'transactional'='true', 'transactional_properties'='insert_only'"
+                session.script(f"create table insert_only {COLUMNS} tblproperties ({properties});", "acid")
+            only = ["--select=needs-compaction"]
+            self.assertEqual(findings("acid", *only), {("t", "needs-compaction")})
+            repair("acid", *only, session=session)
+            self.assertEqual(findings("acid", *only), set())
+
+    def test_shapes_of_files_and_partitions(self):
+        hive.new_database("shapes")
+
+        def create(name, storage, sizes, raw_factor):
+            figures = [{"numRows": size // 50, "rawDataSize": size * raw_factor, "totalSize": size, "numFiles": 1} for size in sizes]
+            parts = [
+                {"values": [str(at)], "bytes": size, "columns": {}, "parameters": {key: str(it) for key, it in each.items()}}
+                for at, (size, each) in enumerate(zip(sizes, figures, strict=True))
+            ]
+            ddl = f"create external table {name} {COLUMNS} partitioned by (n int) stored as {storage};"
+            hive.session.ask({"database": "shapes", "script": ddl, "create": {"table": name, "parts": parts}})
+
+        create("zipped", "textfile", [3 * 10**9], 5)
+        create("plain", "textfile", [3 * 10**9], 1)
+        create("uneven", "orc", [10**8] * 5 + [10**10], 5)
+        create("tiny", "orc", [10**6] * 6, 5)
+        create("vast", "orc", [10**11], 10)
+        self.assertEqual(
+            findings("shapes", NO_COLUMNS, "--ignore=stale-stats"),
+            {("zipped", "huge-files"), ("uneven", "uneven-partitions"), ("tiny", "many-partitions"), ("vast", "reducer-cap")},
+        )

@@ -70,8 +70,16 @@ quirks! {
     has_wide_grouping_id: V3_1 | V4_0,
     /// `GROUP BY .. LIMIT` is sorted by its keys, and a single row is neither sorted nor limited.
     rewrites_limits: V4_0,
-    /// A sort that only feeds another sort is dropped.
-    drops_resorted_shuffles: V3_1 | V4_0,
+    /// An ORDER BY whose keys are all constant is dropped.
+    drops_constant_sorts: V3_1 | V4_0,
+    /// Hive's older rule moves a filter on a computed column below its computation.
+    pushes_through_functions: V4_0,
+    /// It stops at a key that some grouping set leaves out.
+    respects_grouping_sets: V4_0,
+    /// The values of an `IN` stay ints beside a narrower column, which is cast.
+    widens_listed_columns: V3_1,
+    /// The first LIMIT after a SORT BY moves up to the shuffle.
+    lifts_limits: V4_0,
     /// On Tez, shuffles are merged after they are sized, and not if that would leave few reducers.
     merges_shuffles_by_size: V4_0,
     /// The statistics of an external table do not answer a query.

@@ -72,12 +72,16 @@ pub struct Select {
     pub is_dropped: bool,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Explode {
     pub args: Vec<Expr>,
     pub outputs: Vec<Column>,
     /// The input columns that a lateral view passes on. None for a table function alone.
     pub kept: Option<Vec<Column>>,
+    /// Columns that were pruned from those, but that Hive still counts.
+    pub pruned: Vec<Column>,
+    /// Terms on the function's own columns, which Hive tests before it adds the kept ones.
+    pub filter: Vec<Expr>,
     /// Why we are not sure of the outputs.
     pub doubt: Option<String>,
 }
@@ -129,7 +133,7 @@ pub struct Sort {
     pub distribute_by: Vec<Expr>,
     /// ORDER BY, as opposed to SORT BY.
     pub is_total: bool,
-    /// In a subquery with no LIMIT, where the order promises nothing.
+    /// In a subquery with no LIMIT, where the order promises nothing. CLUSTER BY never is.
     pub is_idle: bool,
 }
 
@@ -144,6 +148,8 @@ pub struct Shuffle {
     pub count: Option<i32>,
     /// How many DISTINCT aggregates it sorts for. Each sends a copy of the row.
     pub distinct_calls: usize,
+    /// Whether a LIMIT has moved up to read it, which keeps it from being merged.
+    pub is_followed_by_limit: bool,
     /// The clause that it serves, such as `GROUP BY`.
     pub purpose: &'static str,
 }

@@ -9,8 +9,9 @@ use super::{Observation, Repair, Severity, Subject, affected};
 use crate::catalog::RowState;
 
 pub fn check(subject: &Subject) -> Option<Observation> {
-    let parts = subject.parts(|part| subject.lacks_stats(part));
-    if subject.selection.parts_in(RowState::Counted).any(|part| !subject.lacks_stats(part)) {
+ let lacks_stats = subject.lacks_stats();
+    let parts = subject.parts(&lacks_stats);
+    if subject.selection.parts_in(RowState::Counted).any(|part| !lacks_stats(part)) {
         return None;
     }
     let (lacking, fallback) = match parts.first()? {

@@ -76,11 +76,15 @@ impl Subject<'_> {
         self.selection.parts.iter().filter(|part| keep(part)).collect()
     }
 
-    /// Whether a part may hold data that Hive has no row count or raw size for.
-    fn lacks_stats(&self, part: &Part) -> bool {
-        match part.row_state() {
-            RowState::Unknown => part.stats.total_bytes.known() != Some(0),
-            RowState::Counted => part.stats.raw_bytes.positive().is_none() && repair::can_measure_raw_size(self),
+    /// A test of whether a part may hold data that Hive has no row count or raw size for.
+    fn lacks_stats(&self) -> impl Fn(&Part) -> bool {
+        // Where some part has rows beside a file size of 0, that size proves no part empty.
+        let is_sizeless = |part: &Part| part.stats.total_bytes.known() == Some(0);
+        let trusts_zero = !self.selection.parts_in(RowState::Counted).any(is_sizeless);
+        let wants_raw_size = repair::can_measure_raw_size(self);
+        move |part| match part.row_state() {
+            RowState::Unknown => part.file_bytes() != Some(0) || !trusts_zero,
+            RowState::Counted => part.stats.raw_bytes.positive().is_none() && wants_raw_size,
             RowState::ZeroWithData | RowState::Empty => false,
         }
     }

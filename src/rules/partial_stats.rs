@@ -10,8 +10,9 @@ use crate::base::text::first_few;
 use crate::catalog::RowState;
 
 pub fn check(subject: &Subject) -> Option<Observation> {
-    subject.selection.parts_in(RowState::Counted).find(|part| !subject.lacks_stats(part))?;
-    let parts = subject.parts(|part| subject.lacks_stats(part));
+ let lacks_stats = subject.lacks_stats();
+    subject.selection.parts_in(RowState::Counted).find(|part| !lacks_stats(part))?;
+    let parts = subject.parts(&lacks_stats);
     let names = first_few(&parts.iter().map(|part| &*part.name).collect::<Vec<_>>(), 2);
     let (badness, harm) = match subject.tuning.release.sizes_each_partition() {
         true => (Severity::Warning, "Hive guesses their size from the files"),

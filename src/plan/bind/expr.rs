@@ -140,7 +140,8 @@ impl Binder<'_> {
             }
             _ => {}
         }
-        if COMPARISONS.contains(&name) {
+        let is_narrow = matches!(args.first().map(Expr::ty), Some(DataType::TinyInt | DataType::SmallInt));
+        if COMPARISONS.contains(&name) && !(name == "in" && is_narrow && self.tuning.release.widens_listed_columns()) {
             coerce::align_constants(&mut args);
         }
         match functions::resolve(name, &args) {

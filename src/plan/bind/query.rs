@@ -103,7 +103,7 @@ impl Binder<'_> {
         self.features.limit |= tail.limit.is_some();
         if !keys.is_empty() {
             let distribute_by = keys.split_off(keys.len() - tail.distribute_by.len());
-            let is_idle = is_inner && tail.limit.is_none() && distribute_by.is_empty();
+            let is_idle = is_inner && tail.limit.is_none() && keys != distribute_by;
             node = node.then(Op::Sort(Sort { keys, distribute_by, is_total: !tail.order_by.is_empty(), is_idle }));
         }
         match tail.limit {

@@ -160,8 +160,8 @@ impl Binder<'_> {
                 Explode {
                     args,
                     outputs,
-                    kept: None,
                     doubt: Some("a TRANSFORM script decides what rows come out".into()),
+                    ..Explode::default()
                 }
             }
             (None, [Item::Expr(call @ ast::Expr { kind: ExprKind::Call(name, _), .. }, aliases)])
@@ -191,6 +191,6 @@ impl Binder<'_> {
             .into_iter()
             .enumerate()
             .map(|(at, (name, ty))| self.columns.add(aliases.get(at).unwrap_or(&name), ty));
-        Ok(Explode { args, outputs: outputs.collect(), kept: None, doubt })
+        Ok(Explode { args, outputs: outputs.collect(), doubt, ..Explode::default() })
     }
 }

@@ -1,6 +1,7 @@
 //! Turns logical operators into the ones that Hive runs (`SemanticAnalyzer.genPlan`).
 
 use super::grouping;
+use crate::base::Engine;
 use crate::plan::expr::Expr;
 use crate::plan::node::{Node, Op, Shuffle, Sort};
 use crate::settings::Tuning;
@@ -29,6 +30,12 @@ pub fn lower(mut node: Node, tuning: &Tuning) -> Node {
         }
         // Each task stops at the limit, so one reducer must apply it again, unless the client does.
         Op::Limit(limit) => {
+            if let (Some(Sort { is_total: false, .. }), true) =
+                (&sort, tuning.release.lifts_limits() && tuning.engine == Engine::Tez)
+                && let Op::Shuffle(shuffle) = &mut node.inputs[0].inputs[0].op
+            {
+                shuffle.is_followed_by_limit = true;
+            }
             let needs_one_reducer =
                 sort.map_or(limit.is_inner, |sort| !sort.is_total && (limit.is_inner || !sort.keys.is_empty()));
             match needs_one_reducer && tuning.limit_extra_step {
@@ -51,6 +58,14 @@ impl Node {
         purpose: &'static str,
     ) -> Node {
         let columns = self.outputs();
-        self.then(Op::Shuffle(Shuffle { keys, partition_by, columns, count, distinct_calls: 0, purpose }))
+        self.then(Op::Shuffle(Shuffle {
+            keys,
+            partition_by,
+            columns,
+            count,
+            distinct_calls: 0,
+            is_followed_by_limit: false,
+            purpose,
+        }))
     }
 }

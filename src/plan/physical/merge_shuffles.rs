@@ -9,9 +9,9 @@ use crate::settings::Tuning;
 
 /// Hive works from the last shuffle towards the first.
 pub fn merge(node: &mut Node, tuning: &Tuning) {
-    if let [Node { op: Op::Shuffle(_), .. }] = node.inputs.as_slice() {
+    if let [Node { op: Op::Shuffle(Shuffle { is_followed_by_limit: false, .. }), .. }] = node.inputs.as_slice() {
         match node.op {
-            Op::Select(_) if tuning.release.drops_resorted_shuffles() && drop_earlier_sort(&mut node.inputs[0]) => {
+            Op::Select(_) if drop_earlier_sort(&mut node.inputs[0]) => {
                 return merge(node, tuning);
             }
             Op::Select(_) | Op::GroupBy(..) => _ = merge_into_earlier(node, tuning),

@@ -14,13 +14,19 @@ pub use lower::lower;
 
 use super::node::Node;
 use super::rewrite::prune::{Mode, prune};
-use super::rewrite::{Optimizer, constants};
+use super::rewrite::{Optimizer, constants, pushdown};
 use super::stats::annotate;
 use crate::base::Engine;
 use crate::catalog::Selection;
 
 /// The steps that need no statistics, after which each scan knows the columns that it reads.
 pub fn prepare(root: &mut Node, optimizer: Optimizer) {
+    if optimizer.tuning.push_predicates {
+        match optimizer.is_cost_based {
+            true => root.each_up(&mut |node| pushdown::settle(node, optimizer)),
+            false => root.update(|root| pushdown::push_filters(root, Vec::new(), optimizer)),
+        }
+    }
     if !optimizer.is_cost_based && optimizer.tuning.propagate_constants {
         constants::propagate(root, optimizer);
     }

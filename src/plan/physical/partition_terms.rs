@@ -1,6 +1,6 @@
 //! Removes the terms of a filter that every selected partition answers alike (`PartitionConditionRemover`).
 
-use crate::catalog::Selection;
+use crate::catalog::{DataType, Selection};
 use crate::plan::eval::Patterns;
 use crate::plan::expr::Expr;
 use crate::plan::node::{Node, Op};
@@ -14,12 +14,22 @@ pub fn remove(node: &mut Node, selections: &[Selection], optimizer: Optimizer) {
     };
     let (selection, patterns) = (&selections[scan.read], Patterns::default());
     let is_key = |name: &str| scan.table.partition_keys.iter().any(|key| key.name == name);
+    let agreed = |part: &Expr| {
+        let mut answers = selection.parts.iter().map(|it| value_in_partition(part, &scan.table, &it.name, &patterns));
+        let first = answers.next()??;
+        answers.all(|answer| answer.as_ref() == Some(&first)).then_some(first)
+    };
+    let uses_keys = |part: &Expr| part.columns().any(|column| is_key(&column.name));
+    // Hive gives up on a test of a function whose value differs between the partitions.
+    let varies = |part: &Expr| {
+        matches!(part, Expr::Call(name, _, ty) if *ty != DataType::Boolean && *name != "struct")
+            && uses_keys(part)
+            && agreed(part).is_none()
+    };
     let mut settled = condition.clone();
     settled.replace(&|part| {
-        part.columns().any(|column| is_key(&column.name)).then_some(())?;
-        let mut answers = selection.parts.iter().map(|it| value_in_partition(part, &scan.table, &it.name, &patterns));
-        let first = answers.next()?.filter(|value| matches!(value, Value::Boolean(_)))?;
-        answers.all(|answer| answer.as_ref() == Some(&first)).then(|| Expr::Constant(first.clone(), part.ty().clone()))
+        let answer = (*part.ty() == DataType::Boolean && uses_keys(part)).then(|| agreed(part))??;
+        (answer != Value::Null && !part.walk().any(varies)).then_some(Expr::Constant(answer, DataType::Boolean))
     });
     if settled != *condition {
         *condition = simplify(settled, Optimizer { is_cost_based: false, ..optimizer });

@@ -13,10 +13,12 @@ pub fn add(root: &mut Node, tuning: &Tuning) {
             at = &mut at.inputs[0];
         }
         match &at.op {
-            Op::Shuffle(shuffle) if !shuffle.keys.is_empty() && shuffle.distinct_calls == 0 => {
-                if limit.rows.saturating_add(limit.offset) <= tuning.top_n_key_max.into() {
-                    push(&mut at.inputs[0], shuffle.keys.clone());
-                }
+            Op::Shuffle(shuffle)
+                if !shuffle.keys.is_empty()
+                    && shuffle.distinct_calls == 0
+                    && limit.rows.saturating_add(limit.offset) <= tuning.top_n_key_max.into() =>
+            {
+                push(&mut at.inputs[0], shuffle.keys.clone());
             }
             _ => {}
         }
@@ -28,10 +30,8 @@ fn push(node: &mut Node, mut keys: Vec<Expr>) {
     let shared = |own: &mut dyn Iterator<Item = Expr>| keys.iter().zip(own).take_while(|(a, b)| *a == b).count();
     let (passing, definitions) = match &node.op {
         Op::Select(select) => {
-            let is_plain = |key: &Expr| {
-                select.items.iter().any(|(column, expr)| key.column() == Some(column) && expr.column().is_some())
-            };
-            (if keys.iter().all(is_plain) { keys.len() } else { 0 }, select.items.as_slice())
+            let is_item = |key: &Expr| select.items.iter().any(|(column, _)| key.column() == Some(column));
+            (if keys.iter().all(is_item) { keys.len() } else { 0 }, select.items.as_slice())
         }
         Op::GroupBy(aggregate, _) => {
             (shared(&mut aggregate.keys.iter().map(|(column, _)| column.into())), aggregate.keys.as_slice())

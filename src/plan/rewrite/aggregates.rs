@@ -12,7 +12,7 @@ pub fn reduce(node: &mut Node, columns: &mut Columns) {
     }
     let mut items = unchanged(&node.outputs());
     let Op::Aggregate(aggregate) = &mut node.op else { return };
-    let (mut calls, mut definitions): (Vec<(Column, AggregateCall)>, Vec<(Column, Expr)>) = Default::default();
+    let (mut calls, mut definitions) = (Vec::<(Column, AggregateCall)>::new(), Vec::new());
     for (column, mut call) in std::mem::take(&mut aggregate.calls) {
         if call.name == "count"
             && !call.distinct

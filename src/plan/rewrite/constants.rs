@@ -55,7 +55,8 @@ pub fn propagate(node: &mut Node, optimizer: Optimizer) -> Constants {
         Op::GroupBy(aggregate, _) => constant_items(&aggregate.keys),
         Op::Sort(sort) => {
             sort.keys.retain(|key| key.constant().is_none());
-            if sort.keys.is_empty() && sort.distribute_by.is_empty() {
+            if sort.keys.is_empty() && sort.distribute_by.is_empty() && optimizer.tuning.release.drops_constant_sorts()
+            {
                 node.bypass();
             }
             known

@@ -7,8 +7,11 @@ use crate::settings::Tuning;
 
 pub fn drop_idle_sorts(root: &mut Node, tuning: &Tuning) {
     root.each_up(&mut |node| {
-        if tuning.drop_inner_order && matches!(node.op, Op::Sort(Sort { is_idle: true, .. })) {
-            node.bypass();
+        if let (Op::Sort(sort @ Sort { is_idle: true, .. }), true) = (&mut node.op, tuning.drop_inner_order) {
+            sort.keys.clear();
+            if sort.distribute_by.is_empty() {
+                node.bypass();
+            }
         }
     });
 }
@@ -23,7 +26,7 @@ pub fn rewrite(root: &mut Node, release: Release) {
     }
     if release.rewrites_limits() {
         root.each_up(&mut |node| {
-            let is_idle = matches!(&node.op, Op::Sort(_))
+            let is_idle = matches!(&node.op, Op::Sort(Sort { is_total: true, .. }))
                 || matches!(node.op, Op::Limit(limit) if limit.rows > 0 && limit.offset == 0);
             if is_idle && gives_one_row(node.input()) {
                 node.bypass();
@@ -43,7 +46,9 @@ fn sort_limited_groups(node: &mut Node) {
     let Op::Limit(_) = node.op else { return };
     let input = node.input();
     let grouping = if is_identity(input) { input.input() } else { input };
-    if let Op::Aggregate(aggregate @ Aggregate { sets: None, .. }) = &grouping.op {
+    if let Op::Aggregate(aggregate @ Aggregate { sets: None, .. }) = &grouping.op
+        && !aggregate.calls.is_empty()
+    {
         let keys: Vec<Expr> = input.outputs().iter().take(aggregate.keys.len()).map(Expr::from).collect();
         node.inputs[0].update(|input| {
             input.then(Op::Sort(Sort { keys, distribute_by: Vec::new(), is_total: true, is_idle: false }))

@@ -11,7 +11,7 @@ mod distinct;
 mod limits;
 mod merge;
 pub mod prune;
-mod pushdown;
+pub mod pushdown;
 mod simplify;
 
 pub use limits::is_identity;
@@ -49,10 +49,10 @@ impl<'a> Optimizer<'a> {
                 *condition = simplify(condition.clone(), self);
             }
         });
-        if !self.is_cost_based {
-            return root.update(|root| pushdown::push_filters(root, Vec::new(), self));
-        }
         limits::drop_idle_sorts(root, self.tuning);
+        if !self.is_cost_based {
+            return;
+        }
         if self.tuning.engine != Engine::MapReduce && self.tuning.rewrite_distinct {
             root.each_up(&mut |node| distinct::expand(node, columns, self.tuning.release));
         }
@@ -60,11 +60,12 @@ impl<'a> Optimizer<'a> {
         constants::propagate(root, self);
         if self.tuning.release.expands_averages() {
             root.each_up(&mut |node| aggregates::reduce(node, columns));
+            root.update(|root| pushdown::push_filters(root, Vec::new(), self));
         }
         prune::prune(root, prune::Mode::Logical);
         root.each_up(&mut merge::merge_selects);
         limits::rewrite(root, self.tuning.release);
-        alignment::align_keys(root, &[]);
+        alignment::align_keys(root);
         root.each_up(&mut |node| {
             if let Op::Scan(scan) = &mut node.op {
                 scan.has_cached_columns = self.tuning.release.always_caches_column_stats();

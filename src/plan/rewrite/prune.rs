@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use crate::estimate::ColumnKey;
 use crate::plan::expr::{Column, Expr};
-use crate::plan::node::{Node, Op};
+use crate::plan::node::{Aggregate, Node, Op, unchanged};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Mode {
@@ -49,7 +49,10 @@ fn keep(node: &mut Node, mut needed: Needed, mode: Mode) {
         }
         Op::Explode(explode) => {
             // Calcite leaves the columns under a lateral view for Hive's own pruner.
-            explode.kept.iter_mut().filter(|_| mode != Mode::Logical).for_each(|kept| kept.retain(is_needed));
+            for kept in explode.kept.iter_mut().filter(|_| mode != Mode::Logical) {
+                let unused: Vec<Column> = kept.extract_if(.., |column| !is_needed(column)).collect();
+                explode.pruned.extend(unused.into_iter().filter(|_| mode == Mode::Physical { remembers_pruned: true }));
+            }
             carried = explode.kept.clone().unwrap_or_default();
         }
         Op::Union(outputs, sides) => {
@@ -67,6 +70,17 @@ fn keep(node: &mut Node, mut needed: Needed, mode: Mode) {
         needed.clear();
     }
     needed.extend(node.op.expressions().into_iter().flat_map(Expr::columns).chain(&carried).map(|column| column.key));
+    // A grouping cannot drop a column, so a SELECT after it does.
+    if let (Op::Filter(_) | Op::Limit(_), [input @ Node { op: Op::GroupBy(..), .. }]) =
+        (&node.op, node.inputs.as_mut_slice())
+    {
+        let is_id = |column: &Column| matches!(&input.op, Op::GroupBy(Aggregate { sets: Some((id, _)), .. }, _) if id == column);
+        let (used, unused): (Vec<_>, Vec<_>) =
+            input.outputs().into_iter().partition(|column| needed.contains(&column.key));
+        if !unused.iter().all(is_id) {
+            input.update(|input| input.select(unchanged(&used)));
+        }
+    }
     if let Some((last, others)) = node.inputs.split_last_mut() {
         others.iter_mut().for_each(|input| keep(input, needed.clone(), mode));
         keep(last, needed, mode);

@@ -4,22 +4,19 @@ use super::{Optimizer, simplify};
 use crate::hql::ast::JoinKind;
 use crate::plan::eval::fold_all;
 use crate::plan::expr::{Column, Expr};
-use crate::plan::node::{Join, Node, Op};
+use crate::plan::node::{Explode, Join, Node, Op, Phase};
 
 /// Putting definitions in place of columns can double a term at every level.
 pub const LARGEST_INLINED: usize = 10_000;
 
 /// `terms` are those that have come down to this node's output.
 pub fn push_filters(mut node: Node, mut terms: Vec<Expr>, optimizer: Optimizer) -> Node {
-    if !optimizer.tuning.push_predicates && !optimizer.is_cost_based {
-        return node;
-    }
-    if let Op::Filter(condition) = &node.op {
-        if condition.is_deterministic() || !optimizer.is_cost_based {
-            terms.splice(0..0, condition.clone().terms("and"));
-            let (moving, staying) = terms.into_iter().partition(Expr::is_deterministic);
-            return place(push_filters(node.inputs.remove(0), moving, optimizer), staying, optimizer);
-        }
+    if let Op::Filter(condition) = &node.op
+        && (condition.is_deterministic() || !optimizer.is_cost_based)
+    {
+        terms.splice(0..0, condition.clone().terms("and"));
+        let (moving, staying) = terms.into_iter().partition(Expr::is_deterministic);
+        return place(push_filters(node.inputs.remove(0), moving, optimizer), staying, optimizer);
     }
     let mut below = vec![Vec::new(); node.inputs.len()];
     let inputs: Vec<Vec<Column>> = node.inputs.iter().map(Node::outputs).collect();
@@ -29,6 +26,28 @@ pub fn push_filters(mut node: Node, mut terms: Vec<Expr>, optimizer: Optimizer) 
     }
     node.inputs =
         node.inputs.into_iter().zip(below).map(|(input, terms)| push_filters(input, terms, optimizer)).collect();
+    place(node, terms, optimizer)
+}
+
+/// After Calcite, Hive moves a filter only across the SELECTs that follow a window or a lateral view.
+pub fn settle(node: &mut Node, optimizer: Optimizer) {
+    let Op::Filter(condition) = &node.op else { return };
+    let source = node.input().chain().find(|it| !matches!(it.op, Op::Select(_))).map(|it| &it.op);
+    if matches!(source, Some(Op::Window(_) | Op::Explode(Explode { kept: Some(_), .. })))
+        && condition.is_deterministic()
+    {
+        let terms = condition.clone().terms("and");
+        node.update(|mut node| sink(node.inputs.remove(0), terms, Optimizer { is_cost_based: false, ..optimizer }));
+    }
+}
+
+fn sink(mut node: Node, mut terms: Vec<Expr>, optimizer: Optimizer) -> Node {
+    if matches!(node.op, Op::Select(_) | Op::Explode(_)) {
+        let (inputs, mut below) = ([node.input().outputs()], [Vec::new()]);
+        terms.retain(|term| !descend(term, &mut node.op, &inputs, &mut below, optimizer));
+        let [below] = below;
+        node.inputs[0].update(|input| sink(input, below, optimizer));
+    }
     place(node, terms, optimizer)
 }
 
@@ -46,14 +65,27 @@ fn place(mut node: Node, mut terms: Vec<Expr>, optimizer: Optimizer) -> Node {
 /// Hands a term to the inputs that can apply it. False if it must stay above `op`.
 fn descend(term: &Expr, op: &mut Op, inputs: &[Vec<Column>], below: &mut [Vec<Expr>], optimizer: Optimizer) -> bool {
     let passed = match op {
-        Op::Sort(_) => Some(term.clone()),
+        Op::Sort(_) | Op::Shuffle(_) => Some(term.clone()),
         Op::Select(select) => through(term, &select.items, optimizer),
-        Op::Aggregate(aggregate) if !aggregate.keys.is_empty() => {
-            let is_in_every_set = aggregate.sets.iter().flat_map(|(_, sets)| sets).all(|set| term.uses_only(set));
+        Op::GroupBy(aggregate, Phase::Partial | Phase::Merge) => {
+            let keys: Vec<Column> = aggregate.keys.iter().map(|(column, _)| column.clone()).collect();
+            let reads_keys = aggregate.keys.iter().all(|(column, key)| key.column() == Some(column));
+            (reads_keys && !keys.is_empty() && term.uses_only(&keys)).then(|| term.clone())
+        }
+        Op::Aggregate(aggregate) | Op::GroupBy(aggregate, _) if !aggregate.keys.is_empty() => {
+            let is_checked = optimizer.is_cost_based || optimizer.tuning.release.respects_grouping_sets();
+            let mut sets = aggregate.sets.iter().filter(|_| is_checked).flat_map(|(_, sets)| sets);
+            let is_in_every_set = sets.all(|set| term.uses_only(set));
             through(term, &aggregate.keys, optimizer).filter(|it| is_in_every_set && it.uses_only(&inputs[0]))
         }
         Op::Window(window) if optimizer.is_cost_based => {
             term.columns().all(|column| window.partition_by.contains(&column.into())).then(|| term.clone())
+        }
+        Op::Explode(Explode { kept: Some(_), outputs, filter, .. })
+            if !optimizer.is_cost_based && term.uses_only(outputs) =>
+        {
+            filter.push(term.clone());
+            return true;
         }
         Op::Explode(explode) => explode.kept.as_ref().filter(|kept| term.uses_only(kept)).map(|_| term.clone()),
         Op::Union(outputs, sides) => {
@@ -82,10 +114,9 @@ fn descend(term: &Expr, op: &mut Op, inputs: &[Vec<Column>], below: &mut [Vec<Ex
 
 /// The term over an operator's input. Hive's older rule stops at a computed column.
 fn through(term: &Expr, definitions: &[(Column, Expr)], optimizer: Optimizer) -> Option<Expr> {
+    let stops_at_functions = !optimizer.is_cost_based && !optimizer.tuning.release.pushes_through_functions();
     let mut used = definitions.iter().filter(|(column, _)| term.columns().any(|it| it == column));
-    if used.any(|(_, expr)| {
-        !expr.is_deterministic() || !optimizer.is_cost_based && !["", "field"].contains(&expr.call().0)
-    }) {
+    if used.any(|(_, expr)| !expr.is_deterministic() || stops_at_functions && !["", "field"].contains(&expr.call().0)) {
         return None;
     }
     let mut term = term.clone();

@@ -1,5 +1,7 @@
 //! Simplifies a filter's condition. Its shape matters, since Hive guesses a share of the rows for each term.
 
+use std::cmp::Ordering;
+
 use super::{Optimizer, comparisons};
 use crate::plan::eval::fold;
 use crate::plan::expr::Expr;
@@ -22,6 +24,11 @@ pub fn simplify(condition: Expr, optimizer: Optimizer) -> Expr {
     let is_modern = is_cost_based && tuning.release.normalizes_predicates();
     match (name, args.as_slice()) {
         ("and" | "or", _) => connect(name, args, optimizer),
+        ("between", [_, Expr::Constant(low, _), Expr::Constant(high, _)])
+            if is_modern && low.compare(high).is_some_and(Ordering::is_gt) =>
+        {
+            Expr::FALSE
+        }
         ("not", [_]) => negate(args.remove(0), optimizer),
         ("in", [_, _]) if is_cost_based && tuning.release.merges_ranges() => Expr::test("=", args),
         ("=", [_, other]) if is_cost_based && *other == Expr::TRUE => simplify(args.remove(0), optimizer),
@@ -38,7 +45,7 @@ fn negate(condition: Expr, optimizer: Optimizer) -> Expr {
     match (name, opposite) {
         (_, Some((_, opposite))) => Expr::test(opposite, args),
         ("not", _) => simplify(args.remove(0), optimizer),
-        ("and" | "or", _) if is_cost_based => {
+        ("and" | "or", _) => {
             connect(if name == "and" { "or" } else { "and" }, args.into_iter().map(not).collect(), optimizer)
         }
         ("in", _)

@@ -1,7 +1,7 @@
 //! Table functions and lateral views. Hive does not know how many rows a function makes, and assumes one for each.
 //! A lateral view has two branches, the kept columns and the function, and Hive adds their sizes.
 
-use super::{select, unchanged};
+use super::{filter, select, unchanged};
 use crate::estimate::{ColumnKey, State, Stats};
 use crate::plan::expr::{Column, Expr};
 use crate::plan::node::{self, Explode, Select};
@@ -23,7 +23,12 @@ pub fn derive(explode: &Explode, input: &Stats, tuning: &Tuning) -> Stats {
         false => unchanged::derive(&arguments, release),
     };
     let Some(kept) = &explode.kept else { return made };
-    let kept = select::derive(&Select { items: node::unchanged(kept), ..Select::default() }, &forwarded, tuning);
+    let kept = Select { items: node::unchanged(kept), pruned: node::unchanged(&explode.pruned), ..Select::default() };
+    let kept = select::derive(&kept, &forwarded, tuning);
+    let made = match explode.filter.as_slice() {
+        [] => made,
+        terms => filter::derive(&Expr::joined("and", terms.to_vec()), false, &made, tuning),
+    };
     if !release.has_lateral_view_rule() {
         let mut both = kept.clone();
         both.resize(kept.rows.wrapping_add(made.rows), kept.bytes.wrapping_add(made.bytes), release);

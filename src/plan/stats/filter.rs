@@ -6,16 +6,14 @@ use super::comparison::{in_range, rows_within};
 use crate::catalog::DataType;
 use crate::estimate::{ColumnEstimate, ColumnKey, Stats};
 use crate::plan::expr::{Column, Expr};
-use crate::plan::node::{Node, Op};
 use crate::plan::value::Value;
 use crate::settings::Tuning;
 
 /// Hive 4 estimates a BETWEEN of whole numbers this close together as a list of them.
 const WIDEST_LISTED_RANGE: u64 = 100;
 
-pub fn derive(condition: &Expr, source: &Node, input: &Stats, tuning: &Tuning) -> Stats {
-    let mut estimator =
-        Estimator { tuning, is_on_scan: matches!(source.op, Op::Scan(_)), last_and: None, tested: Vec::new() };
+pub fn derive(condition: &Expr, is_on_scan: bool, input: &Stats, tuning: &Tuning) -> Stats {
+    let mut estimator = Estimator { tuning, is_on_scan, last_and: None, tested: Vec::new() };
     let rows = estimator.whole(condition, input, input.rows);
     let mut stats = input.clone();
     if rows <= input.rows {

@@ -33,7 +33,7 @@ fn derive(node: &Node, selections: &[Selection], tuning: &Tuning) -> Option<Stat
     Some(match &node.op {
         Op::Scan(scan) => of_scan(scan, selections, tuning).stats?,
         Op::Values(_) => Stats::new(1, 10),
-        Op::Filter(condition) => filter::derive(condition, node.input(), input()?, tuning),
+        Op::Filter(condition) => filter::derive(condition, matches!(node.input().op, Op::Scan(_)), input()?, tuning),
         Op::Select(select) => select::derive(select, input()?, tuning),
         Op::GroupBy(aggregate, phase) => group_by::derive(aggregate, *phase, node, input()?, tuning)?,
         Op::Shuffle(shuffle) => select::of_shuffle(shuffle, input()?, tuning),

@@ -46,7 +46,9 @@ def ask_hive(warehouse: Warehouse, session: Session, seed: int, count: int) -> I
 def ask_hivetune(cases: list[Case], *source: str) -> list[Json]:
     """One statement of an `advise` report for each case. A case that hivetune refuses stops the run."""
     script = "".join(f"{case.script}reset;\n" for case in cases)
-    statements: list[Json] = hivetune.report("advise", "-f-", "--database", DATABASE, *source, stdin=script)["statements"]
+    statements: list[Json] = hivetune.report("advise", "-f-", "--database", DATABASE, *source, stdin=script)[
+        "statements"
+    ]
     return statements
 
 

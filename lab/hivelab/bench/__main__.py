@@ -1,0 +1,24 @@
+"""Runs one benchmark with the release build of hivetune, and prints its table."""
+
+import argparse
+
+from ..releases import RELEASES
+from . import audit, compile, scale
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(prog="lab/bench", description=__doc__)
+    parser.add_argument("benchmark", choices=["audit", "compile", "scale"])
+    parser.add_argument("release", choices=RELEASES, nargs="?", default="4.0")
+    options = parser.parse_args()
+    if options.benchmark == "scale":
+        scale.main()
+    elif options.benchmark == "compile":
+        compile.main(options.release)
+    elif options.release == "2.3":
+        parser.error("Hive 2.3 publishes no schema for PostgreSQL; choose 3.1 or 4.0")
+    else:
+        audit.main(options.release)
+
+
+main()

@@ -1,0 +1,75 @@
+"""A whole `audit` against clients that only add the statistics up, on a metastore backed by PostgreSQL."""
+
+import json
+import shutil
+import subprocess
+import sys
+from collections.abc import Callable
+from statistics import median
+
+from ..paths import HOME, PROJECT
+from ..releases import run
+from ..session import Json
+from ..warehouse import Warehouse
+from . import postgres
+from .measure import peak_megabytes, print_table, timed
+
+DATABASE, TABLES, PARTITIONS = "big", 2000, 50_000
+FIGURES = ("partitions", "rows", "raw_bytes", "total_bytes", "files")
+WARM_UPS, ROUNDS = 3, 5
+
+
+def last_line(command: Json) -> Json:
+    printed = subprocess.run(**command, check=True, capture_output=True, text=True).stdout
+    answer: Json = json.loads(printed.splitlines()[-1])
+    return answer
+
+
+def python_peer(warehouse: Warehouse) -> Json:
+    python = HOME / "peer-venv/bin/python"
+    if not python.exists():
+        run(sys.executable, "-m", "venv", HOME / "peer-venv")
+        run(python, "-m", "pip", "install", "-q", "pyiceberg", "thrift")
+    return last_line({"args": [python, PROJECT / "lab/peers/sum_stats.py", str(warehouse.port), DATABASE]})
+
+
+def audit(warehouse: Warehouse) -> Json:
+    done = timed("audit", DATABASE, "--metastore", warehouse.uri, "--format=json")
+    tables = json.loads(done.stdout)["tables"]
+    totals = {figure: sum(table[figure] for table in tables) for figure in FIGURES}
+    return {"tables": len(tables), **totals, "seconds": done.seconds}
+
+
+def compare(warehouse: Warehouse, expected: Json) -> None:
+    readers: dict[str, Callable[[Warehouse], Json]] = {
+        "Hive's Java client": lambda it: last_line(it.client("SumStats", DATABASE)),
+        "Python client": python_peer,
+        "hivetune audit": audit,
+    }
+    seconds: dict[str, list[float]] = {name: [] for name in readers}
+    for _ in range(WARM_UPS + ROUNDS):
+        for name, read in readers.items():
+            answer = read(warehouse)
+            seconds[name].append(answer.pop("seconds"))
+            if answer != expected:
+                sys.exit(f"{name} found {answer}, not {expected}")
+    medians = {name: median(times[WARM_UPS:]) for name, times in seconds.items()}
+    print(f"Hive {warehouse.release.hive}: every reader found {expected}")
+    print_table(
+        ["Reader", "Seconds", "Times hivetune's"],
+        [[name, f"{it:.2f}", f"{it / medians['hivetune audit']:.1f}"] for name, it in medians.items()],
+    )
+    print(f"hivetune's peak memory: {peak_megabytes('audit', DATABASE, '--metastore', warehouse.uri):.0f} MB")
+
+
+def main(line: str) -> None:
+    warehouse = Warehouse(line, "bench", optimize=True)
+    totals = warehouse.dir / "totals.json"
+    if not (totals.exists() and postgres.data_folder(line).exists()):
+        warehouse.wipe()
+        shutil.rmtree(postgres.data_folder(line), ignore_errors=True)
+    with postgres.running(line) as url, warehouse.running(postgres=url):
+        if not totals.exists():
+            print("filling the metastore; this takes a few minutes, once", file=sys.stderr)
+            totals.write_text(json.dumps(last_line(warehouse.client("Fill", DATABASE, TABLES, PARTITIONS))))
+        compare(warehouse, json.loads(totals.read_text()))

@@ -74,3 +74,32 @@ pub fn snapshot(corpus: &str, release: &str) -> String {
         _ => format!("--snapshot=tests/recorded/{corpus}/{release}.snapshot"),
     }
 }
+
+/// A file that is removed when this is dropped.
+pub struct Scratch(tempfile::NamedTempFile);
+
+impl Scratch {
+    pub fn new(content: impl AsRef<[u8]>) -> Self {
+        let mut file = tempfile::NamedTempFile::new().unwrap();
+        file.write_all(content.as_ref()).unwrap();
+        Self(file)
+    }
+
+    pub fn name(&self) -> &str {
+        self.0.path().to_str().unwrap()
+    }
+}
+
+/// The demo's snapshot, with some of its text replaced.
+pub fn demo_with(changes: &[(&str, &str)]) -> Scratch {
+    let change = |text: String, &(old, new): &(&str, &str)| {
+        assert!(text.contains(old), "the demo has no `{old}`");
+        text.replace(old, new)
+    };
+    Scratch::new(changes.iter().fold(std::fs::read_to_string(path("data/demo.snapshot")).unwrap(), change))
+}
+
+/// The starting count of each shuffle in the first statement of an `advise` report.
+pub fn starts(report: &Value) -> Vec<i64> {
+    items(&report["statements"][0]["stages"]).iter().filter_map(|stage| stage["reducers"]["start"].as_i64()).collect()
+}

@@ -16,11 +16,18 @@ NEW_IN_4 = {
     *f"{SLIM_REPLIES} get_partitions_with_specs Timestamp TimestampColumnStatsData".split(),
     *["TableStatsRequest.engine", "PartitionsStatsRequest.engine", "ColumnStatisticsData.timestampStats"],
 }
-ABSENT = {"2.3": NEW_IN_4 | {"get_metastore_db_uuid"}, "3.1": NEW_IN_4, "4.0": {"get_table", "get_table_objects_by_name"}}
+ABSENT = {
+    "2.3": NEW_IN_4 | {"get_metastore_db_uuid"},
+    "3.1": NEW_IN_4,
+    "4.0": {"get_table", "get_table_objects_by_name"},
+}
 
 
 def fields(text):
-    return {name: [int(id), WIRE_TYPES.get(kind, STRUCT)] for id, kind, name in FIELD.findall(text.replace(", ", "\n").replace("<string\n", "<"))}
+    return {
+        name: [int(id), WIRE_TYPES.get(kind, STRUCT)]
+        for id, kind, name in FIELD.findall(text.replace(", ", "\n").replace("<string\n", "<"))
+    }
 
 
 def declared():

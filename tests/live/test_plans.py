@@ -12,7 +12,8 @@ from hivelab.session import reducer_counts
 ODD_VALUES = ["a/b", "it's", "x y", "50%", "a=b", "ü", "semi;colon", "__HIVE_DEFAULT_PARTITION__"]
 FILTERS = [
     "n > 9", "n between 2 and 10", "n in (2, 100)", "not (n < 10 or n = 100)", "n is null", "n % 2 = 0", "n = '10'",
-    "s = 'a/b'", 's = "it\'s"', "s like '%=%'", "s > 'a'", "s <> 'x y'", "upper(s) = 'X Y'", "length(s) = 3", "s is null",
+    "s = 'a/b'", 's = "it\'s"', "s like '%=%'", "s > 'a'", "s <> 'x y'", "upper(s) = 'X Y'", "length(s) = 3",
+    "s is null",
     "d >= '2024-02-01'", "d = date '2024-01-31'", "month(d) = 2", "date_add(d, 1) = '2024-02-01'", "d < current_date",
     "datediff('2024-02-03', d) <= 2", "date_format(d, 'yyyyMM') = '202401'", "n = 10 or (s = 'ü' and id > 5)",
     "concat(s, '-', n) rlike '^a.b-[0-9]+$'", "d > date '2024-02-04' - interval '2' day", "n = 7",
@@ -41,7 +42,12 @@ class Plans(unittest.TestCase):
         numbers = ["2", "9", "10", "100", "11", "3", "__HIVE_DEFAULT_PARTITION__", "12"]
         days = ["2024-01-30", "2024-01-31", *(f"2024-02-0{day}" for day in range(1, 7))]
         parts = [
-            {"values": values, "bytes": 0, "columns": {}, "parameters": {"numRows": "1", "rawDataSize": str(1000 << at)}}
+            {
+                "values": values,
+                "bytes": 0,
+                "columns": {},
+                "parameters": {"numRows": "1", "rawDataSize": str(1000 << at)},
+            }
             for at, values in enumerate(zip(numbers, ODD_VALUES, days, strict=True))
         ]
         ddl = "create external table t (id int) partitioned by (n int, s string, d date);"

@@ -44,7 +44,11 @@ class Reading(unittest.TestCase):
     def test_the_metastore_is_found_through_site_files(self):
         with tempfile.TemporaryDirectory() as folder:
             uris = f"thrift://127.0.0.1:1,{hive.warehouse.uri}"
-            site = {"hive.metastore.uris": uris, "hive.exec.reducers.max": "3", "hive.stats.fetch.column.stats": "false"}
+            site = {
+                "hive.metastore.uris": uris,
+                "hive.exec.reducers.max": "3",
+                "hive.stats.fetch.column.stats": "false",
+            }
             Path(folder, "hive-site.xml").write_text(site_file(site))
             statement = hivetune.report("advise", "shop.words", "--conf", folder)["statements"][0]
         self.assertEqual(hivetune.reducer_counts(statement), [3])
@@ -57,7 +61,11 @@ class Reading(unittest.TestCase):
         ]
         ddl = "create external table t (id int) partitioned by (n int);"
         hive.session.ask({"database": "wide", "script": ddl, "create": {"table": "t", "parts": parts}})
-        for command in (["audit", "wide"], ["describe", "wide.t"], ["audit", "wide", "--connections=1", "--max-rps=500"]):
+        for command in (
+            ["audit", "wide"],
+            ["describe", "wide.t"],
+            ["audit", "wide", "--connections=1", "--max-rps=500"],
+        ):
             table = hive.report(*command)["tables"][0]
             self.assertEqual((table["partitions"], table["rows"]), (count, sum(range(count))))
 
@@ -73,7 +81,10 @@ class Reading(unittest.TestCase):
             hive.output("snapshot", "shop", "-o", snapshot)
             for command in commands:
                 with self.subTest(command):
-                    live, stored = hive.report(*command, stdin=script), hivetune.report(*command, "--snapshot", snapshot, stdin=script)
+                    live, stored = (
+                        hive.report(*command, stdin=script),
+                        hivetune.report(*command, "--snapshot", snapshot, stdin=script),
+                    )
                     self.assertEqual(without_origins(live), without_origins(stored))
 
     def test_secrets_reach_no_output(self):

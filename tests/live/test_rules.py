@@ -8,7 +8,9 @@ import hive
 from hivelab.session import Session
 
 # The tables are tiny, so size must not silence a rule.
-EAGER = [f"--threshold={it}" for it in ("info-bytes=0", "small-file-count=3", "files-per-bucket=2", "many-partitions=6")]
+EAGER = [
+    f"--threshold={it}" for it in ("info-bytes=0", "small-file-count=3", "files-per-bucket=2", "many-partitions=6")
+]
 FETCH_COLUMNS = "--hiveconf=hive.stats.fetch.column.stats=true"
 NO_COLUMNS = "--hiveconf=hive.stats.fetch.column.stats=false"
 COLUMNS = "(id int, word string)"
@@ -84,10 +86,14 @@ class Rules(unittest.TestCase):
         )
         repair("states", NO_COLUMNS)
         # No statement of Hive 2.3 gives a Parquet table a true raw size.
-        self.assertEqual(findings("states", NO_COLUMNS), {("parquet", "implausible-stats")} if hive.line == "2.3" else set())
+        self.assertEqual(
+            findings("states", NO_COLUMNS), {("parquet", "implausible-stats")} if hive.line == "2.3" else set()
+        )
 
         only = ["--include=parquet,days", FETCH_COLUMNS]
-        self.assertLessEqual({("parquet", "missing-column-stats"), ("days", "missing-column-stats")}, findings("states", *only))
+        self.assertLessEqual(
+            {("parquet", "missing-column-stats"), ("days", "missing-column-stats")}, findings("states", *only)
+        )
         repair("states", *only)
         self.assertEqual(findings("states", *only), set())
 
@@ -101,7 +107,8 @@ class Rules(unittest.TestCase):
             analyze table days partition (dt='a') compute statistics for columns id;
             create table unused {COLUMNS} stored as parquet;
             create view recent as select * from days;
-            create external table lake {COLUMNS} location '{hive.warehouse.dir}/rows' tblproperties ('table_type'='DELTA');""",
+            create external table lake {COLUMNS} location '{hive.warehouse.dir}/rows'
+                tblproperties ('table_type'='DELTA');""",
             "healthy",
         )
         report = hive.report("audit", "healthy", *EAGER, FETCH_COLUMNS)
@@ -126,7 +133,8 @@ class Rules(unittest.TestCase):
         with Session(hive.warehouse, TRANSACTIONS) as session:
             session.script("drop database if exists acid cascade; create database acid;")
             session.script(
-                f"""create table t {COLUMNS} clustered by (id) into 1 buckets stored as orc tblproperties ('transactional'='true');
+                f"""create table t {COLUMNS} clustered by (id) into 1 buckets stored as orc
+                    tblproperties ('transactional'='true');
                 insert into t values (1, 'a'); insert into t values (2, 'b'); insert into t values (3, 'c');""",
                 "acid",
             )
@@ -142,9 +150,17 @@ class Rules(unittest.TestCase):
         hive.new_database("shapes")
 
         def create(name, storage, sizes, raw_factor):
-            figures = [{"numRows": size // 50, "rawDataSize": size * raw_factor, "totalSize": size, "numFiles": 1} for size in sizes]
+            figures = [
+                {"numRows": size // 50, "rawDataSize": size * raw_factor, "totalSize": size, "numFiles": 1}
+                for size in sizes
+            ]
             parts = [
-                {"values": [str(at)], "bytes": size, "columns": {}, "parameters": {key: str(it) for key, it in each.items()}}
+                {
+                    "values": [str(at)],
+                    "bytes": size,
+                    "columns": {},
+                    "parameters": {key: str(it) for key, it in each.items()},
+                }
                 for at, (size, each) in enumerate(zip(sizes, figures, strict=True))
             ]
             ddl = f"create external table {name} {COLUMNS} partitioned by (n int) stored as {storage};"
@@ -157,5 +173,10 @@ class Rules(unittest.TestCase):
         create("vast", "orc", [10**11], 10)
         self.assertEqual(
             findings("shapes", NO_COLUMNS, "--ignore=stale-stats"),
-            {("zipped", "huge-files"), ("uneven", "uneven-partitions"), ("tiny", "many-partitions"), ("vast", "reducer-cap")},
+            {
+                ("zipped", "huge-files"),
+                ("uneven", "uneven-partitions"),
+                ("tiny", "many-partitions"),
+                ("vast", "reducer-cap"),
+            },
         )

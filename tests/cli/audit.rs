@@ -1,0 +1,76 @@
+//! The options and formats of `audit`. The live tests make each state with real Hive.
+
+use serde_json::Value;
+
+use crate::support::{Scratch, demo_with, items, json, run};
+
+fn findings(report: &Value) -> Vec<String> {
+    let name = |it: &Value| format!("{} {}", it["rule"].as_str().unwrap(), it["table"].as_str().unwrap());
+    items(&report["findings"]).iter().map(name).collect()
+}
+
+#[test]
+fn findings_are_ranked_by_bytes() {
+    let report = json(&["audit", "--demo"]);
+    assert!(items(&report["findings"]).iter().map(|it| it["bytes"].as_i64()).is_sorted_by(|a, b| a >= b));
+}
+
+#[test]
+fn rules_tables_and_thresholds_can_be_chosen() {
+    let found = |args: &[&str]| findings(&json(&[&["audit", "--demo"], args].concat()));
+    assert_eq!(found(&["--select=zero-rows"]), ["zero-rows shop.scores"]);
+    assert_eq!(found(&["--include=sc*", "--ignore=zero-rows"]), ["foreign-stats shop.scores"]);
+    assert_eq!(found(&["--select=zero-rows", "--exclude=shop.s?ores"]), [""; 0]);
+    let options = Scratch::new(
+        "select = ['zero-rows']\n[thresholds]\ninfo-bytes = '1TB'\nwarning-bytes = '1TB'\nerror-bytes = '1TB'",
+    );
+    assert_eq!(found(&["--config", options.name()]), [""; 0]);
+    assert_eq!(found(&["--config", options.name(), "--threshold=info-bytes=1GB"]), ["zero-rows shop.scores"]);
+    run(&["audit", "--demo", "--select=zero-row"]).assert_error("did you mean `zero-rows`");
+    run(&["audit", "--demo", "--config", Scratch::new("\nselct = []").name()]).assert_error("line 2: unknown field");
+}
+
+#[test]
+fn the_exit_status_follows_fail_on() {
+    let status = |args: &[&str]| run(&[&["audit", "--demo"], args].concat()).status;
+    assert_eq!([status(&[]), status(&["--fail-on=never"])], [1, 0]);
+    assert_eq!([status(&["--select=stale-stats"]), status(&["--select=stale-stats", "--fail-on=warning"])], [0, 1]);
+}
+
+#[test]
+fn a_baseline_hides_what_is_no_worse() {
+    let against_demo =
+        |now: &Scratch| json(&["audit", "shop", "--snapshot", now.name(), "--baseline=data/demo.snapshot"]);
+    assert_eq!(findings(&against_demo(&demo_with(&[]))), [""; 0]);
+    let emptied = demo_with(&[(r#""numRows":"150000000""#, r#""numRows":"0""#)]);
+    assert!(findings(&against_demo(&emptied)).contains(&"zero-rows shop.orders".to_owned()));
+    let spread = demo_with(&[(r#""numRows":"44000000","#, "")]);
+    assert_eq!(findings(&against_demo(&spread)), ["partial-stats shop.shipments"]);
+}
+
+#[test]
+fn the_repair_script_names_partitions_and_keeps_to_max_scan() {
+    let managed = demo_with(&[("EXTERNAL_TABLE", "MANAGED_TABLE")]);
+    let script =
+        |args: &[&str]| run(&[&["audit", "shop", "--format=hql", "--snapshot", managed.name()], args].concat()).stdout;
+    let scan = "\nANALYZE TABLE `shop`.`clicks` COMPUTE STATISTICS;";
+    assert!(
+        script(&[]).contains("\nANALYZE TABLE `shop`.`shipments` PARTITION (`yr`='2023', `region`='west') COMPUTE")
+    );
+    assert!(script(&[]).contains(scan) && !script(&["--max-scan=7GB"]).contains(scan));
+}
+
+#[test]
+fn names_stay_text_in_every_format() {
+    let snapshot = demo_with(&[
+        (r#""name":"scores""#, r#""name":"s`;<b>""#),
+        (r#""owner":"etl""#, r#""owner":"=1+1,\"x\"""#),
+        ("EXTERNAL_TABLE", "MANAGED_TABLE"),
+    ]);
+    let printed = |format: &str| run(&["audit", "shop", "--snapshot", snapshot.name(), "--format", format]).stdout;
+    assert!(printed("hql").contains("ANALYZE TABLE `shop`.`s``;<b>` COMPUTE"));
+    assert!(!printed("html").contains("<b>"));
+    let table = printed("csv");
+    let rows: Vec<_> = csv::Reader::from_reader(table.as_bytes()).into_records().map(Result::unwrap).collect();
+    assert!(rows.len() >= 19 && rows.iter().all(|row| &row[2] == "'=1+1,\"x\""));
+}

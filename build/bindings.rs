@@ -94,6 +94,7 @@ fn rust_type(ty: &Ty) -> Generated {
         Ty::String => "String".into(),
         Ty::Binary => "Binary".into(),
         Ty::List { value, .. } => format!("Vec<{}>", rust_type(value)?),
+        Ty::Map { key, value, .. } if matches!((&key.0, &value.0), (Ty::String, Ty::String)) => "TextMap".to_owned(),
         Ty::Map { key, value, .. } => format!("Pairs<{}, {}>", rust_type(key)?, rust_type(value)?),
         Ty::Path(path) => path.segments[0].as_str().into(),
         other => return Err(format!("the generator does not handle the type {other:?}")),

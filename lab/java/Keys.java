@@ -4,6 +4,7 @@ import java.util.TreeMap;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.hive.conf.HiveConf;
 import org.apache.hadoop.hive.conf.Validator;
+import org.apache.hadoop.hive.ql.processors.SetProcessor;
 import org.apache.tez.common.annotation.ConfigurationProperty;
 
 /** Prints every key that Hive, Tez or Hadoop declares as a line of: key, owner, type, default, constraint. */
@@ -19,6 +20,7 @@ public final class Keys {
   };
   private static final String HADOOP_KEYS = "mapreduce\\.((map|reduce)\\.(memory\\.mb|cpu\\.vcores)|task\\.io\\.sort\\.mb)"
       + "|yarn\\.scheduler\\.(min|max)imum-allocation-mb|yarn\\.app\\.mapreduce\\.am\\.resource\\.mb";
+  private static final String WHITELIST = "hive.security.authorization.sqlstd.confwhitelist";
   private static final Map<String, String> LINES = new TreeMap<>();
 
   public static void main(String[] args) throws Exception {
@@ -31,6 +33,16 @@ public final class Keys {
     }
     for (HiveConf.ConfVars key : HiveConf.ConfVars.values()) {
       add(key.varname, "hive", typeName((Class<?>) read(key, "valClass")), key.getDefaultExpr(), constraint((Validator) read(key, "validator")));
+    }
+    // What HiveServer2 lets a session change once authorization is on.
+    HiveConf hive = new HiveConf();
+    add(WHITELIST, "hive", "string", null, "stock " + hive.get(WHITELIST));
+    Field retired = SetProcessor.class.getDeclaredField("removedConfigs");
+    retired.setAccessible(true);
+    for (Object key : (Iterable<?>) retired.get(null)) {
+      if (!LINES.containsKey(key.toString())) {
+        add(key.toString(), "retired", "string", null, "");
+      }
     }
     LINES.values().forEach(System.out::println);
   }

@@ -1,24 +1,25 @@
 //! Our opinion: how large each shuffle really is, and which settings would fit it.
 
-mod candidates;
-mod fit;
+mod forecast;
 pub mod likely;
-mod reasons;
+pub mod mappers;
+pub mod observed;
+mod reducers;
 mod remarks;
-mod search;
+mod resources;
 
-pub use fit::Fit;
+pub use forecast::{Forecast, Forecaster};
 pub use likely::Likely;
-pub use reasons::SettingAdvice;
+pub use reducers::{Fit, Outcome};
 
-use crate::catalog::Selection;
-use crate::estimate::Reducers;
-use crate::plan::{Plan, Prepared};
-use crate::settings::Tuning;
-use fit::Load;
+use crate::base::secret::redact;
+use crate::settings::{Origin, Settings, Tuning, Whitelist};
+use reducers::Load;
 
 /// Hive's own default, taken as real bytes.
 pub const DEFAULT_TARGET: i64 = 256_000_000;
+/// One change can call for another, as a larger container does for a larger heap. This many rounds settle it.
+const MOST_ROUNDS: usize = 6;
 
 /// What the advice is for.
 #[derive(Clone, Copy, Debug)]
@@ -33,59 +34,119 @@ pub struct Goal {
     pub is_cap_chosen: bool,
 }
 
-#[derive(Clone, Debug, PartialEq)]
-pub struct Outcome {
-    pub reducers: Reducers,
-    /// After Tez has merged what it can. None if the real size is unknown.
-    pub likely_to_run: Option<i32>,
-    pub fit: Option<Fit>,
-    /// The real sizes that these reducers suit.
-    pub suits: (i64, i64),
-}
-
-#[derive(Clone, Debug, PartialEq)]
-pub struct ShuffleAdvice {
-    /// Its position among the plan's stages.
-    pub stage: usize,
-    pub likely: Option<Likely>,
-    pub now: Option<Outcome>,
-    pub advised: Option<Outcome>,
-}
-
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug)]
 pub struct Advice {
-    pub shuffles: Vec<ShuffleAdvice>,
+    /// Today's plan, and the one that the advised settings give. Each has an outcome for each stage that has a count.
+    pub now: Vec<Option<Outcome>>,
+    pub after: Forecast,
+    pub advised: Vec<Option<Outcome>>,
     /// Every reducer key of the engine, changed or not.
     pub settings: Vec<SettingAdvice>,
+    /// The changes to memory, mappers, joins and writes.
+    pub others: Vec<SettingAdvice>,
     /// What no setting changes, and what would.
     pub remarks: Vec<String>,
 }
 
-/// `plan` is that of `prepared` under `tuning`.
-pub fn advise(prepared: &Prepared, plan: &Plan, selections: &[Selection], tuning: &Tuning, goal: Goal) -> Advice {
-    let likely = likely::of_plan(plan, selections, tuning);
-    let loads = Load::of_plan(plan, &likely, goal);
-    let mut advised = search::best(&loads, tuning, goal);
-    let mut loads_after = loads.clone();
-    if advised != *tuning {
-        // The search is arithmetic on the sizes. Planning again shows what Hive will really do.
-        let replanned = prepared.plan(selections, &advised);
-        match replanned.stages.len() == plan.stages.len() {
-            true => loads_after = Load::of_plan(&replanned, &likely, goal),
-            false => advised = *tuning,
-        }
-    }
-    let shuffles: Vec<ShuffleAdvice> = (loads.iter().zip(&loads_after))
-        .map(|(before, after)| ShuffleAdvice {
-            stage: before.stage,
-            likely: before.likely.clone(),
-            now: before.outcome(tuning, goal),
-            advised: after.outcome(&advised, goal),
-        })
-        .collect();
-    let settings = reasons::explain(&shuffles, &loads, tuning, &advised, goal);
-    Advice { remarks: remarks::collect(plan, &shuffles, &advised, goal), shuffles, settings }
+#[derive(Clone, Debug, PartialEq)]
+pub struct SettingAdvice {
+    pub key: &'static str,
+    /// Empty if the key is unset.
+    pub current: String,
+    /// None means keep.
+    pub recommended: Option<String>,
+    pub why: String,
+    /// Why a SET in the session may not do it.
+    pub obstacle: Option<&'static str>,
 }
 
-#[cfg(test)]
-mod tests;
+/// The outcome of each stage under `tuning`.
+pub fn outcomes(forecast: &Forecast, tuning: &Tuning, goal: Goal) -> Vec<Option<Outcome>> {
+    let mut outcomes = vec![None; forecast.stages.len()];
+    Load::all(forecast, goal).iter().for_each(|load| outcomes[load.stage] = load.outcome(tuning, goal));
+    outcomes
+}
+
+/// The reducer settings alone, which change no size.
+pub fn best_reducers(forecast: &Forecast, tuning: &Tuning, goal: Goal) -> Tuning {
+    reducers::best(&Load::all(forecast, goal), tuning, goal)
+}
+
+/// `now` is what `forecast` gives for `settings` and `tuning`. Each round plans again from the values as they will be
+/// printed, and the last one finds nothing to change, so applied advice asks for nothing more.
+pub fn advise(now: &Forecast, forecast: Forecaster, settings: &Settings, tuning: &Tuning, mut goal: Goal) -> Advice {
+    let (mut after, mut advised, mut tuned) = (now.clone(), settings.clone(), *tuning);
+    let (mut changes, first_goal) = (Vec::<resources::Change>::new(), goal);
+    for _ in 0..MOST_ROUNDS {
+        let case = resources::Case {
+            forecast: &after,
+            outcomes: &outcomes(&after, &tuned, goal),
+            settings: &advised,
+            tuning: &tuned,
+            goal,
+        };
+        let mut round = resources::changes(&case);
+        round.retain(|change| change.is_final || changes.iter().all(|earlier| earlier.key != change.key));
+        let mut values: Vec<(&str, String)> = round.iter().map(|change| (change.key, change.value.clone())).collect();
+        if round.is_empty() {
+            let best = best_reducers(&after, &tuned, goal);
+            if best == tuned {
+                break;
+            }
+            values.extend(reducers::keys(tuned.engine).iter().filter_map(|&key| Some((key, best.text(key)?))));
+            goal.is_cap_chosen = true;
+        }
+        let applied =
+            values.iter().try_fold(advised.clone(), |so_far, (key, value)| so_far.with(key, value, Origin::Advised));
+        let Ok((next, retuned)) = applied.and_then(|next| Tuning::read(&next).map(|tuning| (next, tuning))) else {
+            break;
+        };
+        (after, advised, tuned) = (forecast(&next, &retuned), next, retuned);
+        changes.retain(|earlier| round.iter().all(|change| change.key != earlier.key));
+        changes.extend(round);
+    }
+    let outcomes_after = outcomes(&after, &tuned, goal);
+    let case = resources::Case {
+        forecast: &after,
+        outcomes: &outcomes_after,
+        settings: &advised,
+        tuning: &tuned,
+        goal: first_goal,
+    };
+    Advice {
+        now: outcomes(now, tuning, goal),
+        settings: reducers::explain(&Load::all(&after, goal), tuning, &tuned, first_goal),
+        others: describe(changes, settings),
+        remarks: remarks::collect(&case),
+        advised: outcomes_after,
+        after,
+    }
+}
+
+fn describe(changes: Vec<resources::Change>, settings: &Settings) -> Vec<SettingAdvice> {
+    let whitelist = (!changes.is_empty()).then(|| Whitelist::of(settings));
+    let describe = |resources::Change { key, value, why, .. }| {
+        let current = settings.raw(key).map(|setting| setting.value).unwrap_or_default();
+        let shown = redact(key, value.clone());
+        let obstacle = match () {
+            () if key.starts_with("tez.am.") || key.starts_with("spark.") => {
+                Some("It takes effect in a new session only.")
+            }
+            () if whitelist.as_ref().is_some_and(|it| !it.allows(key)) => {
+                Some("HiveServer2's whitelist, where it is on, refuses this key.")
+            }
+            () if shown != value || value.contains([';', '\'', '"', '`', '$']) || value.contains("--") => {
+                Some("Change -Xmx by hand, as the other options cannot be repeated here.")
+            }
+            () => None,
+        };
+        (current != value).then(|| SettingAdvice {
+            key,
+            current: redact(key, current),
+            recommended: Some(shown),
+            why,
+            obstacle,
+        })
+    };
+    changes.into_iter().filter_map(describe).collect()
+}

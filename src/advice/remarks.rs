@@ -1,19 +1,29 @@
 //! What settings cannot mend, and what can.
 
-use super::{Fit, Goal, Likely, ShuffleAdvice};
+use super::resources::{self, Case};
+use super::{Fit, Goal, Likely, Outcome};
 use crate::base::number::{counted, grouped, size};
 use crate::estimate::Reason;
-use crate::plan::{Plan, Reduce};
+use crate::plan::Reduce;
 use crate::settings::Tuning;
 
-pub fn collect(plan: &Plan, shuffles: &[ShuffleAdvice], advised: &Tuning, goal: Goal) -> Vec<String> {
-    let remark = |shuffle: &ShuffleAdvice| {
-        let stage = &plan.stages[shuffle.stage];
-        let (reduce, likely) = (stage.reduce()?, shuffle.likely.as_ref()?);
-        let text = hot_null(reduce, likely, goal).or_else(|| still_misfit(shuffle, reduce, advised, goal))?;
+/// `case` is the statement with the advice applied.
+pub fn collect(case: &Case) -> Vec<String> {
+    let Case { forecast, outcomes, tuning, goal, .. } = *case;
+    let remark = |at: usize| {
+        let (stage, likely) = (&forecast.stages[at], forecast.likely[at].as_ref()?);
+        let reduce = stage.reduce()?;
+        let misfit = || still_misfit(outcomes[at].as_ref()?, likely, reduce, tuning, goal);
+        let text = hot_null(reduce, likely, goal).or_else(misfit).or_else(|| many_copies(reduce, likely, goal))?;
         Some(if goal.is_for_table { text } else { format!("{}: {text}", stage.name) })
     };
-    shuffles.iter().filter_map(remark).collect()
+    (0..outcomes.len()).filter_map(remark).chain(resources::remarks(case)).collect()
+}
+
+fn many_copies(reduce: &Reduce, likely: &Likely, goal: Goal) -> Option<String> {
+    (reduce.distinct_calls > 2 && likely.bytes.mid > goal.target).then(|| {
+        format!("the query multiplies rows: each is sent once for each of {} DISTINCT aggregates. Count them in separate queries.", reduce.distinct_calls)
+    })
 }
 
 fn hot_null(reduce: &Reduce, likely: &Likely, goal: Goal) -> Option<String> {
@@ -28,8 +38,7 @@ fn hot_null(reduce: &Reduce, likely: &Likely, goal: Goal) -> Option<String> {
     })
 }
 
-fn still_misfit(shuffle: &ShuffleAdvice, reduce: &Reduce, advised: &Tuning, goal: Goal) -> Option<String> {
-    let (outcome, likely) = (shuffle.advised.as_ref()?, shuffle.likely.as_ref()?);
+fn still_misfit(outcome: &Outcome, likely: &Likely, reduce: &Reduce, advised: &Tuning, goal: Goal) -> Option<String> {
     let (fit, real) = (outcome.fit.filter(|&fit| fit != Fit::Fine)?, size(likely.bytes.mid));
     let needed = (likely.bytes.mid as f64 / goal.target as f64).ceil() as i64;
     let few_keys = likely.keys.filter(|&keys| keys < needed && keys <= outcome.reducers.start.into());

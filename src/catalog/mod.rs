@@ -14,5 +14,5 @@ pub use basic_stats::{Accuracy, BasicStats, Figure, ForeignStats, RowState, keys
 pub use column_stats::{Bound, ColumnStats, ColumnSummary, StatsByColumn};
 pub use data_type::DataType;
 pub use part::{Detail, Listing, Part, PartReader};
-pub use selection::Selection;
+pub use selection::{Coverage, Selection};
 pub use table::{Column, FileFormat, Parameters, Storage, Table, TableKind, TableName, clean_parameters};

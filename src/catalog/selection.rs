@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{BasicStats, ColumnSummary, Figure, Part, RowState, Table};
+use super::{BasicStats, ColumnSummary, Figure, Part, RowState, Table, TableKind};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Selection {
@@ -13,6 +13,22 @@ pub struct Selection {
     pub partition_count: usize,
     /// None if column statistics were not asked for.
     pub columns: Option<ColumnSummary>,
+    pub coverage: Coverage,
+    /// What the source cannot show, and how to get it.
+    pub gaps: Vec<String>,
+}
+
+/// What the parts stand for. Only a paste gives less than the whole.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Coverage {
+    Whole,
+    SomePartitions,
+    /// One part with no name holds Hive's sums over all partitions.
+    Summed,
+    /// That part holds figures that were stored for the partitioned table as a whole, which Hive does not read.
+    TableLevel,
+    /// Hive's own figures are not shown.
+    Hidden,
 }
 
 /// Sums of the figures that are known. A sum is None if no part has the figure.
@@ -27,6 +43,25 @@ pub struct Totals {
 }
 
 impl Selection {
+    pub fn new(table: Arc<Table>, parts: Vec<Part>, partition_count: usize, columns: Option<ColumnSummary>) -> Self {
+        Self { table, parts, partition_count, columns, coverage: Coverage::Whole, gaps: Vec::new() }
+    }
+
+    /// Whether one part stands for all partitions.
+    pub fn is_summed(&self) -> bool {
+        self.table.is_partitioned() && self.parts.first().is_some_and(|part| part.name.is_empty())
+    }
+
+    /// How many partitions were selected, if that is known.
+    pub fn partitions(&self) -> Option<usize> {
+        match self.coverage {
+            _ if !self.table.is_partitioned() || self.table.kind() == TableKind::View => Some(0),
+            Coverage::Whole | Coverage::SomePartitions => Some(self.parts.len()),
+            Coverage::Summed => Some(self.partition_count),
+            Coverage::TableLevel | Coverage::Hidden => None,
+        }
+    }
+
     pub fn totals(&self) -> Totals {
         let mut is_partial = false;
         let mut sum = |figure: fn(&BasicStats) -> Figure| {
@@ -37,6 +72,8 @@ impl Selection {
         };
         let (rows, raw_bytes) = (sum(|it| it.rows), sum(|it| it.raw_bytes));
         let (total_bytes, files) = (sum(|it| it.total_bytes), sum(|it| it.files));
+        // A lake format leaves the raw size at 0.
+        let raw_bytes = raw_bytes.filter(|&bytes| bytes > 0 || self.table.kind() == TableKind::Files);
         Totals { rows, raw_bytes, total_bytes, files, is_partial }
     }
 

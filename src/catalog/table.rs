@@ -38,7 +38,7 @@ impl TableName {
 
 impl fmt::Display for TableName {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}.{}", self.database, self.name)
+        write!(f, "{}{}{}", self.database, if self.database.is_empty() { "" } else { "." }, self.name)
     }
 }
 
@@ -150,6 +150,14 @@ impl Table {
         .into_iter()
         .find_map(|(sign, format)| input.contains(sign).then_some(format))
         .unwrap_or(FileFormat::Other)
+    }
+
+    /// How many files there are, where a Glue crawler has found them to be gzipped.
+    pub fn gzipped_files(&self) -> Option<i64> {
+        self.parameters
+            .get("compressionType")
+            .filter(|it| *it == "gzip")
+            .and(self.parameters.get("objectCount")?.parse().ok())
     }
 
     /// The columns that a query sees: the stored ones, then the partition keys.

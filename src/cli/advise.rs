@@ -1,15 +1,17 @@
 //! `hivetune advise`
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use anyhow::{Result, bail};
+use anyhow::{Result, ensure};
 use clap::ValueEnum;
 
 use super::flags::{AimFlags, Common};
 use super::{Status, connect, input, output};
+use crate::base::number::parse_size;
+use crate::paste::{self, Run};
 use crate::report::advise::Advise;
 use crate::report::write_json;
-use crate::session::Script;
+use crate::session::{Request, Script, Session};
 
 /// What `advise --demo` shows: a table whose raw size is in the wrong unit.
 const DEMO_TABLE: &str = "readings";
@@ -20,13 +22,15 @@ const DEMO_HINT: &str = "Try too: advise archive --demo, audit --demo, or advise
 #[command(after_help = "Examples:
   hivetune advise shop.events --where \"dt >= '2024-03-04'\" --demo
   hivetune advise -e 'select status, count(*) from orders group by status' --demo
-  hivetune advise -f job.hql --format hql > tuned.hql")]
+  hivetune advise -f job.hql --format hql > tuned.hql
+  hivetune advise --plan explain.txt --observed run.log
+  hivetune advise orders --what-if hive.exec.reducers.max=50,200 --demo")]
 pub struct Args {
     /// Tables to get advice for that is safe before any query on them
-    #[arg(value_name = "TABLE", conflicts_with_all = ["execute", "file"])]
+    #[arg(value_name = "TABLE", conflicts_with_all = ["execute", "file", "plan"])]
     tables: Vec<String>,
     /// Only the partitions and rows that this filter selects
-    #[arg(long = "where", value_name = "PREDICATE", requires = "tables", allow_hyphen_values = true)]
+    #[arg(long = "where", value_name = "PREDICATE", conflicts_with_all = ["execute", "file", "plan"], allow_hyphen_values = true)]
     filter: Option<String>,
     /// HiveQL to plan
     #[arg(short, value_name = "SQL", allow_hyphen_values = true)]
@@ -34,6 +38,18 @@ pub struct Args {
     /// A script to plan, or - for standard input
     #[arg(short, value_name = "FILE", conflicts_with = "execute")]
     file: Option<PathBuf>,
+    /// The output of EXPLAIN, to take the stages and Hive's sizes from
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["execute", "file"])]
+    plan: Option<PathBuf>,
+    /// The output or log of a real run, with Tez's counters, the table of vertices or MapReduce's counts
+    #[arg(long, value_name = "FILE", help_heading = "Advice")]
+    observed: Option<PathBuf>,
+    /// The real size of the largest shuffle, or of the stage that is named
+    #[arg(long, value_name = "[STAGE=]SIZE", value_parser = shuffle_size, help_heading = "Advice")]
+    shuffle_size: Vec<(Option<String>, i64)>,
+    /// Show the outcome of each of these values
+    #[arg(long, value_name = "KEY=V1,V2", value_parser = trial, help_heading = "Advice")]
+    what_if: Vec<(String, Vec<String>)>,
     /// Show each operator's rows and bytes
     #[arg(long)]
     explain: bool,
@@ -51,25 +67,55 @@ enum Format {
     Hql,
 }
 
+fn shuffle_size(text: &str) -> Result<(Option<String>, i64), String> {
+    let (stage, size) =
+        text.split_once('=').map_or((None, text), |(stage, size)| (Some(stage.trim().to_owned()), size));
+    Ok((stage, parse_size(size)?))
+}
+
+fn trial(text: &str) -> Result<(String, Vec<String>), String> {
+    let (key, values) = text.split_once('=').ok_or("write it like hive.exec.reducers.max=100,500")?;
+    Ok((key.trim().to_owned(), values.split(',').map(|value| value.trim().to_owned()).collect()))
+}
+
+fn read_runs(path: &Path) -> Result<Vec<Run>> {
+    let runs = paste::read_runs(&input::read_text(path)?);
+    let remedy = "run the query in beeline after SET hive.tez.exec.print.summary=true, and save all that it prints";
+    ensure!(!runs.is_empty(), "{} shows no counters, vertices or reducer counts; {remedy}", input::name_of(path));
+    Ok(runs)
+}
+
 pub fn run(mut args: Args, common: &Common) -> Result<Status> {
     let script = match (&args.file, args.execute.take()) {
         (Some(path), _) => Some(input::read_script(path, args.format == Format::Hql)?),
         (None, text) => text.map(|text| Script::new("-e", text)),
     };
-    let is_tour = script.is_none() && args.tables.is_empty();
-    match is_tour {
-        true if common.demo => args.tables.push(DEMO_TABLE.to_owned()),
-        true => bail!("name a table, or give a query with -e or -f; `hivetune advise --demo` shows an example"),
-        false => {}
-    }
-    let aims = args.aims.aims();
-    let (outcomes, mut context) = connect::with_session(common, |session| {
-        let outcomes = match &script {
-            Some(script) => session.advise_script(script, aims)?,
-            None => super::each(&args.tables, |table| session.advise_table(table, args.filter.as_deref(), aims))?,
+    let explained = args.plan.as_deref().map(|path| input::read_script(path, false)).transpose()?;
+    let is_unnamed = script.is_none() && explained.is_none() && args.tables.is_empty();
+    let is_tour = is_unnamed && common.demo;
+    ensure!(
+        !is_unnamed || is_tour || !common.desc.is_empty(),
+        "name a table, or give a query with -e or -f; `hivetune advise --demo` shows an example"
+    );
+    args.tables.extend(is_tour.then(|| DEMO_TABLE.to_owned()));
+    let runs = args.observed.as_deref().map(read_runs).transpose()?.unwrap_or_default();
+    let request = Request { aims: args.aims.aims(), what_if: args.what_if, runs, shuffle_sizes: args.shuffle_size };
+    let work = |session: &mut Session| {
+        let outcomes = match (&script, &explained) {
+            (Some(script), _) => session.advise_script(script, &request)?,
+            (_, Some(paste)) => session.advise_explained(paste, &request)?.into_iter().map(Ok).collect(),
+            _ => {
+                let tables = if args.tables.is_empty() { session.all_tables()? } else { args.tables };
+                super::each(&tables, |table| session.advise_table(table, args.filter.as_deref(), &request))?
+            }
         };
         Ok((outcomes, session.context()))
-    })?;
+    };
+    let (outcomes, mut context) = if explained.is_some() {
+        connect::with_optional_source(common, work)
+    } else {
+        connect::with_session(common, work)
+    }?;
     context.notes.extend(is_tour.then(|| DEMO_HINT.to_owned()));
     if outcomes.is_empty() {
         context.notes.insert(0, "The script holds no query to plan.".to_owned());

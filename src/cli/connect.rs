@@ -12,17 +12,34 @@ use crate::base::number::counted;
 use crate::metastore::{Options, Server};
 use crate::session::{Session, Setup};
 use crate::source::snapshot::Snapshot;
-use crate::source::{Live, Source};
+use crate::source::{Live, Pasted, Source};
 use crate::transport::Endpoint;
 
 const URI_KEYS: [&str; 2] = ["metastore.thrift.uris", "hive.metastore.uris"];
 
+/// For work that needs settings only. A metastore is asked for its own only if a flag names one.
+pub fn with_optional_source<T>(common: &Common, work: impl FnOnce(&mut Session) -> Result<T>) -> Result<T> {
+    open_session(common, common.metastore.is_some(), work)
+}
+
 pub fn with_session<T>(common: &Common, work: impl FnOnce(&mut Session) -> Result<T>) -> Result<T> {
+    open_session(common, common.desc.is_empty(), work)
+}
+
+fn open_session<T>(common: &Common, may_connect: bool, work: impl FnOnce(&mut Session) -> Result<T>) -> Result<T> {
     let setup = input::setup(common)?;
     let mut server: Option<Arc<Server>> = None;
     let source: Box<dyn Source> = match &common.snapshot {
         Some(path) => Box::new(open_snapshot(path)?),
         None if common.demo => Box::new(Snapshot::demo()?),
+        None if !may_connect => {
+            let mut pasted = Pasted::default();
+            common
+                .desc
+                .iter()
+                .try_for_each(|path| anyhow::Ok(pasted.add(&input::name_of(path), &input::read_text(path)?)?))?;
+            Box::new(pasted)
+        }
         None => Box::new(Live::new(server.insert(Server::new(options(common, &setup)?)).clone())),
     };
     let outcome = work(&mut Session::open(source, &setup, chrono::Local::now().naive_local())?);
@@ -47,7 +64,7 @@ fn options(common: &Common, setup: &Setup) -> Result<Options> {
     let uris = match given {
         Some(uris) => uris,
         None => configured_uris(setup)?.context(
-            "no metastore is named; give --metastore thrift://HOST:9083, set HIVETUNE_METASTORE or HIVE_CONF_DIR, or try --demo",
+            "no metastore is named; give --metastore thrift://HOST:9083, set HIVETUNE_METASTORE or HIVE_CONF_DIR, paste a description with --desc, or try --demo",
         )?,
     };
     Ok(Options {

@@ -1,9 +1,8 @@
 //! `hivetune describe`
 
 use anyhow::Result;
-use clap::ValueEnum;
 
-use super::flags::Common;
+use super::flags::{Common, Plain};
 use super::{Status, connect, output};
 use crate::report::describe::Describe;
 use crate::report::write_json;
@@ -14,8 +13,8 @@ use crate::report::write_json;
   hivetune describe shop.orders --demo
   hivetune describe shop.shipments --where 'yr > 2022' --partitions --demo")]
 pub struct Args {
-    /// TABLE or DATABASE.TABLE
-    #[arg(value_name = "TABLE", required = true)]
+    /// TABLE or DATABASE.TABLE [default with --desc: all that were pasted]
+    #[arg(value_name = "TABLE", required_unless_present = "desc")]
     tables: Vec<String>,
     /// Only the partitions that this filter selects
     #[arg(long = "where", value_name = "PREDICATE", allow_hyphen_values = true)]
@@ -24,27 +23,22 @@ pub struct Args {
     #[arg(long)]
     partitions: bool,
     #[arg(long, value_enum, default_value = "table")]
-    format: Format,
-}
-
-#[derive(Clone, Copy, ValueEnum)]
-enum Format {
-    Table,
-    Json,
+    format: Plain,
 }
 
 pub fn run(args: Args, common: &Common) -> Result<Status> {
     let (outcomes, context) = connect::with_session(common, |session| {
+        let tables = if args.tables.is_empty() { session.all_tables()? } else { args.tables.clone() };
         Ok((
-            super::each(&args.tables, |table| session.describe(table, args.filter.as_deref(), args.partitions))?,
+            super::each(&tables, |table| session.describe(table, args.filter.as_deref(), args.partitions))?,
             session.context(),
         ))
     })?;
     super::report_all(outcomes, |tables| {
         let report = Describe { context, tables };
         match args.format {
-            Format::Table => output::emit_page(|page| report.render(page)),
-            Format::Json => output::emit(|out| write_json(&report, out)),
+            Plain::Table => output::emit_page(|page| report.render(page)),
+            Plain::Json => output::emit(|out| write_json(&report, out)),
         }
     })
 }

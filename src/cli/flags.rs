@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
-use clap::Args;
+use clap::{Args, ValueEnum};
 
 use crate::advice::DEFAULT_TARGET;
 use crate::base::number::parse_size;
@@ -18,6 +18,9 @@ pub struct Common {
     /// Read a snapshot in place of a metastore
     #[arg(long, global = true, value_name = "FILE", help_heading = "Source", conflicts_with = "metastore")]
     pub snapshot: Option<PathBuf>,
+    /// Read pasted output of `desc formatted` and the like, or - for standard input
+    #[arg(long, global = true, value_name = "FILE", help_heading = "Source", conflicts_with_all = ["metastore", "snapshot", "demo"])]
+    pub desc: Vec<PathBuf>,
     /// Use the built-in warehouse of a made-up shop
     #[arg(long, global = true, help_heading = "Source", conflicts_with_all = ["metastore", "snapshot"])]
     pub demo: bool,
@@ -37,7 +40,7 @@ pub struct Common {
     /// The database of tables that are named without one
     #[arg(long, global = true, value_name = "DB", help_heading = "Session")]
     pub database: Option<String>,
-    /// A site file, or a directory of them [default: $HADOOP_CONF_DIR, $TEZ_CONF_DIR, $HIVE_CONF_DIR]
+    /// A site file, a directory of them, or the output of `set -v` [default: $HADOOP_CONF_DIR, $TEZ_CONF_DIR, $HIVE_CONF_DIR]
     #[arg(long, global = true, value_name = "FILE_OR_DIR", help_heading = "Session")]
     pub conf: Vec<PathBuf>,
     /// Set a key, as Hive's own flag does
@@ -97,10 +100,16 @@ impl Scope {
         match (self.databases.as_slice(), &common.database) {
             ([_, ..], _) => Ok(Some(self.databases.clone())),
             ([], Some(database)) if !self.all => Ok(Some(vec![database.clone()])),
-            _ if self.all || common.demo => Ok(None),
+            _ if self.all || common.demo || !common.desc.is_empty() => Ok(None),
             _ => anyhow::bail!("name a database, or give --all"),
         }
     }
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+pub enum Plain {
+    Table,
+    Json,
 }
 
 fn positive(text: &str) -> Result<f64, String> {

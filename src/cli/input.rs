@@ -5,12 +5,14 @@ use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
+use encoding_rs::Encoding;
 
 use super::flags::Common;
+use crate::paste;
 use crate::session::{Script, Setup};
 use crate::settings::SITE_FILES;
 
-/// For a script, a site file or an options file.
+/// For every file but a snapshot.
 const LARGEST_TEXT: u64 = 16 << 20;
 
 /// `-` is standard input.
@@ -22,36 +24,65 @@ pub fn name_of(path: &Path) -> String {
     if path == Path::new("-") { "standard input".to_owned() } else { path.display().to_string() }
 }
 
-/// UTF-8, or whatever a byte-order mark says. The flag tells whether some bytes were neither.
-fn decode(path: &Path) -> io::Result<(String, bool)> {
+/// A file's text, with what it takes to write it back.
+pub struct Decoded {
+    pub text: String,
+    encoding: &'static Encoding,
+    has_mark: bool,
+    /// Whether some bytes were not of that encoding.
+    is_damaged: bool,
+}
+
+impl Decoded {
+    /// None if the file could not be read without loss.
+    pub fn encode(&self, text: &str) -> Option<Vec<u8>> {
+        let marked = format!("{}{text}", if self.has_mark { "\u{feff}" } else { "" });
+        (!self.is_damaged).then(|| match self.encoding.name() {
+            "UTF-16LE" => marked.encode_utf16().flat_map(u16::to_le_bytes).collect(),
+            "UTF-16BE" => marked.encode_utf16().flat_map(u16::to_be_bytes).collect(),
+            _ => marked.into_bytes(),
+        })
+    }
+}
+
+/// UTF-8, or whatever a byte-order mark says.
+fn decode(path: &Path) -> io::Result<Decoded> {
     let mut bytes = Vec::new();
     if open(path)?.take(LARGEST_TEXT + 1).read_to_end(&mut bytes)? as u64 > LARGEST_TEXT {
         return Err(io::Error::other("it is larger than the limit of 16 MiB"));
     }
-    let (text, _, is_damaged) = encoding_rs::UTF_8.decode(&bytes);
+    let (text, encoding, is_damaged) = encoding_rs::UTF_8.decode(&bytes);
     if text.contains('\0') {
         return Err(io::Error::other(
             "it holds NUL bytes, as binary files and UTF-16 without a byte-order mark do; save it as UTF-8",
         ));
     }
-    Ok((text.into_owned(), is_damaged))
+    Ok(Decoded { text: text.into_owned(), encoding, has_mark: Encoding::for_bom(&bytes).is_some(), is_damaged })
 }
 
-fn load(path: &Path) -> io::Result<String> {
-    decode(path).map(|(text, _)| text)
+pub fn load(path: &Path) -> io::Result<String> {
+    decode(path).map(|decoded| decoded.text)
+}
+
+pub fn read_decoded(path: &Path) -> Result<Decoded> {
+    decode(path).with_context(|| format!("cannot read {}", name_of(path)))
 }
 
 pub fn read_text(path: &Path) -> Result<String> {
-    load(path).with_context(|| format!("cannot read {}", name_of(path)))
+    read_decoded(path).map(|decoded| decoded.text)
 }
 
 /// A script that is to be given back must be read without loss.
 pub fn read_script(path: &Path, must_be_exact: bool) -> Result<Script> {
-    let (text, is_damaged) = decode(path).with_context(|| format!("cannot read {}", name_of(path)))?;
+    let Decoded { text, is_damaged, .. } = read_decoded(path)?;
     if is_damaged && must_be_exact {
         bail!("{} is not UTF-8, so giving it back would change it; save it as UTF-8", name_of(path));
     }
     Ok(Script::new(&name_of(path), text))
+}
+
+pub fn is_site_file(text: &str) -> bool {
+    text.trim_start().starts_with('<')
 }
 
 pub fn setup(common: &Common) -> Result<Setup> {
@@ -62,27 +93,34 @@ pub fn setup(common: &Common) -> Result<Setup> {
             .map(|pair| split(pair).with_context(|| format!("{flag} takes KEY=VALUE, and one has no `=`")))
             .collect::<Result<_>>()
     };
+    // What a file is for follows from its content, whichever flag gave it.
+    let (mut site_files, mut printed, mut init_scripts) = (Vec::new(), Vec::new(), Vec::new());
+    for path in configuration_files(common)?.into_iter().chain(common.init.iter().cloned()) {
+        match read_script(&path, false)? {
+            Script { text, .. } if is_site_file(&text) => site_files.push((path, text)),
+            output if paste::is_output(&output.text) => printed.push(output),
+            script => init_scripts.push(script),
+        }
+    }
     Ok(Setup {
         version: common.hive_version.clone(),
         engine: common.engine,
         database: common.database.clone(),
-        default_database: if common.demo { "shop" } else { "default" }.to_owned(),
+        default_database: (!common.demo && common.desc.is_empty()).then_some("default"),
         environment: std::env::vars_os()
             .filter_map(|(name, value)| name.into_string().ok().zip(value.into_string().ok()))
             .collect(),
-        site_files: site_files(common)?
-            .into_iter()
-            .map(|path| read_text(&path).map(|text| (path, text)))
-            .collect::<Result<_>>()?,
+        site_files,
+        printed,
         load,
         hiveconf: pairs("--hiveconf", &common.hiveconf)?,
         hivevar: pairs("--hivevar", &common.hivevar)?,
-        init_scripts: common.init.iter().map(|path| read_script(path, false)).collect::<Result<_>>()?,
+        init_scripts,
     })
 }
 
 /// The demo is the same on every machine, so it reads no directories from the environment.
-fn site_files(common: &Common) -> Result<Vec<PathBuf>> {
+fn configuration_files(common: &Common) -> Result<Vec<PathBuf>> {
     let inside = |dir: PathBuf| SITE_FILES.iter().map(move |name| dir.join(name)).filter(|path| path.is_file());
     if common.conf.is_empty() && !common.demo {
         let dirs = ["HADOOP_CONF_DIR", "TEZ_CONF_DIR", "HIVE_CONF_DIR"].into_iter().filter_map(std::env::var_os);

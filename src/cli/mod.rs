@@ -1,13 +1,16 @@
 //! The command line: flags, input files, and one file for each command.
 
 mod advise;
+mod atomic;
 mod audit;
 mod audit_config;
 mod connect;
 mod describe;
 mod flags;
 mod input;
+mod lint;
 mod output;
+mod settings;
 mod snapshot;
 
 use std::process::ExitCode;
@@ -44,6 +47,8 @@ enum Command {
     Describe(describe::Args),
     Audit(audit::Args),
     Snapshot(snapshot::Args),
+    Lint(lint::Args),
+    Settings(settings::Args),
 }
 
 /// How a command that ran came out.
@@ -63,6 +68,8 @@ pub fn main() -> ExitCode {
         Command::Describe(args) => describe::run(args, &common),
         Command::Audit(args) => audit::run(args, &common),
         Command::Snapshot(args) => snapshot::run(args, &common),
+        Command::Lint(args) => lint::run(args, &common),
+        Command::Settings(args) => settings::run(args, &common),
     });
     let status = outcome.map_err(anyhow::Error::from).flatten().unwrap_or_else(|error| {
         output::complain(&error);

@@ -26,9 +26,13 @@ pub fn emit(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> 
     }
 }
 
-pub fn emit_page(render: impl FnOnce(&mut Page)) -> Result<()> {
+pub fn style() -> Style {
     let has_color = io::stdout().is_terminal() && std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty());
-    let mut page = Page::new(Style { width: width(terminal_size_of(io::stdout())), has_color });
+    Style { width: width(terminal_size_of(io::stdout())), has_color }
+}
+
+pub fn emit_page(render: impl FnOnce(&mut Page)) -> Result<()> {
+    let mut page = Page::new(style());
     render(&mut page);
     emit(|out| out.write_all(page.finish().as_bytes()))
 }

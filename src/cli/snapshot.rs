@@ -6,10 +6,9 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 use chrono::{SecondsFormat, Utc};
-use tokio::signal::unix::{SignalKind, signal};
 
 use super::flags::{Common, Scope};
-use super::{Status, connect, output};
+use super::{Status, atomic, connect, output};
 use crate::base::number::counted;
 use crate::session::TableFilter;
 
@@ -27,6 +26,10 @@ pub struct Args {
 }
 
 pub fn run(args: Args, common: &Common) -> Result<Status> {
+    anyhow::ensure!(
+        common.desc.is_empty(),
+        "a snapshot cannot hold what a paste leaves unknown; keep the paste itself"
+    );
     let databases = args.scope.databases(common)?;
     let filter = TableFilter { include: args.scope.include, exclude: args.scope.exclude };
     let cannot_write = || format!("cannot write {}", args.output.display());
@@ -43,7 +46,7 @@ pub fn run(args: Args, common: &Common) -> Result<Status> {
         Destination::Stream(path) => {
             _ = fs::File::create(path).and_then(|mut it| io::copy(&mut scratch, &mut it)).with_context(cannot_write)?
         }
-        Destination::File { path, directory } => replace(&path, &directory, &mut scratch).with_context(cannot_write)?,
+        Destination::File { path, .. } => atomic::replace(&path, scratch).with_context(cannot_write)?,
     }
     output::remark(&format!(
         "Saved {} and {}.",
@@ -85,24 +88,4 @@ impl Destination {
             tempfile::tempfile()
         }
     }
-}
-
-/// Puts the new content in place with one rename. An interrupt before that removes the copy, and keeps the old file.
-fn replace(path: &Path, directory: &Path, content: &mut fs::File) -> io::Result<()> {
-    use std::os::unix::fs::PermissionsExt;
-    let runtime = tokio::runtime::Builder::new_current_thread().enable_io().build()?;
-    let permissions = fs::metadata(path).map_or(fs::Permissions::from_mode(0o666), |old| old.permissions());
-    runtime.block_on(async {
-        let (mut interrupt, mut terminate) = (signal(SignalKind::interrupt())?, signal(SignalKind::terminate())?);
-        let copy = tempfile::Builder::new().prefix(".hivetune-").permissions(permissions).tempfile_in(directory)?;
-        let (mut from, mut to) = (content.try_clone()?, copy.reopen()?);
-        let copying = tokio::task::spawn_blocking(move || io::copy(&mut from, &mut to).and_then(|_| to.sync_all()));
-        let status = tokio::select! {
-            copied = copying => return copied?.and_then(|()| Ok(copy.persist(path).map(drop)?)),
-            _ = interrupt.recv() => 130,
-            _ = terminate.recv() => 143,
-        };
-        drop(copy);
-        std::process::exit(status)
-    })
 }

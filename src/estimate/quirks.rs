@@ -52,6 +52,12 @@ quirks! {
     /// A task's memory is counted in MiB rather than MB.
     counts_memory_in_mebibytes: V4_0,
 
+    /// A stage with auto parallelism gets the session's `min-src-fraction` and `max-src-fraction`.
+    passes_start_fractions: V4_0,
+
+    /// The command line keeps a comment that follows a statement on its line.
+    keeps_trailing_comments: V2_3,
+
     // Rewrites
 
     /// The cost-based optimizer takes lateral views, and SORT BY without LIMIT.

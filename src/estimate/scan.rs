@@ -55,6 +55,8 @@ pub enum Basis {
     Files,
     /// `totalSize` in place of a listing that we cannot make.
     TotalSizeForFiles,
+    /// As a pasted plan shows it.
+    Explained,
     Nothing,
 }
 

@@ -109,7 +109,12 @@ fn invented(column: &ScanColumn, length: i64, rows: i64, tuning: &Tuning) -> Col
 fn partition_key(column: &ScanColumn, position: usize, selection: &Selection, length: i64) -> ColumnEstimate {
     let values: HashSet<_> =
         selection.parts.iter().filter_map(|part| partition_name::values(&part.name).nth(position)).collect();
-    let mut estimate = ColumnEstimate::new(column.key, column.ty.clone(), length as f64, values.len() as i64);
+    let mut estimate = ColumnEstimate::new(
+        column.key,
+        column.ty.clone(),
+        length as f64,
+        selection.partitions().filter(|_| selection.is_summed()).unwrap_or(values.len()) as i64,
+    );
     if column.ty.is_integer() {
         let numbers = || values.iter().filter_map(|value| value.parse::<i64>().ok());
         estimate.range = Some((

@@ -244,3 +244,15 @@ impl JoinKind {
         self != JoinKind::Anti && self.keeps(1 - side)
     }
 }
+
+impl Statement {
+    /// What a report calls a statement that has a plan.
+    pub fn verb(&self) -> &'static str {
+        match self {
+            Statement::Modify(verb) => verb,
+            Statement::Write(write) if matches!(write.inserts[..], [(Target::NewTable(_), _)]) => "CREATE TABLE AS",
+            Statement::Write(_) => "INSERT",
+            _ => "SELECT",
+        }
+    }
+}

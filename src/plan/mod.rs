@@ -9,6 +9,7 @@ mod eval;
 pub mod expr;
 mod functions;
 pub mod node;
+pub mod pasted;
 mod physical;
 mod read;
 mod rewrite;
@@ -77,7 +78,10 @@ pub struct Plan {
     pub shortcut: Option<&'static str>,
 }
 
-pub fn prepare(query: &ast::Query, tables: &mut dyn Tables, context: &Context) -> Result<Prepared, Failure> {
+pub fn prepare(statement: &ast::Statement, tables: &mut dyn Tables, context: &Context) -> Result<Prepared, Failure> {
+    let ast::Statement::Query(query) = statement else {
+        return Err(Failure::Unplannable(format!("{} is not modelled", statement.verb())));
+    };
     let mut binder = Binder::new(tables, context.database, context.tuning, context.now);
     let mut root = binder.query(query, false)?.node;
     let optimizer = Optimizer::choose(context.tuning, binder.features);
@@ -100,13 +104,13 @@ pub fn prepare(query: &ast::Query, tables: &mut dyn Tables, context: &Context) -
 }
 
 /// `SELECT * FROM table [WHERE filter] DISTRIBUTE BY rand()`, which stands for any shuffle of a whole table.
-pub fn whole_table_query(table: &TableName, filter: Option<ast::Expr>) -> ast::Query {
+pub fn whole_table_query(table: &TableName, filter: Option<ast::Expr>) -> ast::Statement {
     let span = Default::default();
     let name = ast::TableRef { database: Some(table.database.clone()), name: table.name.clone(), span };
     let from = Some(ast::Source::Table { name, alias: None, is_sampled: false });
     let select = ast::Select { items: vec![ast::Item::All(None, span)], from, filter, ..ast::Select::default() };
     let tail = ast::Tail { distribute_by: vec![ast::Expr::call("rand", Vec::new(), span)], ..ast::Tail::default() };
-    ast::Query { tail, ..ast::Query::of(ast::Body::Select(Box::new(select))) }
+    ast::Statement::Query(ast::Query { tail, ..ast::Query::of(ast::Body::Select(Box::new(select))) })
 }
 
 impl Prepared {
@@ -114,6 +118,8 @@ impl Prepared {
     pub fn plan(&self, selections: &[Selection], tuning: &Tuning) -> Plan {
         let mut root = self.root.clone();
         physical::finish(&mut root, selections, Optimizer { tuning, is_cost_based: self.is_cost_based });
+        let mut ids = 0..;
+        root.each_up(&mut |node| node.id = ids.next().unwrap_or_default());
         let shortcut = if physical::is_answered_from_stats(&root, selections, tuning) {
             Some("Hive answers it from the statistics")
         } else if self.is_cost_based && tuning.release.normalizes_predicates() && gives_no_rows(&root) {

@@ -10,6 +10,8 @@ use crate::hql::ast::JoinKind;
 
 #[derive(Clone, Debug)]
 pub struct Node {
+    /// Tells the operators of a finished plan apart.
+    pub id: usize,
     pub op: Op,
     pub inputs: Vec<Node>,
     /// What Hive believes about the output. None before it is worked out, or if we cannot know.
@@ -156,7 +158,7 @@ pub struct Shuffle {
 
 impl Node {
     pub fn new(op: Op, inputs: Vec<Node>) -> Self {
-        Self { op, inputs, stats: None }
+        Self { id: 0, op, inputs, stats: None }
     }
 
     /// This node with `op` after it.

@@ -47,6 +47,9 @@ impl Read {
         let name = &self.table.name;
         match self.table.kind() {
             _ if self.is_sampled => Some(format!("TABLESAMPLE is not modelled, so all of {name} is counted")),
+            _ if some_partition == Some("") && self.filter.iter().flat_map(Expr::columns).any(|it| self.is_key(it)) => {
+                Some(format!("only the totals of {name} are known, so no partition is left out; paste those that the filter selects"))
+            }
             TableKind::Files => self.filter.iter().flat_map(Expr::walk).any(|term| self.is_beyond_us(term, some_partition)).then(|| {
                 format!("hivetune cannot work out a term of the filter on {name}, so it keeps partitions that Hive may skip")
             }),
@@ -75,7 +78,8 @@ impl Read {
 pub(super) fn value_in_partition(expr: &Expr, table: &Table, partition: &str, patterns: &Patterns) -> Option<Value> {
     let is_null_text = Cell::new(false);
     let lookup = |column: &Column, null_text: Value| {
-        let at = table.partition_keys.iter().position(|key| *key.name == *column.name)?;
+        let at =
+            table.partition_keys.iter().position(|key| *key.name == *column.name).filter(|_| !partition.is_empty())?;
         match partition_name::values(partition).nth(at)? {
             text if text != NULL_VALUE => Value::Text(text.into()).cast(&column.ty),
             _ if column.ty.is_text() => {

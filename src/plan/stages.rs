@@ -38,8 +38,12 @@ pub struct TableInput {
     pub basis: Basis,
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Reduce {
+    /// The positions of the stages that shuffle to it, and the ids of the operators that do so.
+    pub senders: Vec<usize>,
+    pub shuffles: Vec<usize>,
+    pub distinct_calls: usize,
     /// Such as `GROUP BY`.
     pub purpose: &'static str,
     pub key_names: Vec<String>,
@@ -60,6 +64,10 @@ pub struct Operator {
 }
 
 impl Stage {
+    pub fn new(name: String, work: Work) -> Self {
+        Self { name, work, inputs: Vec::new(), operators: Vec::new(), doubts: Vec::new() }
+    }
+
     pub fn reduce(&self) -> Option<&Reduce> {
         if let Work::Reduce(reduce) = &self.work { Some(reduce) } else { None }
     }
@@ -91,11 +99,13 @@ impl Cutter<'_> {
                     _ => (node.stats.as_ref().map(|it| it.bytes), of_scan(scan, self.selections, self.tuning).basis),
                 };
                 let partitions =
-                    scan.table.is_partitioned().then_some((selection.parts.len(), selection.partition_count));
+                    selection.partitions().filter(|_| scan.table.is_partitioned()).zip(Some(selection.partition_count));
                 let input =
                     TableInput { read: scan.read, table: scan.table.name.clone(), partitions, believed_bytes, basis };
                 let doubt = self.reads[scan.read].doubt(selection.parts.first().map(|part| &*part.name));
-                self.open(Work::Map(Some(input)), inputs, doubt)
+                let stage = self.open(Work::Map(Some(input)), inputs, doubt);
+                self.stages[stage].doubts.extend(selection.gaps.iter().cloned());
+                stage
             }
             Op::Values(_) => self.open(Work::Map(None), inputs, None),
             Op::Join(_) => self.open_unknown("JOIN", inputs, "joins are not modelled"),
@@ -145,6 +155,9 @@ impl Cutter<'_> {
         let is_later_job = self.tuning.engine == Engine::MapReduce && self.stages[source].reduce().is_some();
         let is_sized_at_run_time = is_later_job && reducers.is_none();
         Reduce {
+            senders: vec![source],
+            shuffles: vec![node.id],
+            distinct_calls: shuffle.distinct_calls,
             purpose: shuffle.purpose,
             key_names,
             believed_bytes,
@@ -155,14 +168,7 @@ impl Cutter<'_> {
     }
 
     fn open_unknown(&mut self, purpose: &'static str, inputs: Vec<usize>, reason: &str) -> usize {
-        let reduce = Reduce {
-            purpose,
-            key_names: Vec::new(),
-            believed_bytes: None,
-            reducers: None,
-            is_sorted: true,
-            is_sized_at_run_time: false,
-        };
+        let reduce = Reduce { purpose, is_sorted: true, ..Reduce::default() };
         self.open(Work::Reduce(reduce), inputs, Some(reason.to_owned()))
     }
 

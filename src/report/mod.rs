@@ -4,7 +4,9 @@ pub mod advise;
 pub mod audit;
 pub mod describe;
 mod hql;
+pub mod lint;
 mod page;
+pub mod settings;
 mod shared;
 
 use std::io::{self, Write};

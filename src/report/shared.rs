@@ -4,7 +4,7 @@ use serde::Serialize;
 
 use super::page::{Page, Tone};
 use crate::base::number::grouped;
-use crate::catalog::{Selection, TableKind};
+use crate::catalog::{Figure, ForeignStats, Selection};
 use crate::rules::{Finding, Repair, Severity};
 
 /// What a report rests on.
@@ -32,13 +32,31 @@ pub struct TableTotals {
     pub kind: String,
     pub owner: Option<String>,
     /// How many were selected; 0 for a table without partitions.
-    pub partitions: usize,
+    pub partitions: Option<usize>,
     pub rows: Option<i64>,
     pub raw_bytes: Option<i64>,
     pub total_bytes: Option<i64>,
     pub files: Option<i64>,
     /// Whether some partitions lack a figure, which makes its sum a lower bound.
     pub partial: bool,
+    pub foreign: Option<Foreign>,
+}
+
+/// What another engine has recorded for the table as a whole. Hive does not read it.
+#[derive(Clone, Debug, Serialize)]
+pub struct Foreign {
+    pub writer: &'static str,
+    pub rows: Option<i64>,
+    pub bytes: Option<i64>,
+}
+
+impl Foreign {
+    fn of(selection: &Selection) -> Option<Self> {
+        let found = ForeignStats::find(|key| {
+            selection.table.parameters.get(key).map_or(Figure::ABSENT, |text| Figure::parse(text))
+        })?;
+        Some(Self { writer: found.writer, rows: found.rows.known(), bytes: found.bytes.known() })
+    }
 }
 
 impl TableTotals {
@@ -49,7 +67,8 @@ impl TableTotals {
             name: table.name.to_string(),
             kind: kind.to_string(),
             owner: table.owner.clone(),
-            partitions: if table.is_partitioned() && kind != TableKind::View { selection.parts.len() } else { 0 },
+            partitions: selection.partitions(),
+            foreign: Foreign::of(selection),
             rows: totals.rows,
             raw_bytes: totals.raw_bytes,
             total_bytes: totals.total_bytes,

@@ -72,7 +72,7 @@ pub(super) fn affected(
     let all_bytes = selection.parts.iter().filter_map(bytes_of).fold(0, i64::saturating_add);
     let share =
         bytes.map_or(parts.len() as f64 / selection.parts.len() as f64, |bytes| bytes as f64 / all_bytes as f64);
-    let who = match (parts.len(), selection.table.is_partitioned()) {
+    let who = match (parts.len(), selection.table.is_partitioned() && !selection.is_summed()) {
         (0, _) => return None,
         (_, false) => "The table has".to_owned(),
         (count, true) => {

@@ -15,7 +15,7 @@ pub fn check(subject: &Subject) -> Option<Observation> {
     let of_table = ForeignStats::find(figure).map(|found| found.writer).or(by_impala.then_some("Impala"));
     let writer = |part: &Part| part.foreign.as_ref().map(|found| found.writer).or(of_table);
     let is_uncounted = |part: &Part| match part.row_state() {
-        RowState::Counted => false,
+        RowState::Counted => subject.selection.is_summed() && by_impala,
         RowState::Empty => part.foreign.as_ref().is_some_and(|found| found.rows.positive().is_some()),
         RowState::Unknown | RowState::ZeroWithData => true,
     };

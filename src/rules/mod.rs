@@ -9,7 +9,7 @@ use finding::{Observation, affected};
 pub use repair::Repair;
 pub use thresholds::Thresholds;
 
-use crate::catalog::{Part, RowState, Selection, TableKind};
+use crate::catalog::{Coverage, Part, RowState, Selection, TableKind};
 use crate::plan::Reduce;
 use crate::settings::Tuning;
 
@@ -66,7 +66,12 @@ rules! {
 impl Rule {
     /// The metastore's figures support no verdict on a view, or on a table that keeps its own.
     pub fn apply(&self, subject: &Subject) -> Option<Finding> {
-        let is_judged = subject.selection.table.kind() == TableKind::Files;
+        let is_shown = match subject.selection.coverage {
+            Coverage::Hidden => !self.judges_stats,
+            Coverage::TableLevel => !self.judges_stats || self.code == "foreign-stats",
+            _ => true,
+        };
+        let is_judged = is_shown && subject.selection.table.kind() == TableKind::Files;
         is_judged.then(|| (self.check)(subject))??.into_finding(self.code, subject)
     }
 }

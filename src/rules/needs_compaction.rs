@@ -15,7 +15,7 @@ pub fn check(subject: &Subject) -> Option<Observation> {
     let parts = subject.parts(|part| {
         let files = part.stats.files.positive().unwrap_or(0);
         let is_small = part.stats.total_bytes.known().is_none_or(|bytes| bytes / files.max(1) < subject.thresholds.small_file_bytes);
-        table.is_transactional() && is_small && files > buckets.saturating_mul(subject.thresholds.files_per_bucket)
+        table.is_transactional() && !subject.selection.is_summed() && is_small && files > buckets.saturating_mul(subject.thresholds.files_per_bucket)
     });
     let most = parts.iter().filter_map(|part| part.stats.files.positive()).max()?;
     let message = |who: &str| format!("{who} up to {} for {}.", counted(most, "file"), counted(buckets, "bucket"));

@@ -73,17 +73,26 @@ impl Repair {
 
     /// The statements for each part, with the bytes that they read.
     pub fn each_part(&self) -> impl Iterator<Item = (Vec<String>, Option<i64>)> {
-        self.parts.iter().map(|(name, bytes)| (self.with_clause(&partition_name::clause(&self.keys, name)), *bytes))
+        self.parts.iter().map(|(name, bytes)| (self.with_clause(&self.clause(name)), *bytes))
     }
 
     /// The statements in short: one for the whole table where Hive has one and many partitions need it.
     pub fn statements(&self) -> Vec<String> {
         let is_analyze = self.steps.iter().all(|(start, _)| start.starts_with("ANALYZE"));
         if is_analyze && self.parts.len() > 1 && (self.is_whole_table || self.parts.len() > MOST_PARTITIONS_NAMED) {
-            let keys: Vec<String> = self.keys.iter().map(|key| quote_name(&key.name)).collect();
-            return self.with_clause(&format!(" PARTITION ({})", keys.join(", ")));
+            return self.with_clause(&self.clause(""));
         }
         self.each_part().take(MOST_PARTITIONS_NAMED).flat_map(|(statements, _)| statements).collect()
+    }
+
+    /// No name means all partitions.
+    fn clause(&self, name: &str) -> String {
+        let keys: Vec<String> = self.keys.iter().map(|key| quote_name(&key.name)).collect();
+        if name.is_empty() && !keys.is_empty() {
+            format!(" PARTITION ({})", keys.join(", "))
+        } else {
+            partition_name::clause(&self.keys, name)
+        }
     }
 
     fn with_clause(&self, clause: &str) -> Vec<String> {

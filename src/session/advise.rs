@@ -1,192 +1,249 @@
-//! Plans tables and statements, and advises on them.
-
-use std::sync::{Arc, LazyLock};
-
-use regex_lite::Regex;
+//! Advises on tables, statements and pasted plans.
 
 use super::script::Filled;
-use super::{Aims, Error, Made, Result, Script, Session};
-use crate::advice::{self, Advice, Fit};
-use crate::base::{Engine, Span};
-use crate::catalog::{Selection, Table, TableName};
-use crate::hql::ast::{self, Statement};
-use crate::hql::{self, Piece, Problem};
-use crate::plan::{self, Context, Failure, Found, Plan, Prepared, Tables};
-use crate::report::advise::{self as report, Subject};
+use super::{Aims, Error, Result, Script, Session};
+use crate::advice::observed::{self, Seen};
+use crate::advice::{self, Fit, Forecast, Forecaster, Outcome};
+use crate::base::Engine;
+use crate::base::number::counted;
+use crate::catalog::Selection;
+use crate::hql::Piece;
+use crate::paste::{self, Run};
+use crate::plan::Prepared;
+use crate::report::advise::{self as report, Findings, Subject, Trial};
 use crate::rules::{self, Finding, RULES, Severity, Thresholds};
-use crate::settings::Tuning;
-use crate::source::{self, Columns, Depth, List};
+use crate::settings::{Origin, Settings, Tuning, key};
+use crate::source::{Columns, Depth, List};
 
 /// Hive's size counts as wrong when it is off by this factor.
 const TOLERATED_ERROR: i64 = 2;
 
-/// Answers the planner's questions, and keeps a failure of the source apart from a fault in the statement.
-struct Lookup<'a> {
-    session: &'a mut Session,
-    failure: Option<source::Error>,
+/// What the user asks of `advise`, and what they know of real runs.
+#[derive(Clone, Debug, Default)]
+pub struct Request {
+    pub aims: Aims,
+    /// Each a key, and the values to try for it.
+    pub what_if: Vec<(String, Vec<String>)>,
+    /// One for each statement that runs a job, in order.
+    pub runs: Vec<Run>,
+    /// Real bytes for a named stage, or else for the largest shuffle.
+    pub shuffle_sizes: Vec<(Option<String>, i64)>,
 }
 
-impl Tables for Lookup<'_> {
-    fn find(&mut self, name: &TableName) -> std::result::Result<Found, String> {
-        match self.session.made.get(name) {
-            Some(Made::Table) => return Ok(Found::ScriptTable),
-            Some(Made::View { query, columns, database }) => {
-                return Ok(Found::ScriptView {
-                    query: query.clone(),
-                    columns: columns.clone(),
-                    database: database.clone(),
-                });
-            }
-            None => {}
-        }
-        self.session.table(name).map(Found::Stored).map_err(|error| {
-            let message = error.to_string();
-            self.failure =
-                Some(error).filter(|it| matches!(it, source::Error::Metastore(_) | source::Error::Snapshot { .. }));
-            message
-        })
-    }
+/// A statement that is ready to be advised on. Its settings are those at its place in the script.
+struct Task {
+    subject: Subject,
+    settings: Settings,
+    tuning: Tuning,
+    goal: advice::Goal,
+    work: std::result::Result<(Prepared, Vec<Selection>), String>,
 }
 
 impl Session {
     /// Advice that is safe before any query on the table, or on the partitions that `filter` selects.
-    pub fn advise_table(&mut self, name: &str, filter: Option<&str>, aims: Aims) -> Result<report::Statement> {
+    pub fn advise_table(&mut self, name: &str, filter: Option<&str>, request: &Request) -> Result<report::Statement> {
         let table = self.table_named(name)?;
         let tuning = Tuning::read(&self.settings)?;
-        let subject = Subject::Table(table.name.clone());
-        match self.prepare_table(&table, filter, &tuning)? {
-            Ok(prepared) => self.advise(subject, &prepared, &tuning, aims),
-            Err(reason) => Ok(report::Statement::unplanned(subject, tuning.engine, reason)),
-        }
+        let prepared = self.prepare_table(&table, filter, &tuning)?;
+        self.task(Subject::Table(table.name.clone()), prepared, tuning, request)?
+            .advise(request, &mut request.runs.last().into_iter())
     }
 
     /// A statement that Hive would refuse gives an error in its place, and the others are still planned.
-    pub fn advise_script(&mut self, script: &Script, aims: Aims) -> Result<Vec<Result<report::Statement>>> {
-        let mut statements = Vec::new();
+    pub fn advise_script(&mut self, script: &Script, request: &Request) -> Result<Vec<Result<report::Statement>>> {
+        let (mut statements, mut runs) = (Vec::new(), request.runs.iter());
         for (piece, line) in script.pieces()? {
-            match self.advise_piece(script, &piece, line, aims) {
+            match self.task_of_piece(script, &piece, line, request) {
                 Ok(None) => {}
-                Ok(Some(statement)) => statements.push(Ok(statement)),
+                Ok(Some(task)) => statements.push(Ok(task.advise(request, &mut runs)?)),
                 Err(error @ Error::Statement(_)) => statements.push(Err(error)),
                 Err(other) => return Err(other),
             }
         }
+        check_runs(request, runs.len(), statements.iter().flatten())?;
         Ok(statements)
     }
 
-    fn advise_piece(
+    /// Takes the stages from the output of EXPLAIN, after any SET lines that the paste shows before it.
+    pub fn advise_explained(&mut self, paste: &Script, request: &Request) -> Result<Vec<report::Statement>> {
+        let plans =
+            paste::explain::read(&paste.text).map_err(|problem| Error::Request(format!("{} {problem}", paste.name)))?;
+        let (mut assignments, mut runs) =
+            (paste::read_assignments(&paste.text).into_iter().peekable(), request.runs.iter());
+        let mut statements = Vec::new();
+        for plan in &plans {
+            while let Some(set) = assignments.next_if(|it| it.line < plan.line) {
+                self.settings.set(&set.key, &set.value, Origin::File { name: paste.name.clone(), line: set.line })?;
+            }
+            self.settings.set(
+                key::ENGINE,
+                plan.engine.key(),
+                Origin::File { name: paste.name.clone(), line: plan.line },
+            )?;
+            let (tuning, goal) = (Tuning::read(&self.settings)?, self.goal(request.aims, false));
+            let task = Task {
+                subject: Subject::Explained { line: plan.line },
+                settings: self.settings.clone(),
+                tuning,
+                goal,
+                work: Err(String::new()),
+            };
+            // A query that was explained in both styles ran once.
+            let mut same_run = request.runs.iter();
+            let runs = if request.runs.len() == 1 { &mut same_run } else { &mut runs };
+            statements.push(task.report(&|_, tuning| Forecast::of_explained(plan, tuning), request, runs)?);
+        }
+        Ok(statements)
+    }
+
+    fn task_of_piece(
         &mut self,
         script: &Script,
         piece: &Piece,
         line: usize,
-        aims: Aims,
-    ) -> Result<Option<report::Statement>> {
-        let filled = self.fill(script, piece, line)?;
+        request: &Request,
+    ) -> Result<Option<Task>> {
+        let filled: Filled = self.fill(script, piece, line)?;
         let Some(statement) = self.step(&filled)? else { return Ok(None) };
         let tuning = Tuning::read(&self.settings)?;
-        let subject = |verb| Subject::Statement { verb, line, span: piece.span };
-        let (subject, prepared) = match &statement {
-            Statement::Query(query) => (subject("SELECT"), self.prepare(query, &tuning, Some(&filled))),
-            Statement::Modify(verb) => (subject(verb), Ok(Err(format!("{verb} is not modelled")))),
-            _ => (subject("INSERT"), Ok(Err("writes are not modelled".to_owned()))),
-        };
+        let prepared = self.prepare(&statement, &tuning, Some(&filled));
+        let subject = Subject::Statement { verb: statement.verb(), line, span: piece.span };
+        let task = prepared.and_then(|prepared| self.task(subject, prepared, tuning, request));
         self.finish(&statement);
-        Ok(Some(match prepared? {
-            Ok(prepared) => self.advise(subject, &prepared, &tuning, aims)?,
-            Err(reason) => report::Statement::unplanned(subject, tuning.engine, reason),
-        }))
+        task.map(Some)
     }
 
-    /// The inner error says why a valid statement has no plan.
-    pub(super) fn prepare_table(
-        &mut self,
-        table: &Arc<Table>,
-        filter: Option<&str>,
-        tuning: &Tuning,
-    ) -> Result<std::result::Result<Prepared, String>> {
-        let Some(filter) = filter else {
-            return self.prepare(&plan::whole_table_query(&table.name, None), tuning, None);
-        };
-        let script = Script::new("--where", filter.to_owned());
-        let filled = self.fill(&script, &Piece { span: Span::new(0, filter.len()), text: filter.to_owned() }, 1)?;
-        filled.require_variables()?;
-        let filter = parse_filter(filled.text()).map_err(|problem| filled.locate(problem))?;
-        self.prepare(&plan::whole_table_query(&table.name, Some(filter)), tuning, Some(&filled))
-    }
-
-    fn prepare(
-        &mut self,
-        query: &ast::Query,
-        tuning: &Tuning,
-        written: Option<&Filled>,
-    ) -> Result<std::result::Result<Prepared, String>> {
-        let (database, now) = (self.database.clone(), self.now);
-        let mut lookup = Lookup { session: self, failure: None };
-        match (plan::prepare(query, &mut lookup, &Context { database: &database, tuning, now }), lookup.failure) {
-            (_, Some(failure)) => Err(failure.into()),
-            (Ok(prepared), _) => Ok(Ok(prepared)),
-            (Err(Failure::Unplannable(reason)), _) => Ok(Err(reason)),
-            (Err(Failure::Invalid(problem)), _) => Err(match written {
-                Some(filled) => filled.locate(problem),
-                None => Error::Request(problem.message),
-            }),
-        }
-    }
-
-    fn advise(
+    fn task(
         &mut self,
         subject: Subject,
-        prepared: &Prepared,
-        tuning: &Tuning,
-        aims: Aims,
-    ) -> Result<report::Statement> {
-        let is_by_files = tuning.engine == Engine::MapReduce;
+        prepared: std::result::Result<Prepared, String>,
+        tuning: Tuning,
+        request: &Request,
+    ) -> Result<Task> {
+        // What a trial value would make Hive look at is read too.
+        let is_by_files = tuning.engine == Engine::MapReduce || request.what_if.iter().any(|(it, _)| it == key::ENGINE);
+        let wants_columns =
+            tuning.fetch_column_stats && tuning.engine != Engine::MapReduce || !request.what_if.is_empty();
+        // Our own estimate wants column statistics even where Hive does not fetch them.
+        let columns = if wants_columns { Columns::Named } else { Columns::NamedIfMarked };
+        let list = if is_by_files { List::All } else { List::Unsized };
         let mut selections = Vec::new();
-        for read in &prepared.reads {
-            // Our own estimate wants column statistics even where Hive does not fetch them.
-            let columns =
-                if tuning.fetch_column_stats && !is_by_files { Columns::Named } else { Columns::NamedIfMarked };
-            let depth = Depth {
-                parameters: false,
-                list: if is_by_files { List::All } else { List::Unsized },
-                columns: columns(read.columns.clone()),
-            };
+        for read in prepared.iter().flat_map(|prepared| &prepared.reads) {
+            let depth = Depth { parameters: false, list, columns: columns(read.columns.clone()) };
             selections.push(self.source.select(&read.table, &read.partition_test(), &depth)?);
         }
-        let plan = prepared.plan(&selections, tuning);
-        let goal = self.goal(aims, matches!(subject, Subject::Table(_)));
-        let advice = advice::advise(prepared, &plan, &selections, tuning, goal);
-        let repairs = if !is_by_files && is_misled(&plan, &advice) {
-            misleading_stats(prepared, &selections, tuning)
-        } else {
-            Vec::new()
+        let goal = self.goal(request.aims, matches!(subject, Subject::Table(_)));
+        Ok(Task {
+            subject,
+            settings: self.settings.clone(),
+            tuning,
+            goal,
+            work: prepared.map(|prepared| (prepared, selections)),
+        })
+    }
+}
+
+/// Figures from another query's run would be worse than none.
+fn check_runs<'a>(
+    request: &Request,
+    unused: usize,
+    statements: impl Iterator<Item = &'a report::Statement>,
+) -> Result<()> {
+    let shuffling = statements.filter(|it| it.stages.iter().any(|stage| stage.reducers.is_some())).count();
+    if request.runs.is_empty() || unused == 0 && shuffling == request.runs.len() {
+        return Ok(());
+    }
+    let (runs, statements) = (counted(request.runs.len(), "run"), counted(shuffling, "statement"));
+    Err(Error::Request(format!(
+        "--observed shows {runs}, and there are reducers in {statements}; give one run for each, in order"
+    )))
+}
+
+impl Task {
+    fn advise(self, request: &Request, runs: &mut dyn Iterator<Item = &Run>) -> Result<report::Statement> {
+        let (prepared, selections) = match &self.work {
+            Ok(work) => work,
+            Err(reason) => return Ok(report::Statement::unplanned(self.subject, self.tuning.engine, reason.clone())),
         };
-        Ok(report::Statement::new(subject, &plan, &advice, &repairs, &self.settings, tuning))
+        let forecast = |settings: &Settings, tuning: &Tuning| {
+            Forecast::of_plan(prepared.plan(selections, tuning), selections, settings, tuning, self.goal.slots)
+        };
+        self.report(&forecast, request, runs)
+    }
+
+    fn report(
+        &self,
+        forecast: Forecaster,
+        request: &Request,
+        runs: &mut dyn Iterator<Item = &Run>,
+    ) -> Result<report::Statement> {
+        let Self { settings, tuning, goal, .. } = self;
+        let own = forecast(settings, tuning);
+        let seen = seen(&own, request, runs, tuning)?;
+        let informed =
+            |settings: &Settings, tuning: &Tuning| observed::apply(&seen, &own, forecast(settings, tuning), tuning);
+        let now = observed::apply(&seen, &own, own.clone(), tuning);
+        let advice = advice::advise(&now, &informed, settings, tuning, *goal);
+        let mut trials = Vec::new();
+        for (key, value) in
+            request.what_if.iter().flat_map(|(key, values)| values.iter().map(move |value| (key, value)))
+        {
+            let settings = settings.with(key, value, Origin::Flag("--what-if"))?;
+            let tuning = Tuning::read(&settings)?;
+            let forecast = informed(&settings, &tuning);
+            trials.push(Trial::new(key, value, &forecast, &advice::outcomes(&forecast, &tuning, *goal)));
+        }
+        let repairs = match &self.work {
+            Ok((prepared, selections)) if tuning.engine != Engine::MapReduce && is_misled(&now, &advice.now) => {
+                misleading_stats(prepared, selections, tuning)
+            }
+            _ => Vec::new(),
+        };
+        let findings = Findings { own: &own, now: &now, seen: &seen, advice: &advice, settings, tuning };
+        Ok(report::Statement::new(self.subject.clone(), &findings, repairs, trials))
     }
 }
 
-fn parse_filter(text: &str) -> std::result::Result<ast::Expr, Problem> {
-    static BARE_DATE: LazyLock<Regex> = LazyLock::new(|| {
-        Regex::new(r"(?:[=<>(,]|(?i:between|and)\s)\s*(\d{4}-\d\d-\d\d)(?:$|[\s),])").expect("the pattern is valid")
-    });
-    let is_quoted = |at: usize| text[..at].matches(['\'', '"']).count() % 2 == 1;
-    let date =
-        text.contains('-').then(|| BARE_DATE.captures(text)?.get(1)).flatten().filter(|date| !is_quoted(date.start()));
-    match date {
-        Some(date) => Err(Problem::new(
-            Span::new(date.start(), date.end()),
-            "without quotes this is a subtraction; quote the date, and the whole filter for the shell",
-        )),
-        None => hql::parse_expression(text),
+/// What is known of each stage from outside.
+fn seen(
+    forecast: &Forecast,
+    request: &Request,
+    runs: &mut dyn Iterator<Item = &Run>,
+    tuning: &Tuning,
+) -> Result<Vec<Seen>> {
+    let stages = &forecast.stages;
+    let shuffles = || (0..stages.len()).filter(|&at| stages[at].reduce().is_some());
+    let run = shuffles().next().and_then(|_| runs.next());
+    let mut seen =
+        run.map_or_else(|| vec![Seen::default(); stages.len()], |run| observed::of_run(run, forecast, tuning));
+    let names = || shuffles().map(|at| stages[at].name.as_str()).collect::<Vec<_>>().join(", ");
+    if let Some(foreign) = run.and_then(|run| {
+        run.vertices.keys().find(|name| name.starts_with("Reducer") && stages.iter().all(|it| it.name != **name))
+    }) {
+        return Err(Error::Request(format!(
+            "--observed shows a {foreign}, and this plan has {}; give the run's own settings, or its EXPLAIN with --plan",
+            names()
+        )));
     }
+    for (name, bytes) in request.shuffle_sizes.iter().filter(|_| shuffles().next().is_some()) {
+        let at = match name {
+            Some(name) => shuffles().find(|&at| stages[at].name.eq_ignore_ascii_case(name)),
+            None => shuffles().rev().max_by_key(|&at| forecast.likely[at].as_ref().map(|it| it.bytes.mid)),
+        };
+        seen[at.ok_or_else(|| {
+            Error::Request(format!("--shuffle-size names no stage of this plan, which has {}", names()))
+        })?] = Seen::given(*bytes);
+    }
+    Ok(seen)
 }
 
-fn is_misled(plan: &Plan, advice: &Advice) -> bool {
-    advice.shuffles.iter().any(|shuffle| {
-        let believed = plan.stages[shuffle.stage].reduce().and_then(|reduce| reduce.believed_bytes);
+fn is_misled(forecast: &Forecast, outcomes: &[Option<Outcome>]) -> bool {
+    forecast.stages.iter().zip(&forecast.likely).zip(outcomes).any(|((stage, likely), outcome)| {
         let is_off = |(believed, likely): (i64, i64)| believed.max(likely) / TOLERATED_ERROR > believed.min(likely);
-        shuffle.now.as_ref().is_none_or(|now| now.fit != Some(Fit::Fine))
-            || believed.zip(shuffle.likely.as_ref().map(|it| it.bytes.mid)).is_some_and(is_off)
+        stage.reduce().is_some_and(|reduce| {
+            outcome.as_ref().is_none_or(|now| now.fit != Some(Fit::Fine))
+                || reduce.believed_bytes.zip(likely.as_ref().map(|it| it.bytes.mid)).is_some_and(is_off)
+        })
     })
 }
 

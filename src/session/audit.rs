@@ -6,13 +6,13 @@ use std::sync::Arc;
 use wildmatch::WildMatch;
 
 use super::{Aims, Result, Session};
-use crate::advice::{self, Goal};
+use crate::advice::{self, Forecast, Goal};
 use crate::base::Engine;
 use crate::catalog::{Selection, Table, TableKind, TableName};
 use crate::plan::{self, Context, Found, Tables};
 use crate::report::audit::{Audit, FullScan, TableRow};
 use crate::rules::{Finding, RULES, Severity, Subject, Thresholds};
-use crate::settings::Tuning;
+use crate::settings::{Settings, Tuning};
 use crate::source::{Columns, Depth, List, Source, require_table_names};
 
 /// A share must grow by more than this to count as worse, so that one more day's partition does not.
@@ -55,6 +55,7 @@ pub type Progress<'a> = &'a dyn Fn(usize, usize);
 
 struct Auditor<'a> {
     options: &'a AuditOptions,
+    settings: Settings,
     tuning: Tuning,
     goal: Goal,
 }
@@ -77,7 +78,12 @@ impl Session {
         baseline: Option<&mut dyn Source>,
         progress: Progress,
     ) -> Result<Audit> {
-        let auditor = Auditor { options, tuning: Tuning::read(&self.settings)?, goal: self.goal(aims, true) };
+        let auditor = Auditor {
+            options,
+            settings: self.settings.clone(),
+            tuning: Tuning::read(&self.settings)?,
+            goal: self.goal(aims, true),
+        };
         let (databases, tables) = self.list(databases, &options.tables)?;
         let known = baseline.map(|baseline| auditor.known_findings(baseline, &tables)).transpose()?;
         let mut audit =
@@ -87,6 +93,10 @@ impl Session {
             match table {
                 Ok(selection) => {
                     let (scan, mut findings) = auditor.judge(&selection);
+                    audit
+                        .context
+                        .notes
+                        .extend(selection.gaps.iter().map(|gap| format!("{}: {gap}.", selection.table.name)));
                     let found = findings.len();
                     findings.retain(|finding| is_news(finding, known.as_ref()));
                     audit.add(TableRow::new(&selection, scan), found - findings.len(), findings);
@@ -166,14 +176,11 @@ impl Auditor<'_> {
         let context = Context { database: &table.name.database, tuning, now: Default::default() };
         let query = (table.kind() == TableKind::Files).then(|| plan::whole_table_query(&table.name, None));
         let prepared = query.and_then(|query| plan::prepare(&query, &mut OneTable(table.clone()), &context).ok());
-        let planned = prepared.map(|prepared| {
-            let plan = prepared.plan(selections, tuning);
-            (advice::advise(&prepared, &plan, selections, tuning, self.goal), plan)
+        let forecast = prepared.map(|it| {
+            Forecast::of_plan(it.plan(selections, tuning), selections, &self.settings, tuning, self.goal.slots)
         });
-        let shuffle = planned
-            .as_ref()
-            .and_then(|(advice, plan)| Some((advice.shuffles.first()?, plan.stages.last()?.reduce()?, plan)));
-        let full_scan = shuffle.map(|(advice, reduce, _)| (reduce, advice.likely.as_ref().map(|it| it.bytes.mid)));
+        let shuffle = forecast.as_ref().and_then(|it| Some((it.stages.last()?.reduce()?, it.likely.last()?)));
+        let full_scan = shuffle.map(|(reduce, likely)| (reduce, likely.as_ref().map(|it| it.bytes.mid)));
         let subject = Subject { selection, tuning, thresholds: &self.options.thresholds, full_scan, columns: None };
         let AuditOptions { select, ignore, .. } = self.options;
         let is_on = |code: &str| {
@@ -181,6 +188,12 @@ impl Auditor<'_> {
         };
         let findings = RULES.iter().filter(|rule| is_on(rule.code)).filter_map(|rule| rule.apply(&subject)).collect();
         let lacks_columns = self.uses_column_stats() && selection.columns.is_none();
-        (shuffle.map(|(advice, _, plan)| FullScan::new(advice, plan, lacks_columns)), findings)
+        let row = |forecast: &Forecast| {
+            let advised = advice::best_reducers(forecast, tuning, self.goal);
+            let outcomes =
+                [tuning, &advised].map(|tuning| advice::outcomes(forecast, tuning, self.goal).pop().flatten());
+            FullScan::new(outcomes, &forecast.stages, lacks_columns || !selection.gaps.is_empty())
+        };
+        (forecast.as_ref().map(row), findings)
     }
 }

@@ -4,6 +4,7 @@ mod advise;
 mod audit;
 mod describe;
 mod error;
+mod prepare;
 mod script;
 mod setup;
 mod snapshot;
@@ -11,6 +12,7 @@ mod snapshot;
 use std::collections::HashMap;
 use std::sync::Arc;
 
+pub use advise::Request;
 pub use audit::{AuditOptions, TableFilter};
 use chrono::NaiveDateTime;
 pub use error::{Error, Located};
@@ -53,6 +55,12 @@ pub struct Aims {
     pub slots: Option<i32>,
 }
 
+impl Default for Aims {
+    fn default() -> Self {
+        Self { target: crate::advice::DEFAULT_TARGET, slots: None }
+    }
+}
+
 impl Session {
     /// `now` is the local time, for `current_date` in a filter.
     pub fn open(mut source: Box<dyn Source>, setup: &Setup, now: NaiveDateTime) -> Result<Self> {
@@ -64,8 +72,13 @@ impl Session {
         let settings = setup.settings(version, Some((&about.settings, reporter)))?;
         let is_version_given = setup.version.is_some();
         let (database, tables, made, warnings) =
-            (setup.default_database.clone(), HashMap::new(), HashMap::new(), Vec::new());
+            (setup.default_database.unwrap_or("default").to_owned(), HashMap::new(), HashMap::new(), Vec::new());
         let mut session = Self { source, about, settings, is_version_given, database, now, tables, made, warnings };
+        if setup.default_database.is_none()
+            && let [only] = &session.source.databases()?[..]
+        {
+            session.database = only.clone();
+        }
         for script in &setup.init_scripts {
             session.run_without_planning(script)?;
         }
@@ -76,6 +89,14 @@ impl Session {
             session.settings.set_by_flag(key::ENGINE, engine.key(), "--engine")?;
         }
         Ok(session)
+    }
+
+    pub fn all_tables(&mut self) -> Result<Vec<String>> {
+        Ok(self.list(None, &TableFilter::default())?.1.iter().map(TableName::quoted).collect())
+    }
+
+    pub fn settings(&self) -> &Settings {
+        &self.settings
     }
 
     /// `table` or `database.table`, as given on a command line.
@@ -112,7 +133,10 @@ impl Session {
         let notes = [
             (
                 !self.is_version_given,
-                format!("Hive {version} is the metastore's release. If queries run on another, give --hive-version."),
+                format!(
+                    "Hive {version} is {}. If queries run on another, give --hive-version.",
+                    self.about.version_basis
+                ),
             ),
             (
                 !version.is_modelled(),

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 
 use super::Script;
 use crate::base::{Engine, HiveVersion, Release};
+use crate::paste;
 use crate::settings::{self, Origin, Settings, read_site_file};
 
 pub struct Setup {
@@ -13,12 +14,15 @@ pub struct Setup {
     pub engine: Option<Engine>,
     /// Beats a USE in the init scripts.
     pub database: Option<String>,
-    pub default_database: String,
+    /// None for the source's only one, if it has just one.
+    pub default_database: Option<&'static str>,
     pub environment: Vec<(String, String)>,
     /// Each with its text, lowest first.
     pub site_files: Vec<(PathBuf, String)>,
     /// Reads a file that a site file includes.
     pub load: fn(&Path) -> io::Result<String>,
+    /// The output of `set`, and transcripts of sessions.
+    pub printed: Vec<Script>,
     pub hiveconf: Vec<(String, String)>,
     pub hivevar: Vec<(String, String)>,
     pub init_scripts: Vec<Script>,
@@ -36,7 +40,17 @@ impl Setup {
             settings.add_metastore_values(values, reporter);
         }
         for (path, text) in &self.site_files {
-            read_site_file(&mut settings, path, text, &self.load)?;
+            read_site_file(path, text, &self.load)?.iter().for_each(|property| settings.add_property(property));
+        }
+        for output in &self.printed {
+            for paste::Assignment { line, key, value, is_printed } in paste::read_assignments(&output.text) {
+                let origin = Origin::File { name: output.name.clone(), line };
+                if is_printed && !settings.is_set_in_session(&key) {
+                    settings.add_printed(&key, &value, origin)
+                } else {
+                    settings.set_unchecked(&key, &value, origin)
+                }
+            }
         }
         for (key, value) in &self.hiveconf {
             settings.set_by_flag(key, value, "--hiveconf")?;

@@ -23,11 +23,13 @@ const RENAMED: [(&str, &str); 11] = [
 
 #[derive(Clone, Copy, Debug)]
 pub struct Declared {
-    /// `hive`, `tez` or `hadoop`.
+    /// `hive`, `tez` or `hadoop`; `retired` for a key that Hive no longer declares but still accepts.
     pub owner: &'static str,
     /// `int`, `long`, `float`, `double`, `boolean` or `string`.
     pub ty: &'static str,
     pub default: Option<&'static str>,
+    /// Such as `range 0 1` or `one-of mr tez`.
+    pub constraint: &'static str,
 }
 
 pub fn canonical(key: &str) -> &str {
@@ -38,7 +40,21 @@ pub fn declared(release: Release, key: &str) -> Option<Declared> {
     let lines = lines(release);
     let at = lines.binary_search_by(|line| line.split('\t').next().cmp(&Some(key))).ok()?;
     let mut cells = lines[at].split('\t').skip(1);
-    Some(Declared { owner: cells.next()?, ty: cells.next()?, default: cells.next().filter(|it| !it.is_empty()) })
+    Some(Declared {
+        owner: cells.next()?,
+        ty: cells.next()?,
+        default: cells.next().filter(|it| !it.is_empty()),
+        constraint: cells.next()?,
+    })
+}
+
+pub fn names(release: Release) -> impl Iterator<Item = &'static str> {
+    lines(release).iter().filter_map(|line| line.split('\t').next())
+}
+
+/// The name of a key that HiveServer2's stock whitelist is likelier to allow.
+pub fn older_name(key: &str) -> Option<&'static str> {
+    RENAMED.iter().find(|(_, new)| *new == key).map(|(old, _)| *old)
 }
 
 /// Sorted by key.

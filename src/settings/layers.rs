@@ -24,6 +24,8 @@ pub enum Origin {
         line: usize,
     },
     Flag(&'static str),
+    /// A value of our own, while we try it.
+    Advised,
 }
 
 impl fmt::Display for Origin {
@@ -34,6 +36,7 @@ impl fmt::Display for Origin {
             Origin::Metastore => f.write_str("metastore"),
             Origin::File { name, line } => write!(f, "{name} line {line}"),
             Origin::Flag(flag) => f.write_str(flag),
+            Origin::Advised => f.write_str("advised"),
         }
     }
 }
@@ -57,7 +60,7 @@ pub struct Settings {
 }
 
 /// A final value beats later site files, but not flags or SET.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Finality {
     Open,
     Final,
@@ -119,13 +122,46 @@ impl Settings {
 
     /// A SET statement, whose key may begin with a namespace.
     pub fn set(&mut self, key: &str, value: &str, origin: Origin) -> Result<(), Error> {
+        self.set_unchecked(key, value, origin);
+        self.check(keys::canonical(key.strip_prefix("hiveconf:").unwrap_or(key)))
+    }
+
+    pub fn set_unchecked(&mut self, key: &str, value: &str, origin: Origin) {
         if key.starts_with("hivevar:") || key.starts_with("system:") {
             Arc::make_mut(&mut self.variables).insert(key.to_owned(), value.to_owned());
-            return Ok(());
+        } else {
+            let key = keys::canonical(key.strip_prefix("hiveconf:").unwrap_or(key));
+            self.session.insert(key.to_owned(), Setting { value: value.to_owned(), origin });
         }
-        let key = keys::canonical(key.strip_prefix("hiveconf:").unwrap_or(key));
-        self.session.insert(key.to_owned(), Setting { value: value.to_owned(), origin });
-        self.check(key)
+    }
+
+    /// A value that Hive printed is what a session starts with.
+    pub fn add_printed(&mut self, key: &str, value: &str, origin: Origin) {
+        match key.contains(':') {
+            true => self.set_unchecked(key, value, origin),
+            false => self.configure(key, Setting { value: value.to_owned(), origin }, Finality::Open),
+        }
+    }
+
+    /// The keys that something other than a default has set.
+    pub fn given_keys(&self) -> impl Iterator<Item = &str> {
+        self.configured.keys().chain(self.session.keys()).map(String::as_str)
+    }
+
+    /// A value with its references to other keys filled in, as far as they are known.
+    pub fn fill(&self, value: &str) -> String {
+        hql::substitute(value, &|name| self.hadoop_variable(name)).map_or(value.to_owned(), |filled| filled.text)
+    }
+
+    /// The value for a report, with no secret in it, its own or another key's.
+    pub fn shown(&self, key: &str) -> Option<String> {
+        let (value, is_from_environment) = (self.raw(key)?.value, |name: &str| name.starts_with("env."));
+        let lookup = |name: &str| {
+            self.hadoop_variable(name).filter(|_| !is_from_environment(name)).map(|it| secret::redact(name, it))
+        };
+        let is_statement = key == "hive.query.string";
+        let filled = hql::substitute(&value, &lookup).map_or(value.clone(), |filled| filled.text);
+        Some(if is_statement { secret::HIDDEN.to_owned() } else { secret::redact(key, filled) })
     }
 
     /// No keys means all.
@@ -140,6 +176,22 @@ impl Settings {
             Ok(filled) => Ok(Some(Setting { value: filled.text, origin })),
             Err(problem) => Err(Error { origin, message: format!("{key}: {problem}") }),
         }
+    }
+
+    /// None if the key is unset, or its value cannot be read.
+    pub fn value<T: SettingValue>(&self, key: &str) -> Option<T> {
+        T::from_setting(self.get(key).ok()??.value.trim())
+    }
+
+    /// The value if someone chose it. A default says nothing about a cluster whose files we have not seen.
+    pub fn chosen<T: SettingValue>(&self, key: &str) -> Option<T> {
+        self.value(key).filter(|_| self.origin(key) != Origin::Default)
+    }
+
+    /// A copy in which a key has another value.
+    pub fn with(&self, key: &str, value: &str, origin: Origin) -> Result<Self, Error> {
+        let mut changed = self.clone();
+        changed.set(key, value, origin).map(|()| changed)
     }
 
     pub fn origin(&self, key: &str) -> Origin {
@@ -169,7 +221,8 @@ impl Settings {
         if is_on { hql::substitute(statement, &lookup) } else { Ok(Substituted::unchanged(statement)) }
     }
 
-    fn raw(&self, key: &str) -> Option<Setting> {
+    /// With its references to other keys as they were written.
+    pub fn raw(&self, key: &str) -> Option<Setting> {
         let key = keys::canonical(key);
         let set = self.session.get(key).or_else(|| self.configured.get(key).map(|(setting, _)| setting));
         set.cloned().or_else(|| {

@@ -3,14 +3,18 @@
 mod error;
 pub mod keys;
 mod layers;
+pub mod meanings;
+pub mod memory;
 mod site_file;
 mod tuning;
 mod value;
+mod whitelist;
 
 pub use error::Error;
 pub use layers::{Origin, Setting, Settings};
-pub use site_file::{SITE_FILES, read_site_file};
+pub use site_file::{Property, SITE_FILES, read_site_file};
 pub use tuning::{Tuning, key};
+pub use whitelist::Whitelist;
 
 #[cfg(test)]
 mod tests;

@@ -8,6 +8,7 @@ use roxmltree::{Document, Node, ParsingOptions};
 
 use super::layers::Finality;
 use super::{Error, Origin, Setting, Settings, keys};
+use crate::base::Span;
 
 /// The files of a configuration directory, in the order that HiveServer2 lets them cover each other.
 pub const SITE_FILES: [&str; 8] = [
@@ -25,19 +26,43 @@ const BELOW_HIVE: usize = 5;
 const MOST_INCLUDES: usize = 100;
 const DEEPEST_NESTING: usize = 32;
 
-/// Adds the properties of `text`, the content of `path`. `load` reads a file that it includes.
+/// One key and value of a site file.
+#[derive(Clone, Debug)]
+pub struct Property {
+    pub key: String,
+    pub value: String,
+    pub origin: Origin,
+    /// The text of its file, and where the key and the value stand in that.
+    pub source: Arc<str>,
+    pub spans: (Span, Span),
+    finality: Finality,
+    is_below_hive: bool,
+}
+
+/// The properties of `text`, the content of `path`. `load` reads a file that it includes.
 pub fn read_site_file(
-    settings: &mut Settings,
     path: &Path,
     text: &str,
     load: &dyn Fn(&Path) -> io::Result<String>,
-) -> Result<(), Error> {
+) -> Result<Vec<Property>, Error> {
     let is_below_hive = SITE_FILES[..BELOW_HIVE].iter().any(|name| path.ends_with(name));
-    Reader { settings, load, is_below_hive, includes_left: MOST_INCLUDES }.file(path, text, 0)
+    let mut reader = Reader { properties: Vec::new(), load, is_below_hive, includes_left: MOST_INCLUDES };
+    reader.file(path, text, 0).map(|()| reader.properties)
+}
+
+impl Settings {
+    pub fn add_property(&mut self, property: &Property) {
+        let Property { key, value, origin, finality, is_below_hive, .. } = property;
+        let declared = keys::declared(self.release(), keys::canonical(key));
+        let has_hive_default = declared.is_some_and(|it| it.owner == "hive" && it.default.is_some());
+        if !(*is_below_hive && has_hive_default && *finality == Finality::Open) {
+            self.configure(key, Setting { value: value.clone(), origin: origin.clone() }, *finality);
+        }
+    }
 }
 
 struct Reader<'a> {
-    settings: &'a mut Settings,
+    properties: Vec<Property>,
     load: &'a dyn Fn(&Path) -> io::Result<String>,
     is_below_hive: bool,
     includes_left: usize,
@@ -47,6 +72,9 @@ struct Reader<'a> {
 struct File<'a> {
     path: &'a Path,
     name: Arc<str>,
+    text: Arc<str>,
+    /// Where the document starts in the text.
+    offset: usize,
     line_starts: Vec<usize>,
 }
 
@@ -76,7 +104,13 @@ impl Reader<'_> {
             message: format!("this is not well-formed XML ({error}); mend it, or leave the file out"),
         })?;
         let newlines = body.match_indices('\n').map(|(at, _)| at + 1);
-        let file = File { path, name, line_starts: std::iter::repeat_n(0, blank_lines).chain(newlines).collect() };
+        let file = File {
+            path,
+            name,
+            text: text.into(),
+            offset: text.len() - body.len(),
+            line_starts: std::iter::repeat_n(0, blank_lines).chain(newlines).collect(),
+        };
         let root = document.root_element();
         if !["configuration", "property"].contains(&root.tag_name().name()) {
             return Err(file.error(root, "this is not a Hadoop site file, which begins with <configuration>"));
@@ -108,11 +142,22 @@ impl Reader<'_> {
         };
         let (Some(key), Some(value)) = (field("name"), field("value")) else { return };
         let finality = if field("final").as_deref() == Some("true") { Finality::Final } else { Finality::Open };
-        let declared = keys::declared(self.settings.release(), keys::canonical(&key));
-        let has_hive_default = declared.is_some_and(|it| it.owner == "hive" && it.default.is_some());
-        if !(self.is_below_hive && has_hive_default && finality == Finality::Open) {
-            self.settings.configure(&key, Setting { value, origin: file.origin(node) }, finality);
-        }
+        let span = |name: &str| {
+            let range = child(node, name).and_then(|it| it.first_child()).unwrap_or(node).range();
+            let written = &file.text[file.offset + range.start..file.offset + range.end];
+            let start = file.offset + range.end - written.trim_start().len();
+            Span::new(start, start + written.trim().len())
+        };
+        let (origin, source, spans) = (file.origin(node), file.text.clone(), (span("name"), span("value")));
+        self.properties.push(Property {
+            key,
+            value,
+            origin,
+            source,
+            spans,
+            finality,
+            is_below_hive: self.is_below_hive,
+        });
     }
 
     fn include(&mut self, file: &File, node: Node, depth: usize) -> Result<(), Error> {

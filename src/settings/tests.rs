@@ -23,7 +23,8 @@ fn read(settings: &mut Settings, name: &str, body: &str) -> Result<(), Error> {
         Some("conf/self.xml") => Ok(site("<xi:include href='self.xml'/>")),
         _ => Err(io::ErrorKind::NotFound.into()),
     };
-    read_site_file(settings, &Path::new("conf").join(name), &site(body), &load)
+    read_site_file(&Path::new("conf").join(name), &site(body), &load)?.iter().for_each(|it| settings.add_property(it));
+    Ok(())
 }
 
 #[test]

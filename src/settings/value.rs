@@ -61,3 +61,11 @@ impl SettingValue for Engine {
         self.key().to_owned()
     }
 }
+
+impl SettingValue for String {
+    const EXPECTED: &str = "text";
+
+    fn from_setting(text: &str) -> Option<Self> {
+        Some(text.to_owned())
+    }
+}

@@ -42,11 +42,14 @@ impl Depth {
         table: &Table,
         name: String,
         location: Option<String>,
-        parameters: Vec<(String, String)>,
+        parameters: &[(impl AsRef<str>, impl AsRef<str>)],
     ) -> Part {
-        let mut part = reader.figures(name, &parameters);
+        let mut part = reader.figures(name, parameters);
         if self.parameters || self.lists(table, &part) {
-            let parameters = if self.parameters { clean_parameters(parameters) } else { Default::default() };
+            let kept = parameters.iter().filter(|_| self.parameters);
+            let parameters = clean_parameters(
+                kept.map(|(key, value)| (key.as_ref().to_owned(), value.as_ref().to_owned())).collect(),
+            );
             part.detail = Some(Box::new(Detail { location, parameters, ..Detail::default() }));
         }
         part

@@ -16,6 +16,8 @@ pub enum Error {
     Unreadable { table: TableName, reason: String },
     #[error("{file}: {problem}")]
     Snapshot { file: String, problem: super::snapshot::Problem },
+    #[error("{file} {problem}")]
+    Paste { file: String, problem: crate::paste::Problem },
     #[error("{action}: {cause}")]
     Io { action: String, cause: std::io::Error },
 }

@@ -5,6 +5,7 @@ mod error;
 mod files;
 mod live;
 mod lookup;
+mod pasted;
 pub mod snapshot;
 
 use std::collections::BTreeMap;
@@ -14,6 +15,7 @@ pub use depth::{Columns, Depth, List};
 pub use error::Error;
 pub use live::Live;
 pub use lookup::{require_table, require_table_names};
+pub use pasted::Pasted;
 
 use crate::catalog::{Selection, Table, TableName};
 
@@ -26,6 +28,8 @@ pub struct About {
     pub label: String,
     /// The metastore's release, which need not be that of the Hive that runs queries.
     pub version: Option<String>,
+    /// Where that comes from, to follow "Hive 3.1 is".
+    pub version_basis: &'static str,
     pub settings: BTreeMap<String, String>,
 }
 
@@ -36,6 +40,7 @@ pub struct Unreadable {
     pub reason: String,
 }
 
+const REPORTED: &str = "the metastore's release";
 const DROPPED: &str = "it was dropped while it was being read";
 
 impl Unreadable {

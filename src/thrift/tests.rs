@@ -26,7 +26,7 @@ fn decode(bytes: &[u8]) -> thrift::Result<Outcome<Vec<SlimPartition>>> {
 fn partitions() -> impl Strategy<Value = Vec<SlimPartition>> {
     let partition = any::<(Vec<String>, Vec<(String, String)>)>().prop_map(|(values, pairs)| SlimPartition {
         values,
-        parameters: Pairs(pairs),
+        parameters: pairs.into(),
         ..Default::default()
     });
     prop::collection::vec(partition, 0..3)

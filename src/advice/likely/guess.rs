@@ -18,7 +18,7 @@ impl Guess {
         Self::new(value, value, value)
     }
 
-    pub fn within(mid: f64, factor: f64) -> Self {
+    pub const fn within(mid: f64, factor: f64) -> Self {
         Self::new(mid / factor, mid, mid * factor)
     }
 

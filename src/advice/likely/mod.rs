@@ -5,17 +5,22 @@
 mod computed;
 mod grouping;
 mod guess;
+mod pasted;
 mod selectivity;
 mod shape;
 mod table;
 
+use std::collections::HashMap;
+
+pub use pasted::of_sinks;
 use serde::Serialize;
 
+use super::mappers::Mappers;
 use crate::catalog::Selection;
 use crate::estimate::ColumnKey;
-use crate::plan::Plan;
 use crate::plan::expr::{Column, Expr};
 use crate::plan::node::{Node, Op, Shuffle};
+use crate::plan::{Plan, Reduce};
 use crate::settings::Tuning;
 use computed::{of_aggregate, of_expression};
 use guess::Guess;
@@ -31,14 +36,30 @@ pub struct Range {
     pub high: i64,
 }
 
+impl Range {
+    fn of(guess: Guess) -> Self {
+        Self { low: guess.low.round() as i64, mid: guess.mid.round() as i64, high: guess.high.round() as i64 }
+    }
+
+    pub fn within(mid: f64, factor: f64) -> Self {
+        Self::of(Guess::within(mid, factor))
+    }
+}
+
 /// The weakest evidence that an estimate rests on. Best first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Evidence {
+    Counters,
+    Given,
+    ShareOfCounters,
+    Records,
+    Tasks,
     ColumnStats,
     RowCounts,
     ForeignRowCounts,
     Siblings,
     FileSize,
+    Explained,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -49,6 +70,49 @@ pub struct Likely {
     pub keys: Option<i64>,
     /// The share of rows in which that key is NULL.
     pub null_share: f64,
+    pub records: f64,
+}
+
+impl Likely {
+    pub fn of_size(bytes: Range, evidence: Evidence) -> Self {
+        Self { bytes, evidence, keys: None, null_share: 0.0, records: 0.0 }
+    }
+
+    /// The least that the fullest key is known to hold.
+    pub fn largest_key_bytes(&self) -> i64 {
+        (self.bytes.mid as f64 * self.keys.map_or(0.0, |keys| 1.0 / keys.max(1) as f64).max(self.null_share)) as i64
+    }
+
+    /// Two inputs of one stage.
+    fn and(self, other: Self) -> Self {
+        let (a, b) = (self.bytes, other.bytes);
+        let bytes = Range {
+            low: a.low.saturating_add(b.low),
+            mid: a.mid.saturating_add(b.mid),
+            high: a.high.saturating_add(b.high),
+        };
+        Self {
+            bytes,
+            evidence: self.evidence.max(other.evidence),
+            keys: self.keys.zip(other.keys).map(|(a, b)| a.max(b)),
+            null_share: (self.null_share * a.mid as f64 + other.null_share * b.mid as f64) / bytes.mid.max(1) as f64,
+            records: self.records + other.records,
+        }
+    }
+}
+
+/// What each operator sends on or writes, by its id.
+#[derive(Clone, Debug, Default)]
+pub struct Flows(HashMap<usize, Likely>);
+
+impl Flows {
+    pub fn of(&self, operator: usize) -> Option<&Likely> {
+        self.0.get(&operator)
+    }
+
+    pub fn into_stage(&self, reduce: &Reduce) -> Option<Likely> {
+        reduce.shuffles.iter().map(|&id| self.of(id).cloned()).reduce(|a, b| Some(a?.and(b?)))?
+    }
 }
 
 /// The rows between two operators.
@@ -72,64 +136,68 @@ impl Flow {
     }
 }
 
-/// An entry for each stage. None for a map stage, and where nothing is known.
-pub fn of_plan(plan: &Plan, selections: &[Selection], tuning: &Tuning) -> Vec<Option<Likely>> {
-    let mut shuffles = Vec::new();
-    follow(&plan.root, selections, tuning, &mut shuffles);
-    let mut shuffles = shuffles.into_iter();
-    plan.stages.iter().map(|stage| stage.reduce().and_then(|_| shuffles.next()?)).collect()
+/// `mappers` has an entry for each selection.
+pub fn of_plan(plan: &Plan, selections: &[Selection], mappers: &[Option<Mappers>], tuning: &Tuning) -> Flows {
+    let mut follower = Follower { selections, mappers, tuning, flows: Flows::default() };
+    follower.follow(&plan.root);
+    follower.flows
 }
 
-/// Adds to `shuffles` in the order that stages are cut.
-fn follow(node: &Node, selections: &[Selection], tuning: &Tuning, shuffles: &mut Vec<Option<Likely>>) -> Option<Flow> {
-    let mut inputs: Vec<Option<Flow>> =
-        node.inputs.iter().map(|input| follow(input, selections, tuning, shuffles)).collect();
-    let input = inputs.pop().flatten();
-    match &node.op {
-        Op::Scan(scan) => return table::scan(scan, &selections[scan.read]),
-        Op::Values(_) => {
-            let one = Guess::exactly(1.0);
-            return Some(Flow {
-                rows: one,
-                columns: Vec::new(),
-                tasks: one,
-                groups: None,
-                evidence: Evidence::RowCounts,
-            });
+struct Follower<'a> {
+    selections: &'a [Selection],
+    mappers: &'a [Option<Mappers>],
+    tuning: &'a Tuning,
+    flows: Flows,
+}
+
+impl Follower<'_> {
+    fn follow(&mut self, node: &Node) -> Option<Flow> {
+        let inputs: Vec<Option<Flow>> = node.inputs.iter().map(|input| self.follow(input)).collect();
+        let mut inputs = inputs.into_iter().collect::<Option<Vec<Flow>>>()?;
+        let mut flow = match &node.op {
+            Op::Scan(scan) => return table::scan(scan, &self.selections[scan.read], self.mappers[scan.read]),
+            Op::Values(_) => {
+                let one = Guess::exactly(1.0);
+                return Some(Flow {
+                    rows: one,
+                    columns: Vec::new(),
+                    tasks: one,
+                    groups: None,
+                    evidence: Evidence::RowCounts,
+                });
+            }
+            Op::Join(_) | Op::Union(..) | Op::Unknown { .. } => return None,
+            _ => inputs.pop()?,
+        };
+        match &node.op {
+            Op::Filter(condition) => selectivity::apply(condition, &mut flow),
+            Op::Select(select) => {
+                flow.columns =
+                    select.items.iter().map(|(column, expr)| (column.key, of_expression(expr, &flow))).collect()
+            }
+            Op::GroupBy(aggregate, phase) => flow = grouping::group(aggregate, *phase, &flow, self.tuning),
+            Op::Limit(limit) => {
+                flow.rows = flow.rows.zip(flow.tasks, |rows, tasks| rows.min(limit.rows as f64 * tasks))
+            }
+            Op::Explode(_) => flow.rows = flow.rows * UNKNOWN_ENTRIES,
+            Op::Window(window) => {
+                let result = |(column, call): &(Column, _)| {
+                    (column.key, of_aggregate(call, &column.ty, Guess::within(100.0, 10.0), &flow))
+                };
+                let results: Vec<_> = window.calls.iter().map(result).collect();
+                flow.columns.extend(results);
+            }
+            Op::Shuffle(shuffle) => {
+                let likely = measure(shuffle, &flow);
+                let by_size =
+                    Guess::within(likely.bytes.mid as f64 / super::DEFAULT_TARGET as f64, 3.0).map(|it| it.max(1.0));
+                flow.tasks = shuffle.count.map_or(by_size, |count| Guess::exactly(count.into()));
+                self.flows.0.insert(node.id, likely);
+            }
+            _ => {}
         }
-        Op::Shuffle(shuffle) => shuffles.push(input.as_ref().map(|flow| measure(shuffle, flow))),
-        Op::Join(_) | Op::Union(..) | Op::Unknown { .. } => {
-            shuffles.push(None);
-            return None;
-        }
-        _ => {}
+        Some(flow)
     }
-    let mut flow = input?;
-    match &node.op {
-        Op::Filter(condition) => selectivity::apply(condition, &mut flow),
-        Op::Select(select) => {
-            flow.columns = select.items.iter().map(|(column, expr)| (column.key, of_expression(expr, &flow))).collect()
-        }
-        Op::GroupBy(aggregate, phase) => flow = grouping::group(aggregate, *phase, &flow, tuning),
-        Op::Limit(limit) => flow.rows = flow.rows.zip(flow.tasks, |rows, tasks| rows.min(limit.rows as f64 * tasks)),
-        Op::Explode(_) => flow.rows = flow.rows * UNKNOWN_ENTRIES,
-        Op::Window(window) => {
-            let results = window
-                .calls
-                .iter()
-                .map(|(column, call)| (column.key, of_aggregate(call, &column.ty, Guess::within(100.0, 10.0), &flow)));
-            let results: Vec<_> = results.collect();
-            flow.columns.extend(results);
-        }
-        Op::Shuffle(shuffle) => {
-            let by_size = shuffles.last()?.as_ref()?.bytes.mid as f64 / super::DEFAULT_TARGET as f64;
-            flow.tasks = shuffle
-                .count
-                .map_or(Guess::within(by_size, 3.0).map(|it| it.max(1.0)), |count| Guess::exactly(count.into()));
-        }
-        _ => {}
-    }
-    Some(flow)
 }
 
 fn measure(shuffle: &Shuffle, flow: &Flow) -> Likely {
@@ -147,13 +215,14 @@ fn measure(shuffle: &Shuffle, flow: &Flow) -> Likely {
     let record = keys.into_iter().chain(shapes(&values).iter().map(Shape::as_value)).sum::<Guess>() + overhead;
     // Rows that come from a file size already carry the doubt about their width.
     let record = if flow.evidence == Evidence::FileSize { Guess::within(record.mid, 1.4) } else { record };
-    let bytes = (flow.rows * record * Guess::within(copies, FORMULA_SPREAD)).map(f64::round);
+    let bytes = flow.rows * record * Guess::within(copies, FORMULA_SPREAD);
 
     let spread_by = shapes(&shuffle.partition_by);
     let combinations =
         spread_by.iter().try_fold(1.0, |all, shape| Some(all * (shape.distinct?.mid + f64::from(shape.present < 1.0))));
     Likely {
-        bytes: Range { low: bytes.low as i64, mid: bytes.mid as i64, high: bytes.high as i64 },
+        bytes: Range::of(bytes),
+        records: flow.rows.mid * copies,
         evidence: flow.evidence,
         keys: combinations.filter(|_| !spread_by.is_empty()).map(|count| count.ceil() as i64),
         null_share: if spread_by.is_empty() {

@@ -4,16 +4,14 @@ use std::collections::HashSet;
 
 use super::shape::Shape;
 use super::{Evidence, Flow, Guess};
+use crate::advice::mappers::Mappers;
 use crate::catalog::{Column, DataType, FileFormat, Part, RowState, Selection, Table, partition_name};
 use crate::estimate::widths::object_bytes;
 use crate::plan::node::Scan;
 
-/// Tez and MapReduce both give a map task about this much by default.
-const BYTES_PER_MAP_TASK: f64 = 256e6;
-
 /// None if nothing at all is known of its size.
-pub fn scan(scan: &Scan, selection: &Selection) -> Option<Flow> {
-    let table = &selection.table;
+pub fn scan(scan: &Scan, selection: &Selection, mappers: Option<Mappers>) -> Option<Flow> {
+    let table = Some(&selection.table).filter(|table| !table.columns.is_empty())?;
     let stats = |name: &str| selection.columns.as_ref()?.columns.get(name);
     let counted = Counted::of(selection);
     let text_scale = counted.text_scale(table);
@@ -55,9 +53,9 @@ pub fn scan(scan: &Scan, selection: &Selection) -> Option<Flow> {
         };
         columns.push((column.key, shape));
     }
-    let file_bytes: f64 = selection.parts.iter().filter_map(Part::file_bytes).map(|bytes| bytes as f64).sum();
-    let tasks = (file_bytes / BYTES_PER_MAP_TASK).ceil().max(1.0);
-    Some(Flow { rows, columns, tasks: Guess::new((tasks / 4.0).max(1.0), tasks, tasks * 4.0), groups: None, evidence })
+    let tasks =
+        mappers.map_or(Guess::new(1.0, 10.0, 1000.0), |it| Guess::new(it.low as f64, it.mid as f64, it.high as f64));
+    Some(Flow { rows, columns, tasks, groups: None, evidence })
 }
 
 fn is_variable(ty: &DataType) -> bool {

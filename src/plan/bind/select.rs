@@ -47,7 +47,7 @@ impl Binder<'_> {
 
         if grouping.is_some() || !aggregates.is_empty() {
             let aggregate = Aggregate { calls: aggregates, ..grouping.unwrap_or_default() };
-            let (input, fallback) = (node.outputs(), items[0].1);
+            let (input, fallback) = (node.outputs(), items.first().map(|it| it.1).unwrap_or_default());
             for (expr, span) in items.iter_mut().chain(&mut having).chain(&mut qualify).chain(&mut sort_keys) {
                 after_grouping(expr, &aggregate.keys, &input, *span)?;
             }
@@ -76,11 +76,10 @@ impl Binder<'_> {
         for item in items {
             match item {
                 Item::All(table, span) => {
-                    let before = bound.len();
                     bound.extend(
                         block.scope.visible(table.as_deref()).map(|it| (it.name.clone(), ((&it.column).into(), *span))),
                     );
-                    if bound.len() == before {
+                    if block.scope.entries.iter().all(|it| table.as_ref().is_some_and(|table| *table != it.qualifier)) {
                         return Err(invalid(*span, "this `*` matches no columns; check the table's alias"));
                     }
                 }

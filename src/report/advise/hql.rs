@@ -17,7 +17,7 @@ impl Advise {
     pub fn rewrite(&self, script: &str) -> String {
         let with_line_ends = |lines: String| if script.contains("\r\n") { lines.replace('\n', "\r\n") } else { lines };
         let (mut rewritten, mut copied) = (String::new(), 0);
-        for statement in self.statements.iter().filter(|it| !it.recommended.is_empty()) {
+        for statement in self.statements.iter().filter(|it| it.has_runnable_advice()) {
             let Subject::Statement { span, .. } = statement.subject else { continue };
             let line_start = script[..span.start].rfind('\n').map_or(0, |at| at + 1).max(copied);
             let is_first_on_line = script[line_start..span.start].trim().is_empty();
@@ -46,12 +46,12 @@ impl Advise {
                 if rewritten.ends_with('\n') { "" } else { "\n" },
                 if terminator.is_none() { ";\n" } else { "" }
             );
-            let restoring: String = statement
+            let changed = statement
                 .settings
                 .iter()
-                .filter(|it| it.recommended.is_some())
-                .map(|it| set(it.key, &it.current))
-                .collect();
+                .chain(&statement.other_settings)
+                .filter(|it| it.recommended.is_some() && it.obstacle.is_none());
+            let restoring: String = changed.map(|it| set(it.key, &it.current)).collect();
             rewritten += &with_line_ends(closing + &restoring);
         }
         rewritten + &script[copied..]
@@ -59,6 +59,10 @@ impl Advise {
 }
 
 impl Statement {
+    fn has_runnable_advice(&self) -> bool {
+        self.settings.iter().chain(&self.other_settings).any(|it| it.recommended.is_some() && it.obstacle.is_none())
+    }
+
     fn repair_comments(&self) -> String {
         let mut lines = String::new();
         for finding in &self.repairs {
@@ -87,6 +91,15 @@ impl Statement {
         if !changed.is_empty() && !kept.is_empty() {
             lines += &comments("The advice counts on these values too.");
             lines.extend(kept.iter().map(|it| set(it.key, &it.current)));
+        }
+        let (plain, apart): (Vec<&SettingView>, Vec<_>) =
+            self.other_settings.iter().partition(|it| it.obstacle.is_none());
+        lines.extend(
+            plain.iter().map(|it| comments(&it.why) + &set(it.key, it.recommended.as_deref().unwrap_or_default())),
+        );
+        for it in apart {
+            lines += &comments(&format!("{} {}", it.why, it.obstacle.unwrap_or_default()));
+            lines += &comments(&format!("SET {}={}", it.key, it.recommended.as_deref().unwrap_or_default()));
         }
         lines
     }

@@ -3,15 +3,17 @@
 mod hql;
 mod stage;
 mod terminal;
+mod trial;
 
 use serde::Serialize;
 pub use stage::{Counts, StageView};
+pub use trial::Trial;
 
 use super::{Context, FindingView};
-use crate::advice::{Advice, SettingAdvice};
+use crate::advice::observed::Seen;
+use crate::advice::{Advice, Forecast, SettingAdvice};
 use crate::base::{Engine, Span};
 use crate::catalog::TableName;
-use crate::plan::Plan;
 use crate::rules::Finding;
 use crate::settings::{Settings, Tuning};
 
@@ -26,6 +28,9 @@ pub struct Advise {
 #[derive(Clone, Debug)]
 pub enum Subject {
     Table(TableName),
+    Explained {
+        line: usize,
+    },
     /// A report never repeats a statement's text, which may hold secrets.
     Statement {
         verb: &'static str,
@@ -48,7 +53,10 @@ pub struct Statement {
     /// The changes only.
     pub recommended: Vec<Recommended>,
     pub settings: Vec<SettingView>,
+    /// The changes to memory, mappers, joins and writes. They are among `recommended` too.
+    pub other_settings: Vec<SettingView>,
     pub remarks: Vec<String>,
+    pub what_if: Vec<Trial>,
     #[serde(skip)]
     subject: Subject,
 }
@@ -68,36 +76,45 @@ pub struct SettingView {
     /// None means keep.
     pub recommended: Option<String>,
     pub why: String,
+    /// Why a SET in the session may not do it.
+    pub obstacle: Option<&'static str>,
+}
+
+/// All that was worked out for one statement.
+pub struct Findings<'a> {
+    /// From the statistics alone, and then with what was seen of a real run.
+    pub own: &'a Forecast,
+    pub now: &'a Forecast,
+    pub seen: &'a [Seen],
+    pub advice: &'a Advice,
+    pub settings: &'a Settings,
+    pub tuning: &'a Tuning,
 }
 
 impl Statement {
-    pub fn new(
-        subject: Subject,
-        plan: &Plan,
-        advice: &Advice,
-        repairs: &[Finding],
-        settings: &Settings,
-        tuning: &Tuning,
-    ) -> Self {
-        let is_table = matches!(subject, Subject::Table(_));
-        let stages = (0..plan.stages.len()).map(|at| StageView::new(plan, at, advice, tuning, is_table)).collect();
+    pub fn new(subject: Subject, findings: &Findings, repairs: Vec<Finding>, what_if: Vec<Trial>) -> Self {
+        let Findings { now, advice, settings, tuning, .. } = *findings;
         let view = |it: &SettingAdvice| SettingView {
             key: it.key,
             current: it.current.clone(),
             origin: settings.origin(it.key).to_string(),
             recommended: it.recommended.clone(),
             why: it.why.clone(),
+            obstacle: it.obstacle,
         };
-        let change =
-            |it: &SettingView| Some(Recommended { key: it.key, value: it.recommended.clone()?, why: it.why.clone() });
-        let settings: Vec<SettingView> = advice.settings.iter().map(view).collect();
+        let change = |it: &SettingAdvice| {
+            let why = [Some(it.why.as_str()), it.obstacle].into_iter().flatten().collect::<Vec<_>>().join(" ");
+            Some(Recommended { key: it.key, value: it.recommended.clone()?, why })
+        };
         Self {
-            note: plan.shortcut.map(|why| format!("No job runs: {why}.")),
-            stages,
-            repairs: repairs.iter().cloned().map(FindingView::new).collect(),
-            recommended: settings.iter().filter_map(change).collect(),
-            settings,
+            note: now.shortcut.map(|why| format!("No job runs: {why}.")),
+            stages: StageView::all(findings, matches!(subject, Subject::Table(_))),
+            repairs: repairs.into_iter().map(FindingView::new).collect(),
+            recommended: advice.settings.iter().chain(&advice.others).filter_map(change).collect(),
+            settings: advice.settings.iter().map(view).collect(),
+            other_settings: advice.others.iter().map(view).collect(),
             remarks: advice.remarks.clone(),
+            what_if,
             ..Self::empty(subject, tuning.engine)
         }
     }
@@ -113,9 +130,23 @@ impl Statement {
     fn empty(subject: Subject, engine: Engine) -> Self {
         let (title, line) = match &subject {
             Subject::Table(name) => (name.to_string(), None),
+            Subject::Explained { line } => (format!("The plan at line {line}"), Some(*line)),
             Subject::Statement { verb, line, .. } => (format!("{verb} at line {line}"), Some(*line)),
         };
-        let (stages, repairs, recommended, settings, remarks) = Default::default();
-        Self { title, line, engine, note: None, stages, repairs, recommended, settings, remarks, subject }
+        let (stages, repairs, recommended, settings, other_settings, remarks, what_if) = Default::default();
+        Self {
+            title,
+            line,
+            engine,
+            note: None,
+            stages,
+            repairs,
+            recommended,
+            settings,
+            other_settings,
+            remarks,
+            what_if,
+            subject,
+        }
     }
 }

@@ -2,13 +2,16 @@
 
 use serde::Serialize;
 
+use super::Findings;
 use crate::advice::likely::{Evidence, Range};
-use crate::advice::{Advice, Fit, Outcome};
+use crate::advice::mappers::Mappers;
+use crate::advice::observed::Seen;
+use crate::advice::{Fit, Forecast, Outcome};
 use crate::base::Engine;
 use crate::base::number::{counted, grouped};
 use crate::base::text::first_few;
 use crate::estimate::{Basis, Reason, Reducers, divide};
-use crate::plan::{Operator, Plan, Reduce, TableInput, Work};
+use crate::plan::{Operator, Reduce, TableInput, Work};
 use crate::settings::Tuning;
 
 #[derive(Debug, Default, Serialize)]
@@ -24,14 +27,26 @@ pub struct StageView {
     pub likely_bytes: Option<Range>,
     /// What the likely size rests on.
     pub evidence: Option<&'static str>,
-    /// None for a map stage.
+    pub mappers: Option<Mappers>,
+    /// None for a map stage, and for one that only the advised settings make.
     pub reducers: Option<Counts>,
+    /// None for a map stage, and for one that the advised settings do away with.
     pub advised: Option<Counts>,
+    pub observed: Option<Observed>,
     /// How Hive comes to its size or count.
     pub explanation: String,
     pub approximate: bool,
     pub doubts: Vec<String>,
     pub operators: Vec<OperatorView>,
+}
+
+/// What a real run showed, beside what the statistics alone had us expect.
+#[derive(Debug, Serialize)]
+pub struct Observed {
+    pub tasks: Option<i64>,
+    pub records: Option<i64>,
+    pub bytes: Option<i64>,
+    pub predicted_bytes: Option<Range>,
 }
 
 #[derive(Debug, Serialize)]
@@ -82,8 +97,41 @@ impl Counts {
 }
 
 impl StageView {
-    pub(super) fn new(plan: &Plan, at: usize, advice: &Advice, tuning: &Tuning, is_table: bool) -> Self {
-        let stage = &plan.stages[at];
+    /// Today's stages, and then any that only the advised settings make.
+    pub(super) fn all(findings: &Findings, is_table: bool) -> Vec<Self> {
+        let Findings { own, now, seen, advice, tuning, .. } = *findings;
+        let counts = |forecast: &Forecast, outcomes: &[Option<Outcome>], at: usize| {
+            forecast.stages[at].reduce().map(|_| Counts::new(outcomes[at].as_ref()))
+        };
+        let counterparts = now.counterparts(&advice.after);
+        let current = (0..now.stages.len()).map(|at| {
+            let Seen { tasks, records, bytes, .. } = seen[at];
+            Self {
+                reducers: counts(now, &advice.now, at),
+                advised: counterparts[at].and_then(|at| counts(&advice.after, &advice.advised, at)),
+                observed: tasks.or(records).or(bytes).map(|_| Observed {
+                    tasks,
+                    records,
+                    bytes,
+                    predicted_bytes: own.likely[at].as_ref().map(|it| it.bytes),
+                }),
+                ..Self::new(now, at, tuning, is_table)
+            }
+        });
+        let added = (0..advice.after.stages.len())
+            .filter(|&at| !counterparts.contains(&Some(at)) && advice.after.stages[at].reduce().is_some());
+        let added = added.zip(1..).map(|(at, number)| Self {
+            name: format!("New {number}"),
+            inputs: Vec::new(),
+            explanation: "only the advised settings make this stage".to_owned(),
+            advised: counts(&advice.after, &advice.advised, at),
+            ..Self::new(&advice.after, at, tuning, is_table)
+        });
+        current.chain(added).collect()
+    }
+
+    fn new(forecast: &Forecast, at: usize, tuning: &Tuning, is_table: bool) -> Self {
+        let (stage, likely) = (&forecast.stages[at], forecast.likely[at].as_ref());
         let operator = |it: &Operator| OperatorView {
             name: it.name,
             rows: it.size.map(|size| size.0),
@@ -91,7 +139,11 @@ impl StageView {
         };
         let mut view = Self {
             name: stage.name.clone(),
-            inputs: stage.inputs.iter().map(|&input| plan.stages[input].name.clone()).collect(),
+            inputs: stage.inputs.iter().map(|&input| forecast.stages[input].name.clone()).collect(),
+            likely_bytes: likely.map(|it| it.bytes),
+            evidence: likely.map(|it| describe_evidence(it.evidence)),
+            mappers: forecast.mappers[at],
+            approximate: !stage.doubts.is_empty(),
             doubts: stage.doubts.clone(),
             operators: stage.operators.iter().map(operator).collect(),
             ..Self::default()
@@ -100,21 +152,11 @@ impl StageView {
             Work::Map(None) => view.work = "constant rows".to_owned(),
             Work::Map(Some(input)) => view.read(input, tuning),
             Work::Reduce(reduce) => {
-                let shuffle = advice.shuffles.iter().find(|shuffle| shuffle.stage == at);
-                let likely = shuffle.and_then(|it| it.likely.as_ref());
-                view.work = if is_table {
-                    "a shuffle of every column".to_owned()
-                } else {
-                    format!("{} {}", reduce.purpose, first_few(&reduce.key_names, 4)).trim().to_owned()
-                };
+                let work = format!("{} {}", reduce.purpose, first_few(&reduce.key_names, 4));
+                view.work = if is_table { "a shuffle of every column" } else { work.trim() }.to_owned();
                 (view.believed_bytes, view.explanation) = (reduce.believed_bytes, explain_count(reduce, tuning));
-                (view.likely_bytes, view.evidence) =
-                    (likely.map(|it| it.bytes), likely.map(|it| describe_evidence(it.evidence)));
-                view.reducers = Some(Counts::new(shuffle.and_then(|it| it.now.as_ref())));
-                view.advised = Some(Counts::new(shuffle.and_then(|it| it.advised.as_ref())));
             }
         }
-        view.approximate = !view.doubts.is_empty();
         view
     }
 
@@ -163,12 +205,19 @@ fn describe_basis(basis: Basis, tuning: &Tuning) -> String {
         }
         Basis::Files => "the files on disk".into(),
         Basis::TotalSizeForFiles => "totalSize, in place of the files that Hive would list and hivetune cannot".into(),
+        Basis::Explained => "as the plan shows".into(),
         Basis::Nothing => "no partitions".into(),
     }
 }
 
 fn describe_evidence(evidence: Evidence) -> &'static str {
     match evidence {
+        Evidence::Counters => "the counters of the run",
+        Evidence::Given => "--shuffle-size",
+        Evidence::ShareOfCounters => "its share of the run's OUTPUT_BYTES",
+        Evidence::Records => "the records of the run and our estimate of their width",
+        Evidence::Tasks => "the number of reducers that Tez settled on in the run",
+        Evidence::Explained => "Hive's own estimate alone; --observed would narrow it",
         Evidence::ColumnStats => "row counts and column statistics",
         Evidence::RowCounts => "row counts and usual widths for the types",
         Evidence::ForeignRowCounts => "another engine's row count and usual widths for the types",

@@ -1,6 +1,6 @@
 //! The report of `advise` for a terminal.
 
-use super::{Advise, Counts, StageView, Statement};
+use super::{Advise, Counts, StageView, Statement, trial};
 use crate::advice::Fit;
 use crate::base::number::{counted, grouped, size};
 use crate::report::page::{Line, Page};
@@ -29,18 +29,71 @@ impl Statement {
             render_findings(&self.repairs, |finding| finding.table.clone(), page);
         }
         page.heading("What Hive will do");
-        if let Some(last) = self.stages.last() {
-            self.render_tree(last, "  ", "  ", explain, &mut Vec::new(), page);
+        let mut shown = Vec::new();
+        let is_last = |stage: &&StageView| self.stages.iter().all(|it| !it.inputs.contains(&stage.name));
+        for last in self.stages.iter().filter(is_last).filter(|it| it.reducers.is_some() || it.advised.is_none()) {
+            self.render_tree(last, "  ", "  ", explain, &mut shown, page);
         }
         let shuffles: Vec<Line> =
             self.stages.iter().filter_map(|stage| stage.sizes(!self.recommended.is_empty())).collect();
-        if shuffles.is_empty() {
-            return;
+        if !shuffles.is_empty() {
+            page.heading("What the data needs");
+            page.table(&["Stage", ">Believed", ">Likely", "~Likely range", ">Reducers", ">Advised"], shuffles);
         }
-        page.heading("What the data needs");
-        page.table(&["Stage", ">Believed", ">Likely", "~Likely range", ">Reducers", ">Advised"], shuffles);
-        self.remarks.iter().for_each(|remark| page.bullet(remark));
-        self.render_settings(page);
+        self.render_run(page);
+        if !self.remarks.is_empty() {
+            page.heading("Good to know");
+            self.remarks.iter().for_each(|remark| page.bullet(remark));
+        }
+        if !self.what_if.is_empty() {
+            return trial::render(&self.what_if, page);
+        }
+        if self.stages.iter().any(|stage| stage.reducers.is_some()) {
+            self.render_settings(page);
+        }
+        self.render_other_settings(page);
+        if !self.recommended.is_empty() {
+            page.blank();
+            page.text(2, "--format hql gives these as SET lines.");
+        }
+    }
+
+    fn render_run(&self, page: &mut Page) {
+        let line = |stage: &StageView| {
+            let (seen, dash) = (stage.observed.as_ref()?, || "-".to_owned());
+            let predicted = stage.mappers.map(|it| it.mid).or(stage
+                .reducers
+                .as_ref()
+                .and_then(|it| it.likely_to_run)
+                .map(i64::from));
+            let [predicted, ran] = [predicted, seen.tasks].map(|tasks| tasks.map_or_else(dash, grouped));
+            let [expected, moved] =
+                [seen.predicted_bytes.map(|it| it.mid), seen.bytes].map(|bytes| bytes.map_or_else(dash, size));
+            Some([stage.name.clone(), predicted, ran, expected, moved, seen.records.map_or_else(dash, grouped)].into())
+        };
+        let lines: Vec<Line> = self.stages.iter().filter_map(line).collect();
+        if !lines.is_empty() {
+            page.heading("Predicted beside observed");
+            page.table(&["Stage", ">Tasks", ">Observed", ">Bytes", ">Observed", ">Records"], lines);
+        }
+    }
+
+    fn render_other_settings(&self, page: &mut Page) {
+        for (heading, is_apart) in [("Memory, mappers and the rest", false), ("Not by a plain SET", true)] {
+            let mut settings = self.other_settings.iter().filter(|it| it.obstacle.is_some() == is_apart).peekable();
+            if settings.peek().is_some() {
+                page.heading(heading);
+            }
+            for it in settings {
+                let now = if it.current.is_empty() {
+                    "Unset now".to_owned()
+                } else {
+                    format!("Now {} ({})", it.current, it.origin)
+                };
+                page.hanging("  ", "    ", &format!("{} = {}", it.key, it.recommended.as_deref().unwrap_or_default()));
+                page.text(6, &format!("{now}. {} {}", it.why, it.obstacle.unwrap_or_default()));
+            }
+        }
     }
 
     fn summary(&self) -> String {
@@ -48,12 +101,13 @@ impl Statement {
         let starts: Vec<String> = counts().map(|it| it.start.map_or("an unknown number of".into(), grouped)).collect();
         let noun = if starts.last().is_some_and(|count| count == "1") { "reducer" } else { "reducers" };
         let verdict = match (self.recommended.len(), counts().all(|it| it.fit == Some(Fit::Fine))) {
-            _ if starts.is_empty() => return "It needs no reducers.".to_owned(),
+            (0, _) if starts.is_empty() => return "It needs no reducers.".to_owned(),
             (0, true) => "That suits the data, so keep the settings.".to_owned(),
             (0, false) => "No change of settings is advised.".to_owned(),
             (changes, _) => format!("Changing {} would suit the data better.", counted(changes, "setting")),
         };
-        format!("Hive will start {} {noun}. {verdict}", starts.join(", then "))
+        let starts = if starts.is_empty() { "no".to_owned() } else { starts.join(", then ") };
+        format!("Hive will start {starts} {noun}. {verdict}")
     }
 
     /// The last stage first, and under each stage those that feed it. One that feeds several is spelt out once.
@@ -79,7 +133,11 @@ impl Statement {
             Some((rows, bytes)) => format!("{:<4} {}, {}", it.name, counted(rows, "row"), counted(bytes, "byte")),
             None => format!("{:<4} unknown", it.name),
         });
-        let lines = [stage.explanation.clone()]
+        let mappers = stage.mappers.filter(|it| it.high > 1).map(|it| match it.low == it.high {
+            true => counted(it.mid, "mapper"),
+            false => format!("{} to {}, most likely {}", grouped(it.low), counted(it.high, "mapper"), grouped(it.mid)),
+        });
+        let lines = [stage.explanation.clone(), mappers.unwrap_or_default()]
             .into_iter()
             .chain(new_doubts.map(|doubt| format!("approximate: {doubt}")))
             .chain(operators);
@@ -108,17 +166,15 @@ impl Statement {
             }
         };
         page.table(&["Setting", ">Now", "From", ">Advised"], shown.map(line).collect());
-        if !self.recommended.is_empty() {
-            page.blank();
-            page.text(2, "--format hql gives these as SET lines.");
-        }
     }
 }
 
 impl StageView {
     fn sizes(&self, has_advice: bool) -> Option<Line> {
-        let (now, advised) = (self.reducers.as_ref()?, self.advised.as_ref()?);
-        let count = |counts: &Counts| {
+        let (now, advised) = (self.reducers.as_ref(), self.advised.as_ref());
+        now.or(advised)?;
+        let count = |counts: Option<&Counts>| {
+            let Some(counts) = counts else { return "none".to_owned() };
             format!(
                 "{}{}",
                 if self.approximate && counts.start.is_some() { "~" } else { "" },
@@ -130,13 +186,12 @@ impl StageView {
         let cells = [self.name.clone()].into_iter().chain(sizes).chain([range, count(now), count(advised)]).collect();
         let notes = [
             self.evidence.map(|evidence| format!("Likely size from {evidence}.")),
-            self.load(now).map(|load| format!("Now: {load}.")),
-            self.load(advised).zip(advised.suits_bytes).filter(|_| has_advice && advised.reason != Some("design")).map(
-                |(load, (least, most))| {
-                    let from = if least == 0 { "up".to_owned() } else { size(least) };
-                    format!("Advised: {load}. That holds for {from} to {}.", size(most))
-                },
-            ),
+            now.and_then(|now| self.load(now)).map(|load| format!("Now: {load}.")),
+            advised.filter(|it| has_advice && it.reason != Some("design")).and_then(|it| {
+                let (least, most) = it.suits_bytes?;
+                let from = if least == 0 { "up".to_owned() } else { size(least) };
+                Some(format!("Advised: {}. That holds for {from} to {}.", self.load(it)?, size(most)))
+            }),
         ];
         Some(Line { cells, notes: notes.into_iter().flatten().collect() })
     }
@@ -144,11 +199,7 @@ impl StageView {
     fn load(&self, counts: &Counts) -> Option<String> {
         let (start, running) = (counts.start?, counts.likely_to_run?);
         let each = size(self.likely_bytes?.mid / i64::from(running.max(1)));
-        let verdict = match counts.fit? {
-            Fit::Fine => "fine",
-            Fit::TooFew => "too few",
-            Fit::TooMany => "too many",
-        };
+        let verdict = trial::verdict(counts.fit?);
         let tasks = if running == start {
             counted(start, "reducer")
         } else {

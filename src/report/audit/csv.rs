@@ -52,7 +52,7 @@ fn table_cells(table: &TableRow) -> [String; 11] {
     let totals = &table.totals;
     let [rows, raw, total, files] = [totals.rows, totals.raw_bytes, totals.total_bytes, totals.files].map(number);
     let [now, advised] = table.full_scan.starts().map(|start| number(start.flatten()));
-    let (owner, partitions) = (text(totals.owner.as_deref().unwrap_or_default()), totals.partitions.to_string());
+    let (owner, partitions) = (text(totals.owner.as_deref().unwrap_or_default()), number(totals.partitions));
     [
         text(&totals.name),
         text(&totals.kind),

@@ -100,7 +100,7 @@ impl<'a> Row<'a> {
         let count = |figure: Option<i64>| (figure.unwrap_or(-1), shown(count_or_unknown(figure)));
         let bytes = |figure: Option<i64>| (figure.unwrap_or(-1), shown(or_unknown(figure, size)));
         let mut cells = vec![
-            count(Some(totals.partitions as i64)),
+            count(totals.partitions.map(|count| count as i64)),
             count(totals.rows),
             bytes(totals.raw_bytes),
             bytes(totals.total_bytes),
@@ -115,7 +115,7 @@ impl<'a> Row<'a> {
                 .zip(table.full_scan.shown()),
         );
         let largest = table.bars.iter().filter_map(|(_, bytes)| *bytes).max().unwrap_or(0);
-        let prefix = if table.bars.len() < totals.partitions { "largest from " } else { "" };
+        let prefix = if Some(table.bars.len()) < totals.partitions { "largest from " } else { "" };
         let bar = |(name, bytes): &(String, Option<i64>)| {
             (format!("{prefix}{name}: {}", or_unknown(*bytes, size)), percent(bytes.unwrap_or(0), largest))
         };

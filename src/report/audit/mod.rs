@@ -12,13 +12,13 @@ use serde::Serialize;
 use super::advise::Counts;
 use super::shared::or_unknown;
 use super::{Context, FindingView, TableTotals};
-use crate::advice::ShuffleAdvice;
+use crate::advice::Outcome;
 use crate::base::Engine;
 use crate::base::number::{counted, grouped, size};
 use crate::base::text::first_few;
 use crate::catalog::{Selection, TableName};
 use crate::estimate::Basis;
-use crate::plan::{Plan, Work};
+use crate::plan::{Stage, Work};
 use crate::rules::{Finding, Severity};
 
 /// A table's partitions are drawn as at most this many bars.
@@ -67,12 +67,12 @@ pub struct Unreadable {
 }
 
 impl FullScan {
-    pub fn new(advice: &ShuffleAdvice, plan: &Plan, lacks_column_stats: bool) -> Self {
+    pub fn new([now, advised]: [Option<Outcome>; 2], stages: &[Stage], lacks_stats: bool) -> Self {
         let would_list = |work: &Work| matches!(work, Work::Map(Some(it)) if it.basis == Basis::TotalSizeForFiles);
         Self {
-            reducers: Some(Counts::new(advice.now.as_ref())),
-            advised: Some(Counts::new(advice.advised.as_ref())),
-            approximate: lacks_column_stats || plan.stages.iter().any(|stage| would_list(&stage.work)),
+            reducers: Some(Counts::new(now.as_ref())),
+            advised: Some(Counts::new(advised.as_ref())),
+            approximate: lacks_stats || stages.iter().any(|stage| would_list(&stage.work)),
         }
     }
 
@@ -91,7 +91,9 @@ impl FullScan {
 impl TableRow {
     pub fn new(selection: &Selection, full_scan: Option<FullScan>) -> Self {
         let totals = TableTotals::new(selection);
-        let runs = selection.parts[..totals.partitions].chunks(totals.partitions.div_ceil(MOST_BARS).max(1));
+        let partitions =
+            if selection.is_summed() || !selection.table.is_partitioned() { &[] } else { selection.parts.as_slice() };
+        let runs = partitions.chunks(partitions.len().div_ceil(MOST_BARS).max(1));
         let bars = runs
             .map(|run| (run[0].name.to_string(), run.iter().filter_map(|part| part.stats.total_bytes.known()).max()))
             .collect();
@@ -131,7 +133,8 @@ impl Audit {
     }
 
     fn summary(&self) -> Vec<String> {
-        let partitions: usize = self.tables.iter().map(|table| table.totals.partitions).sum();
+        let partitions: usize =
+            self.tables.iter().filter_map(|table| table.totals.partitions).fold(0, usize::saturating_add);
         let bytes = self.tables.iter().filter_map(|table| table.totals.total_bytes).reduce(i64::saturating_add);
         let on_disk = bytes.map(|bytes| format!(", {} on record", size(bytes))).unwrap_or_default();
         let of = |severity: Severity| self.findings.iter().filter(|finding| finding.severity == severity).count();

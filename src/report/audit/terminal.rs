@@ -55,7 +55,11 @@ impl TableRow {
         let totals = &self.totals;
         let name =
             if totals.kind == "table" { totals.name.clone() } else { format!("{} ({})", totals.name, totals.kind) };
-        let partitions = if totals.partitions == 0 { "-".to_owned() } else { grouped(totals.partitions as i64) };
+        let partitions = if totals.partitions == Some(0) {
+            "-".to_owned()
+        } else {
+            or_unknown(totals.partitions, |count| grouped(count as i64))
+        };
         let rows = count_or_unknown(totals.rows) + if totals.partial && totals.rows.is_some() { "+" } else { "" };
         let [rows, bytes] =
             if totals.kind == "view" { ["-".into(), "-".into()] } else { [rows, or_unknown(totals.total_bytes, size)] };

@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 
 use super::{Context, FindingView, TableTotals};
 use crate::base::number::counted;
-use crate::catalog::{self, Bound, ColumnStats, DataType, Parameters, RowState, Selection, TableKind};
+use crate::catalog::{self, Bound, ColumnStats, Coverage, DataType, Parameters, RowState, Selection, TableKind};
 use crate::estimate::figures_used;
 use crate::rules::Finding;
 use crate::settings::Tuning;
@@ -92,7 +92,7 @@ impl Table {
         let column = |it: &catalog::Column| {
             Column::new(it, selection.columns.as_ref().and_then(|summary| summary.columns.get(&it.name)))
         };
-        let has_partitions = table.is_partitioned() && table.kind() != TableKind::View;
+        let has_partitions = table.is_partitioned() && !selection.is_summed();
         let partitions = || selection.parts.iter().zip(figures_used(selection, tuning)).map(Partition::new).collect();
         let order = |(name, ascending): (String, bool)| format!("{name} {}", if ascending { "ASC" } else { "DESC" });
         Self {
@@ -132,16 +132,21 @@ fn verdict(selection: &Selection, findings: &[Finding]) -> Vec<String> {
     let table = &selection.table;
     let basic = match table.kind() {
         TableKind::View => return vec!["A view has no statistics of its own; Hive uses those of its tables.".into()],
-        TableKind::Files if !findings.is_empty() => None,
+        TableKind::Files
+            if !findings.is_empty() || matches!(selection.coverage, Coverage::Hidden | Coverage::TableLevel) =>
+        {
+            None
+        }
         TableKind::Files if selection.parts.is_empty() => Some("There are no partitions to have statistics."),
         TableKind::Files if selection.parts_in(RowState::Counted).next().is_none() => {
             Some("By its figures, the table is empty.")
         }
         TableKind::Files => Some("The rows are counted, and marked accurate. Files copied in since would not show."),
         kind => {
-            return vec![format!(
-                "This {kind} keeps its own statistics, so the metastore's figures support no verdict."
-            )];
+            let is_partitioned =
+                table.parameters.get("default-partition-spec").is_some_and(|spec| spec.contains("source-id"));
+            let own = if is_partitioned { "partitions and statistics" } else { "statistics" };
+            return vec![format!("This {kind} keeps its own {own}, so the metastore's figures support no verdict.")];
         }
     };
     let summary = selection.columns.clone().unwrap_or_default();
@@ -150,13 +155,20 @@ fn verdict(selection: &Selection, findings: &[Finding]) -> Vec<String> {
             "The metastore fails to combine the statistics of {}, so Hive plans a query that reads those with no column statistics.",
             refused.join(", ")
         ),
+        (0, _) if !selection.gaps.is_empty() => "No statistics of a column are shown.".to_owned(),
         (0, _) => "No column has statistics.".to_owned(),
         (count, _) => {
             let where_partial = if summary.is_partial { ", though not in every partition" } else { "" };
             format!("There are statistics for {count} of {}{where_partial}.", counted(table.columns.len(), "column"))
         }
     };
-    basic.map(str::to_owned).into_iter().chain([columns]).chain(findings.iter().map(|it| it.message.clone())).collect()
+    basic
+        .map(str::to_owned)
+        .into_iter()
+        .chain([columns])
+        .chain(selection.gaps.iter().map(|gap| format!("Not all is known: {gap}.")))
+        .chain(findings.iter().map(|it| it.message.clone()))
+        .collect()
 }
 
 impl Column {

@@ -69,14 +69,19 @@ impl Table {
         if totals.kind != "view" {
             let bytes =
                 |figure: Option<i64>| Some(or_unknown(figure, |bytes| format!("{} ({})", grouped(bytes), size(bytes))));
-            let partitions =
-                format!("{} of {}", grouped(totals.partitions as i64), grouped(self.all_partitions as i64));
+            let partitions = or_unknown(totals.partitions, |count| {
+                format!("{} of {}", grouped(count as i64), grouped(self.all_partitions as i64))
+            });
+            let foreign = totals.foreign.as_ref().map(|it| {
+                format!("{} rows and {} bytes, by {}", count_or_unknown(it.rows), count_or_unknown(it.bytes), it.writer)
+            });
             page.pairs(present([
                 ("partitions", Some(partitions).filter(|_| !self.partition_keys.is_empty())),
                 (keys::ROWS, Some(count_or_unknown(totals.rows))),
                 (keys::RAW_BYTES, bytes(totals.raw_bytes)),
                 (keys::TOTAL_BYTES, bytes(totals.total_bytes)),
                 (keys::FILES, Some(count_or_unknown(totals.files))),
+                ("Not for Hive", foreign),
                 ("Hive uses", self.hive_uses.map(str::to_owned)),
             ]));
             if totals.partial {

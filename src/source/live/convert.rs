@@ -25,12 +25,12 @@ pub fn table(wire: api::Table) -> Table {
             input_format: sd.input_format,
             output_format: sd.output_format,
             serde: sd.serde_info.serialization_lib,
-            serde_parameters: clean_parameters(sd.serde_info.parameters.0),
+            serde_parameters: clean_parameters(sd.serde_info.parameters.to_pairs()),
             buckets: u32::try_from(sd.num_buckets).ok().filter(|&count| count > 0),
             bucket_columns: sd.bucket_cols,
             sort_columns: sd.sort_cols.into_iter().map(|it| (it.col, it.order == 1)).collect(),
         },
-        parameters: clean_parameters(wire.parameters.0),
+        parameters: clean_parameters(wire.parameters.to_pairs()),
         view_text: wire.view_expanded_text.filter(|text| !text.is_empty()),
     }
 }
@@ -43,7 +43,13 @@ pub fn partitions(table: &Table, wire: Vec<api::SlimPartition>, depth: &Depth) -
     let mut reader = PartReader::default();
     let part = |partition: api::SlimPartition| {
         let name = partition_name::name(&table.partition_keys, &partition.values);
-        depth.part(&mut reader, table, name, location(partition.sd.location), partition.parameters.0)
+        depth.part(
+            &mut reader,
+            table,
+            name,
+            location(partition.sd.location),
+            &partition.parameters.iter().collect::<Vec<_>>(),
+        )
     };
     wire.into_iter().map(part).collect()
 }

@@ -46,7 +46,8 @@ impl Source for Live {
         let version = client.version()?;
         let values = client.config_values(&[keys, &[PARTITION_LIMIT]].concat())?;
         let settings = values.into_iter().map(|(key, value)| (key.clone(), redact(&key, value))).collect();
-        let mut about = About { label: client.endpoint().to_string(), version, settings };
+        let mut about =
+            About { label: client.endpoint().to_string(), version, version_basis: super::REPORTED, settings };
         self.partition_limit = about.settings.remove(PARTITION_LIMIT).and_then(|limit| limit.trim().parse().ok());
         Ok(about)
     }

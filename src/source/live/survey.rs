@@ -18,7 +18,7 @@ use crate::source::{Columns, DROPPED, Depth, Error, List, Result, Sink, Unreadab
 
 /// The first size of a batch, and its ceiling.
 const TABLE_BATCH: (usize, usize) = (50, 100);
-const PARTITION_BATCH: (usize, usize) = (1000, 4000);
+const PARTITION_BATCH: (usize, usize) = (1000, 2500);
 /// Each partition brings a statistic for every column.
 const PARTITION_BATCH_WITH_COLUMNS: (usize, usize) = (300, 1000);
 /// When a batch this small fails, its size is not the cause.
@@ -169,7 +169,7 @@ impl<'a, 's> Survey<'a, 's> {
             }
             (Job::Finish { table, parts }, Answer::Finished(columns)) => {
                 let partition_count = self.open.remove(&table.name).map_or(0, |open| open.partition_count);
-                (self.sink)(Ok(Selection { table, parts, partition_count, columns }))
+                (self.sink)(Ok(Selection::new(table, parts, partition_count, columns)))
             }
             _ => unreachable!("each job has its own kind of answer"),
         }
@@ -191,12 +191,7 @@ impl<'a, 's> Survey<'a, 's> {
             open.unasked = Vec::new();
             parts.sort_unstable_by(|a, b| a.name.cmp(&b.name));
             if self.depth.list == List::None && self.depth.column_names(&table, &parts).is_none() {
-                return (self.sink)(Ok(Selection {
-                    table,
-                    parts,
-                    partition_count: open.partition_count,
-                    columns: None,
-                }));
+                return (self.sink)(Ok(Selection::new(table, parts, open.partition_count, None)));
             }
             self.ready.push_front(Job::Finish { table, parts });
         }

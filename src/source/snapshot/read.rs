@@ -99,9 +99,9 @@ fn read_selection(
         if !keep(&partition.name) {
             continue;
         }
-        let parameters = partition.parameters.into_iter().collect();
+        let parameters: Vec<_> = partition.parameters.iter().collect();
         parts.push(with_listing(
-            depth.part(&mut reader, &table, partition.name, partition.location, parameters),
+            depth.part(&mut reader, &table, partition.name, partition.location, &parameters),
             partition.listed,
         ));
         stats.extend(keeps_stats.then_some(partition.column_stats));
@@ -125,7 +125,7 @@ fn read_selection(
         }
         summary
     });
-    Ok(Selection { table, parts, partition_count, columns })
+    Ok(Selection::new(table, parts, partition_count, columns))
 }
 
 impl Source for Snapshot {
@@ -135,6 +135,7 @@ impl Source for Snapshot {
         Ok(About {
             label: self.label.clone(),
             version: header.hive_version.clone(),
+            version_basis: crate::source::REPORTED,
             settings: settings.map(|(key, value)| (key.clone(), value.clone())).collect(),
         })
     }

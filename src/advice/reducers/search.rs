@@ -1,7 +1,8 @@
 //! Picks one set of reducer settings for all the shuffles of a statement.
 
+use super::candidates;
 use super::fit::Load;
-use super::{Goal, candidates};
+use crate::advice::Goal;
 use crate::settings::Tuning;
 
 /// A smaller gain is not worth a change: it is about 10 % on one shuffle.

@@ -1,7 +1,7 @@
 //! The sets of reducer settings worth trying. Each comes from the sizes, not from the values that it replaces.
 
-use super::Goal;
 use super::fit::Load;
+use crate::advice::Goal;
 use crate::base::Engine;
 use crate::estimate::reducers;
 use crate::settings::Tuning;

@@ -1,18 +1,19 @@
 use proptest::prelude::*;
 
 use super::fit::Load;
-use super::likely::{Evidence, Range};
 use super::*;
+use crate::advice::likely::{Evidence, Likely, Range};
+use crate::advice::{DEFAULT_TARGET, Goal};
 use crate::base::testing::seeded;
 use crate::base::{Engine, Release};
-use crate::settings::{Settings, key};
+use crate::settings::{Settings, Tuning};
 
 fn loads() -> impl Strategy<Value = Vec<Load>> {
     let load =
         (3.0..13.0_f64, -3.0..2.0_f64, 1.0..4.0_f64, any::<bool>()).prop_map(|(believed, error, spread, adapts)| {
             let real = 10_f64.powf(believed + error);
             let bytes = Range { low: (real / spread) as i64, mid: real as i64, high: (real * spread) as i64 };
-            let likely = Likely { bytes, evidence: Evidence::RowCounts, keys: None, null_share: 0.0 };
+            let likely = Likely::of_size(bytes, Evidence::RowCounts);
             Load {
                 stage: 0,
                 believed: Some(10_f64.powf(believed) as i64),
@@ -55,7 +56,7 @@ proptest! {
     fn advice_read_back_from_its_text_asks_for_nothing_more(loads in loads(), tuning in tunings(), goal in goals()) {
         let advised = search::best(&loads, &tuning, goal);
         let mut settings = Settings::new(Release::V3_1.into(), []);
-        for key in reasons::reducer_keys(Engine::Tez).iter().chain(&[key::ENGINE]) {
+        for key in keys(Engine::Tez).iter().chain(&[key::ENGINE]) {
             settings.set_by_flag(key, &advised.text(key).unwrap(), "--hiveconf").unwrap();
         }
         let applied = Tuning::read(&settings).unwrap();

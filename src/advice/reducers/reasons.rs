@@ -1,51 +1,22 @@
 //! Says, for each reducer setting, why it should change or stay.
 
 use super::fit::Load;
-use super::{Fit, Goal, Outcome, ShuffleAdvice};
+use super::{FIXED_COUNT, Fit, Outcome, keys};
+use crate::advice::{Goal, SettingAdvice};
 use crate::base::Engine;
 use crate::base::number::{counted, grouped, size};
 use crate::estimate::Reason;
 use crate::settings::{Tuning, key};
 
-/// The name of `mapreduce.job.reduces` that HiveServer2's stock whitelist allows.
-const FIXED_COUNT: &str = "mapred.reduce.tasks";
-
-#[derive(Clone, Debug, PartialEq)]
-pub struct SettingAdvice {
-    pub key: &'static str,
-    pub current: String,
-    /// None means keep.
-    pub recommended: Option<String>,
-    pub why: String,
-}
-
-/// The keys that decide an engine's reducer counts.
-pub fn reducer_keys(engine: Engine) -> &'static [&'static str] {
-    let all = &[
-        FIXED_COUNT,
-        key::MAX_REDUCERS,
-        key::BYTES_PER_REDUCER,
-        key::AUTO_PARALLELISM,
-        key::MIN_FACTOR,
-        key::MAX_FACTOR,
-    ];
-    if engine == Engine::Tez { all } else { &all[..3] }
-}
-
-pub fn explain(
-    shuffles: &[ShuffleAdvice],
-    loads: &[Load],
-    current: &Tuning,
-    advised: &Tuning,
-    goal: Goal,
-) -> Vec<SettingAdvice> {
-    let tunable = || shuffles.iter().zip(loads).filter(|(_, load)| load.designed.is_none());
-    let largest = tunable().max_by_key(|(shuffle, _)| shuffle.likely.as_ref().map(|it| it.bytes.mid));
+/// `loads` are those of the plan that `advised` gives.
+pub fn explain(loads: &[Load], current: &Tuning, advised: &Tuning, goal: Goal) -> Vec<SettingAdvice> {
+    let tunable: Vec<_> =
+        loads.iter().filter(|load| load.designed.is_none()).map(|load| (load.outcome(advised, goal), load)).collect();
+    let largest = tunable.iter().max_by_key(|(_, load)| load.likely.as_ref().map(|it| it.bytes.mid));
     let case = Case {
-        largest: largest.and_then(|(shuffle, load)| Some((shuffle.advised.as_ref()?, load))),
-        is_capped: tunable()
-            .any(|(shuffle, _)| shuffle.advised.as_ref().is_some_and(|it| it.reducers.reason == Reason::Cap)),
-        is_all_fine: tunable().all(|(shuffle, _)| shuffle.advised.as_ref().is_some_and(|it| it.fit == Some(Fit::Fine))),
+        largest: largest.and_then(|(outcome, load)| Some((outcome.as_ref()?, *load))),
+        is_capped: tunable.iter().flat_map(|(outcome, _)| outcome).any(|it| it.reducers.reason == Reason::Cap),
+        is_all_fine: tunable.iter().all(|(outcome, _)| outcome.as_ref().is_some_and(|it| it.fit == Some(Fit::Fine))),
         advised,
         goal,
     };
@@ -53,9 +24,9 @@ pub fn explain(
         let (now, then) = (current.text(key).unwrap_or_default(), advised.text(key).unwrap_or_default());
         let recommended = (then != now).then_some(then);
         let why = recommended.as_ref().and_then(|_| case.why_change(key)).unwrap_or_else(|| case.why_keep(key));
-        SettingAdvice { key, current: now, recommended, why }
+        SettingAdvice { key, current: now, recommended, why, obstacle: None }
     };
-    reducer_keys(current.engine).iter().map(advice).collect()
+    keys(current.engine).iter().map(advice).collect()
 }
 
 struct Case<'a> {

@@ -2,10 +2,10 @@
 
 use serde::Serialize;
 
-use super::{Goal, Likely, Outcome};
+use crate::advice::{Forecast, Goal, Likely};
 use crate::base::Engine;
 use crate::estimate::{Reason, Reducers, reducers, shrunk};
-use crate::plan::{Plan, Reduce};
+use crate::plan::Reduce;
 use crate::settings::Tuning;
 
 /// The band of real bytes for a reducer, as multiples of the target.
@@ -21,6 +21,16 @@ pub enum Fit {
     TooMany,
 }
 
+#[derive(Clone, Debug, PartialEq)]
+pub struct Outcome {
+    pub reducers: Reducers,
+    /// After Tez has merged what it can. None if the real size is unknown.
+    pub likely_to_run: Option<i32>,
+    pub fit: Option<Fit>,
+    /// The real sizes that these reducers suit.
+    pub suits: (i64, i64),
+}
+
 /// One shuffle, as far as the choice of settings goes.
 #[derive(Clone, Debug)]
 pub struct Load {
@@ -34,18 +44,17 @@ pub struct Load {
 }
 
 impl Load {
-    /// `likely` has an entry for each stage.
-    pub fn of_plan(plan: &Plan, likely: &[Option<Likely>], goal: Goal) -> Vec<Load> {
+    pub fn all(forecast: &Forecast, goal: Goal) -> Vec<Load> {
         let load = |stage: usize, reduce: &Reduce| Load {
             stage,
             believed: reduce.believed_bytes,
-            likely: likely[stage].clone(),
+            likely: forecast.likely[stage].clone(),
             designed: reduce.reducers.filter(|it| {
                 it.reason == Reason::Design || reduce.believed_bytes.is_none() && it.reason != Reason::Fixed
             }),
             adapts: reduce.is_sorted || goal.is_for_table,
         };
-        plan.stages.iter().enumerate().filter_map(|(at, stage)| Some(load(at, stage.reduce()?))).collect()
+        forecast.stages.iter().enumerate().filter_map(|(at, stage)| Some(load(at, stage.reduce()?))).collect()
     }
 
     pub fn outcome(&self, tuning: &Tuning, goal: Goal) -> Option<Outcome> {

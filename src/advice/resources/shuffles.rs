@@ -1,0 +1,103 @@
+//! When reducers start, skewed groups, and jobs that could run side by side.
+
+use super::{Case, Change};
+use crate::base::Engine;
+use crate::base::number::{counted, grouped, size};
+use crate::plan::{Stage, Work};
+use crate::settings::key;
+
+const FIRST_START: &str = "tez.shuffle-vertex-manager.min-src-fraction";
+const LAST_START: &str = "tez.shuffle-vertex-manager.max-src-fraction";
+const PARALLEL: &str = "hive.exec.parallel";
+const THREADS: &str = "hive.exec.parallel.thread.number";
+
+pub fn changes(case: &Case) -> Vec<Change> {
+    [later_start(case), spread_groups(case), side_by_side(case)].concat()
+}
+
+/// The mappers that feed a stage, if only mappers do.
+fn mappers_of(stage: &Stage, case: &Case) -> Option<i64> {
+    stage.reduce()?.senders.iter().map(|&at| Some(case.forecast.mappers[at]?.mid)).sum()
+}
+
+fn later_start(case: &Case) -> Vec<Change> {
+    let Some(slots) = case.goal.slots.filter(|_| case.tuning.engine == Engine::Tez) else { return Vec::new() };
+    let crowding = case.forecast.stages.iter().zip(case.outcomes).find_map(|(stage, outcome)| {
+        let (mappers, reducers) = (mappers_of(stage, case)?, outcome.as_ref()?.likely_to_run?);
+        (mappers > 2 * i64::from(slots) && reducers > slots / 2).then_some((mappers, reducers))
+    });
+    // Before 4.0, Hive does not pass the fractions on to a stage with auto parallelism.
+    let is_passed_on = !case.tuning.auto_parallelism || case.tuning.release.passes_start_fractions();
+    let Some((mappers, reducers)) = crowding.filter(|_| is_passed_on) else { return Vec::new() };
+    let why = format!(
+        "{} would wait in slots that about {} still need.",
+        counted(reducers, "reducer"),
+        counted(mappers, "mapper")
+    );
+    let raised = [(FIRST_START, 0.9), (LAST_START, 0.95)]
+        .into_iter()
+        .filter(|(key, share)| case.settings.value::<f32>(key) < Some(*share));
+    raised.map(|(key, share)| Change::new(key, share, &why)).collect()
+}
+
+/// Without a hash table in the mappers, every row of a hot key goes to one reducer.
+fn spread_groups(case: &Case) -> Vec<Change> {
+    let groupings = || {
+        case.forecast.stages.iter().zip(&case.forecast.likely).filter_map(|(stage, likely)| {
+            Some((stage.reduce().filter(|it| it.purpose == "GROUP BY")?, likely.as_ref()?))
+        })
+    };
+    // Hive refuses the setting beside DISTINCT on several columns.
+    let is_allowed = !case.tuning.skewed_groups && groupings().all(|(reduce, _)| reduce.distinct_calls < 2);
+    let hot = groupings().map(|(_, likely)| (likely.bytes.mid as f64 * likely.null_share) as i64).max();
+    let why = |bytes| {
+        format!("One reducer would get about {} of NULL keys; this spreads them in a stage of its own.", size(bytes))
+    };
+    hot.filter(|bytes| is_allowed && bytes / 2 > case.goal.target)
+        .map(|bytes| Change::new(key::SKEWED_GROUPS, true, why(bytes)))
+        .into_iter()
+        .collect()
+}
+
+fn side_by_side(case: &Case) -> Vec<Change> {
+    let stages = &case.forecast.stages;
+    let reads_tables_only = |stage: &&Stage| {
+        stage.reduce().is_some() && stage.inputs.iter().all(|&at| matches!(stages[at].work, Work::Map(_)))
+    };
+    let jobs = stages.iter().filter(reads_tables_only).count();
+    if case.tuning.engine != Engine::MapReduce || jobs < 2 {
+        return Vec::new();
+    }
+    let why = format!("{jobs} jobs need nothing from each other.");
+    let switch = (case.settings.value(PARALLEL) == Some(false)).then(|| Change::new(PARALLEL, true, &why));
+    let threads = (case.settings.value::<i64>(THREADS) < Some(jobs as i64)).then(|| Change::new(THREADS, jobs, &why));
+    switch.into_iter().chain(threads).collect()
+}
+
+pub fn remarks(case: &Case) -> Vec<String> {
+    let stages = &case.forecast.stages;
+    let jobs = stages.iter().filter(|stage| stage.reduce().is_some()).count();
+    let engine = (case.tuning.engine == Engine::MapReduce && jobs > 1).then(|| {
+        format!("This takes {jobs} MapReduce jobs, which pass their rows on through files. Tez would run it as one.")
+    });
+    let decision = |(stage, outcome): (&Stage, &Option<crate::advice::Outcome>)| {
+        let is_adaptive =
+            stage.reduce()?.is_sorted && outcome.as_ref().is_some_and(|it| it.reducers.lowest < it.reducers.start);
+        let mappers = mappers_of(stage, case).filter(|&count| count > 3 && is_adaptive && !case.goal.is_for_table)?;
+        let [first, last] = [(FIRST_START, 0.25), (LAST_START, 0.75)].map(|(key, stock)| {
+            case.settings.value::<f32>(key).filter(|_| case.tuning.release.passes_start_fractions()).unwrap_or(stock)
+        });
+        let tasks = |share: f32| grouped((mappers as f32 * share).ceil() as i64);
+        Some(format!(
+            "{}: Tez settles the count and starts reducers once {} are out, between {:.0}% and {:.0}% of the mappers (about {} to {} of {}).",
+            stage.name,
+            size(case.tuning.bytes_per_reducer),
+            first * 100.0,
+            last * 100.0,
+            tasks(first),
+            tasks(last),
+            grouped(mappers)
+        ))
+    };
+    stages.iter().zip(case.outcomes).find_map(decision).into_iter().chain(engine).collect()
+}

@@ -1,0 +1,52 @@
+//! The settings of Hive on Spark.
+
+use super::memory::Yarn;
+use super::{Case, Change};
+use crate::advice::Fit;
+use crate::base::Engine;
+use crate::settings::key;
+use crate::settings::memory::mebibytes;
+
+const EXECUTOR_MEMORY: &str = "spark.executor.memory";
+const UNSORTED_GROUPS: &str = "hive.spark.use.groupby.shuffle";
+/// Spark adds a tenth to the heap, and at least this many MiB.
+const LEAST_OVERHEAD: i64 = 384;
+
+pub fn changes(case: &Case) -> Vec<Change> {
+    if case.tuning.engine != Engine::Spark {
+        return Vec::new();
+    }
+    let (stages, likely) = (&case.forecast.stages, &case.forecast.likely);
+    let inherits_badly = (stages.iter().zip(case.outcomes)).any(|(stage, outcome)| {
+        stage.reduce().is_some_and(|it| it.believed_bytes.is_none())
+            && outcome.as_ref().is_some_and(|it| it.fit == Some(Fit::TooMany))
+    });
+    let by_operators = (!case.tuning.spark_uses_operator_stats && inherits_badly).then(|| {
+        Change::new(
+            key::SPARK_OPERATOR_STATS,
+            true,
+            "Without it, a later stage gets as many reducers as the widest before it.",
+        )
+    });
+    let has_large_group = stages.iter().zip(likely).any(|(stage, likely)| {
+        let is_grouping = stage.reduce().is_some_and(|it| it.purpose == "GROUP BY");
+        is_grouping && likely.as_ref().is_some_and(|it| it.largest_key_bytes() / 2 > case.goal.target)
+    });
+    let sorted = (has_large_group && case.settings.value(UNSORTED_GROUPS) == Some(true)).then(|| {
+        Change::new(
+            UNSORTED_GROUPS,
+            false,
+            "Spark holds a whole group in memory, and one is large. Sorting is slower, but spills.",
+        )
+    });
+    [executor(case), by_operators, sorted].into_iter().flatten().collect()
+}
+
+fn executor(case: &Case) -> Option<Change> {
+    let read = |key: &str| mebibytes(&case.settings.chosen::<String>(key)?, 1 << 20);
+    let (heap, most) = (read(EXECUTOR_MEMORY)?, Yarn::of(case.settings).most?);
+    let stated = read("spark.executor.memoryOverhead").or_else(|| read("spark.yarn.executor.memoryOverhead"));
+    let fitting = stated.map_or((most * 10 / 11).min(most - LEAST_OVERHEAD), |overhead| most - overhead);
+    let why = format!("With its overhead, an executor of {heap} MB is above YARN's limit of {most} MB.");
+    (heap > fitting && fitting > 0).then(|| Change::new(EXECUTOR_MEMORY, format!("{fitting}m"), why))
+}

@@ -1,0 +1,90 @@
+//! `hivetune lint`
+
+use std::io::Cursor;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, bail};
+
+use super::audit_config::FailOn;
+use super::flags::{Common, Plain};
+use super::{Status, atomic, connect, input, output};
+use crate::lint::{self, File, Finding, Linter};
+use crate::report::lint::Lint;
+use crate::report::write_json;
+use crate::settings::{Settings, read_site_file};
+
+/// One correction can bring another to light, as a missing semicolon does.
+const MOST_PASSES: usize = 100;
+
+/// Check the settings in scripts and site files for lines that Hive refuses or silently ignores
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  hivetune lint job.hql --hive-version 4.0
+  hivetune lint hive-site.xml yarn-site.xml jobs/*.hql --fail-on warning
+  hivetune lint --fix .hiverc")]
+pub struct Args {
+    /// Scripts, site files or the output of `set -v`; - is standard input
+    #[arg(value_name = "FILE", required = true)]
+    files: Vec<PathBuf>,
+    /// Apply the corrections that are certain, and report what is left
+    #[arg(long)]
+    fix: bool,
+    /// Exit with status 1 if a finding is at least this severe
+    #[arg(long, value_enum, value_name = "SEVERITY", default_value = "error")]
+    fail_on: FailOn,
+    #[arg(long, value_enum, default_value = "table")]
+    format: Plain,
+}
+
+pub fn run(args: Args, common: &Common) -> Result<Status> {
+    let settings = connect::with_optional_source(common, |session| Ok(session.settings().clone()))?;
+    let originals: Vec<input::Decoded> =
+        args.files.iter().map(|path| input::read_decoded(path)).collect::<Result<_>>()?;
+    let mut texts: Vec<String> = originals.iter().map(|it| it.text.clone()).collect();
+    let mut findings = check(&args.files, &texts, &settings)?;
+    for _ in 0..if args.fix { MOST_PASSES } else { 0 } {
+        let correct = |(path, text): (&PathBuf, &String)| {
+            lint::corrected(text, findings.iter().filter(|it| *it.file.name == input::name_of(path)))
+        };
+        let corrected: Vec<String> = args.files.iter().zip(&texts).map(correct).collect();
+        if corrected == texts {
+            break;
+        }
+        (findings, texts) = (check(&args.files, &corrected, &settings)?, corrected);
+    }
+    let changed: Vec<_> =
+        args.files.iter().zip(&originals).zip(&texts).filter(|((_, original), text)| original.text != **text).collect();
+    for ((path, original), text) in &changed {
+        save(path, original, text).with_context(|| format!("cannot correct {}", input::name_of(path)))?;
+    }
+    let report = Lint::new(settings.release().to_string(), &findings, changed.len());
+    output::emit(|out| {
+        if args.format == Plain::Json { write_json(&report, out) } else { report.render(output::style(), out) }
+    })?;
+    Ok(if findings.iter().any(|finding| args.fail_on.is_met_by(finding.severity)) {
+        Status::Findings
+    } else {
+        Status::Done
+    })
+}
+
+fn check(paths: &[PathBuf], texts: &[String], settings: &Settings) -> Result<Vec<Finding>> {
+    let (site_files, scripts): (Vec<_>, Vec<_>) =
+        paths.iter().zip(texts).partition(|(_, text)| input::is_site_file(text));
+    let (mut linter, mut properties) = (Linter::new(settings.clone()), Vec::new());
+    for (path, text) in site_files {
+        properties.extend(read_site_file(path, text, &input::load)?);
+    }
+    linter.site_files(&properties);
+    for (path, text) in scripts {
+        linter.script(File { name: input::name_of(path).into(), text: text.as_str().into() });
+    }
+    Ok(linter.finish())
+}
+
+fn save(path: &Path, original: &input::Decoded, text: &str) -> Result<()> {
+    let Some(bytes) = original.encode(text).filter(|_| path != Path::new("-")) else {
+        bail!("only a file in UTF-8 or UTF-16 can be written back unchanged");
+    };
+    Ok(atomic::replace(&path.canonicalize()?, Cursor::new(bytes))?)
+}

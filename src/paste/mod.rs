@@ -1,0 +1,27 @@
+//! Text that people copy from a terminal or a log: descriptions of tables, plans, counters and settings.
+
+pub mod describe;
+pub mod explain;
+mod run_log;
+mod set_output;
+mod transcript;
+
+pub use run_log::{Run, Vertex, read_runs};
+pub use set_output::{Assignment, is_output, read_assignments};
+
+/// What is wrong with a paste, and what to paste in its place.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("line {line}: {message}")]
+pub struct Problem {
+    pub line: usize,
+    pub message: String,
+}
+
+impl Problem {
+    fn new(line: usize, message: impl Into<String>) -> Self {
+        Self { line, message: message.into() }
+    }
+}
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,89 @@
+//! The outcome of one value that `--what-if` asks about.
+
+use serde::Serialize;
+
+use super::Counts;
+use crate::advice::{Fit, Forecast, Outcome};
+use crate::base::number::size;
+use crate::base::secret::redact;
+use crate::report::page::{Line, Page};
+use crate::report::shared::{count_or_unknown, or_unknown};
+
+#[derive(Debug, Serialize)]
+pub struct Trial {
+    pub key: String,
+    pub value: String,
+    /// Those that have reducers.
+    pub stages: Vec<TrialStage>,
+}
+
+#[derive(Debug, Serialize)]
+pub struct TrialStage {
+    pub name: String,
+    pub believed_bytes: Option<i64>,
+    pub reducers: Counts,
+    /// Real bytes for each reducer that is likely to run.
+    pub bytes_each: Option<i64>,
+}
+
+impl Trial {
+    pub fn new(key: &str, value: &str, forecast: &Forecast, outcomes: &[Option<Outcome>]) -> Self {
+        let stage = |at: usize| {
+            let (stage, reducers) = (&forecast.stages[at], Counts::new(outcomes[at].as_ref()));
+            let bytes_each = forecast.likely[at]
+                .as_ref()
+                .zip(reducers.likely_to_run)
+                .map(|(it, count)| it.bytes.mid / i64::from(count.max(1)));
+            Some(TrialStage {
+                name: stage.name.clone(),
+                believed_bytes: stage.reduce()?.believed_bytes,
+                reducers,
+                bytes_each,
+            })
+        };
+        Self {
+            key: key.to_owned(),
+            value: redact(key, value.to_owned()),
+            stages: (0..outcomes.len()).filter_map(stage).collect(),
+        }
+    }
+
+    fn lines(&self) -> Vec<Line> {
+        let line = |(at, it): (usize, &TrialStage)| {
+            let [start, running] = [it.reducers.start, it.reducers.likely_to_run].map(count_or_unknown);
+            let value = if at == 0 { self.value.clone() } else { String::new() };
+            [
+                value,
+                it.name.clone(),
+                start,
+                running,
+                or_unknown(it.bytes_each, size),
+                it.reducers.fit.map_or("", verdict).to_owned(),
+            ]
+            .into()
+        };
+        let none = self
+            .stages
+            .is_empty()
+            .then(|| [self.value.as_str(), "no reducers", "", "", "", ""].map(str::to_owned).into());
+        self.stages.iter().enumerate().map(line).chain(none).collect()
+    }
+}
+
+pub(super) fn verdict(fit: Fit) -> &'static str {
+    match fit {
+        Fit::Fine => "fine",
+        Fit::TooFew => "too few",
+        Fit::TooMany => "too many",
+    }
+}
+
+pub(super) fn render(trials: &[Trial], page: &mut Page) {
+    for of_key in trials.chunk_by(|a, b| a.key == b.key) {
+        page.heading(&format!("What if {} were", of_key[0].key));
+        page.table(
+            &["~Value", "Stage", ">Start", ">Likely to run", ">Bytes each", "Fit"],
+            of_key.iter().flat_map(Trial::lines).collect(),
+        );
+    }
+}

@@ -1,0 +1,97 @@
+//! Binds a table's scan or a statement to the source's tables.
+
+use std::sync::{Arc, LazyLock};
+
+use regex_lite::Regex;
+
+use super::script::Filled;
+use super::{Error, Made, Result, Script, Session};
+use crate::base::Span;
+use crate::catalog::{Table, TableName};
+use crate::hql::ast::{self, Statement};
+use crate::hql::{self, Piece, Problem};
+use crate::plan::{self, Context, Failure, Found, Prepared, Tables};
+use crate::settings::Tuning;
+use crate::source;
+
+/// Answers the planner's questions, and keeps a failure of the source apart from a fault in the statement.
+struct Lookup<'a> {
+    session: &'a mut Session,
+    failure: Option<source::Error>,
+}
+
+impl Tables for Lookup<'_> {
+    fn find(&mut self, name: &TableName) -> std::result::Result<Found, String> {
+        match self.session.made.get(name) {
+            Some(Made::Table) => return Ok(Found::ScriptTable),
+            Some(Made::View { query, columns, database }) => {
+                return Ok(Found::ScriptView {
+                    query: query.clone(),
+                    columns: columns.clone(),
+                    database: database.clone(),
+                });
+            }
+            None => {}
+        }
+        self.session.table(name).map(Found::Stored).map_err(|error| {
+            let message = error.to_string();
+            self.failure =
+                Some(error).filter(|it| matches!(it, source::Error::Metastore(_) | source::Error::Snapshot { .. }));
+            message
+        })
+    }
+}
+
+impl Session {
+    /// The inner error says why a valid statement has no plan.
+    pub(super) fn prepare_table(
+        &mut self,
+        table: &Arc<Table>,
+        filter: Option<&str>,
+        tuning: &Tuning,
+    ) -> Result<std::result::Result<Prepared, String>> {
+        let Some(filter) = filter else {
+            return self.prepare(&plan::whole_table_query(&table.name, None), tuning, None);
+        };
+        let script = Script::new("--where", filter.to_owned());
+        let filled = self.fill(&script, &Piece { span: Span::new(0, filter.len()), text: filter.to_owned() }, 1)?;
+        filled.require_variables()?;
+        let filter = parse_filter(filled.text()).map_err(|problem| filled.locate(problem))?;
+        self.prepare(&plan::whole_table_query(&table.name, Some(filter)), tuning, Some(&filled))
+    }
+
+    pub(super) fn prepare(
+        &mut self,
+        statement: &Statement,
+        tuning: &Tuning,
+        written: Option<&Filled>,
+    ) -> Result<std::result::Result<Prepared, String>> {
+        let (database, now) = (self.database.clone(), self.now);
+        let mut lookup = Lookup { session: self, failure: None };
+        match (plan::prepare(statement, &mut lookup, &Context { database: &database, tuning, now }), lookup.failure) {
+            (_, Some(failure)) => Err(failure.into()),
+            (Ok(prepared), _) => Ok(Ok(prepared)),
+            (Err(Failure::Unplannable(reason)), _) => Ok(Err(reason)),
+            (Err(Failure::Invalid(problem)), _) => Err(match written {
+                Some(filled) => filled.locate(problem),
+                None => Error::Request(problem.message),
+            }),
+        }
+    }
+}
+
+fn parse_filter(text: &str) -> std::result::Result<ast::Expr, Problem> {
+    static BARE_DATE: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new(r"(?:[=<>(,]|(?i:between|and)\s)\s*(\d{4}-\d\d-\d\d)(?:$|[\s),])").expect("the pattern is valid")
+    });
+    let is_quoted = |at: usize| text[..at].matches(['\'', '"']).count() % 2 == 1;
+    let date =
+        text.contains('-').then(|| BARE_DATE.captures(text)?.get(1)).flatten().filter(|date| !is_quoted(date.start()));
+    match date {
+        Some(date) => Err(Problem::new(
+            Span::new(date.start(), date.end()),
+            "without quotes this is a subtraction; quote the date, and the whole filter for the shell",
+        )),
+        None => hql::parse_expression(text),
+    }
+}

@@ -7,6 +7,8 @@ mod base;
 mod catalog;
 mod cli;
 mod estimate;
+#[cfg(any(fuzzing, test))]
+pub mod fuzzing;
 mod hql;
 mod lint;
 mod metastore;

@@ -64,6 +64,7 @@ struct GetTableRequest {
   1: string dbName
   2: string tblName
   3: ClientCapabilities capabilities
+  4: optional string catName
 }
 
 struct GetTableResult {
@@ -74,6 +75,7 @@ struct GetTablesRequest {
   1: string dbName
   2: list<string> tblNames
   3: ClientCapabilities capabilities
+  4: optional string catName
 }
 
 struct GetTablesResult {
@@ -96,6 +98,7 @@ struct GetPartitionsFilterSpec {
 }
 
 struct GetPartitionsRequest {
+  1: optional string catName
   2: string dbName
   3: string tblName
   7: GetProjectionsSpec projectionSpec
@@ -213,6 +216,7 @@ struct TableStatsRequest {
   1: string dbName
   2: string tblName
   3: list<string> colNames
+  4: optional string catName
   6: string engine
 }
 
@@ -225,6 +229,7 @@ struct PartitionsStatsRequest {
   2: string tblName
   3: list<string> colNames
   4: list<string> partNames
+  5: optional string catName
   7: string engine
 }
 
@@ -255,6 +260,7 @@ service ThriftHiveMetastore {
   string get_config_value(1: string name)
 
   list<string> get_all_databases()
+  list<string> get_databases(1: string pattern)
   Database get_database(1: string name) throws (1: NoSuchObjectException o1)
   list<string> get_all_tables(1: string db_name)
 

@@ -42,6 +42,7 @@ class Warehouse:
         self.release = RELEASES[line]
         self.dir = HOME / f"{name}-{line}"
         self.optimize = optimize
+        self.java_options: list[str] = []
         self._server: subprocess.Popen[bytes] | None = None
 
     @property
@@ -155,6 +156,7 @@ class Warehouse:
             "-Xmx1900m" if role == "client" else "-Xmx4g",  # local Tez keeps its heap size in an int
             "-XX:+UseSerialGC",
             *([] if self.optimize else ["-XX:TieredStopAtLevel=1"]),
+            *self.java_options,
             "-Dfile.encoding=UTF-8",
             "-Duser.timezone=UTC",
             f"-Dderby.stream.error.file={self.dir}/derby.log",

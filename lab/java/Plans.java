@@ -53,7 +53,7 @@ final class Plans {
     }
   }
 
-  /** Adds the number of tasks that ran, map tasks included, and the bytes that each edge carried. */
+  /** Adds the tasks that ran, in all and in each vertex, and the bytes that each edge carried. */
   private static void count(TezCounters counters, CommandProcessorResponse outcome, JSONObject answer) throws Exception {
     if (counters == null) {
       throw new IllegalStateException(String.valueOf(outcome));
@@ -66,6 +66,11 @@ final class Plans {
         edges.put(name, group.findCounter("OUTPUT_BYTES").getValue());
       }
     }
+    JSONObject vertices = new JSONObject();
+    for (List<String> row : SessionState.get().getProgressMonitor().rows()) { // name, mode, status, total, ...
+      vertices.put(row.get(0).replaceAll("[ .]+$", ""), Integer.parseInt(row.get(3)));
+    }
+    answer.put("vertex_tasks", vertices);
     answer.put("output_bytes", edges).put("tasks", counters.findCounter(DAGCounter.NUM_SUCCEEDED_TASKS).getValue());
   }
 

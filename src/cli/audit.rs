@@ -33,6 +33,9 @@ pub struct Args {
     /// A TOML file of these options; flags add to it or take its place
     #[arg(long, value_name = "FILE")]
     config: Option<PathBuf>,
+    /// List the files too, to find data that was copied in behind Hive's back
+    #[arg(long)]
+    check_files: bool,
     /// Report only what is new or worse since this snapshot
     #[arg(long, value_name = "SNAPSHOT")]
     baseline: Option<PathBuf>,
@@ -76,6 +79,7 @@ pub fn run(args: Args, common: &Common) -> Result<Status> {
     if !args.scope.include.is_empty() {
         config.include = args.scope.include;
     }
+    config.check_files |= args.check_files;
     config.ignore.extend(args.ignore);
     config.exclude.extend(args.scope.exclude);
     let fail_on = args.fail_on.or(config.fail_on).unwrap_or(FailOn::Error);

@@ -36,6 +36,7 @@ pub struct Config {
     pub include: Vec<String>,
     pub exclude: Vec<String>,
     pub fail_on: Option<FailOn>,
+    pub check_files: bool,
     thresholds: BTreeMap<String, toml::Value>,
 }
 
@@ -72,6 +73,12 @@ impl Config {
             limits.set(name, value).map_err(|message| anyhow!(message))?;
         }
         let tables = TableFilter { include: self.include, exclude: self.exclude };
-        Ok(AuditOptions { select: self.select, ignore: self.ignore, thresholds: limits, tables })
+        Ok(AuditOptions {
+            select: self.select,
+            ignore: self.ignore,
+            thresholds: limits,
+            tables,
+            checks_files: self.check_files,
+        })
     }
 }

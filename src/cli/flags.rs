@@ -8,7 +8,7 @@ use clap::{Args, ValueEnum};
 use crate::advice::DEFAULT_TARGET;
 use crate::base::number::parse_size;
 use crate::base::{Engine, HiveVersion};
-use crate::session::Aims;
+use crate::session::{Access, Aims};
 
 #[derive(Args)]
 pub struct Common {
@@ -24,6 +24,12 @@ pub struct Common {
     /// Use the built-in warehouse of a made-up shop
     #[arg(long, global = true, help_heading = "Source", conflicts_with_all = ["metastore", "snapshot"])]
     pub demo: bool,
+    /// The metastore's catalog [default: metastore.catalog.default, or hive]
+    #[arg(long, global = true, value_name = "NAME", help_heading = "Source")]
+    catalog: Option<String>,
+    /// A file system to list beside those that the configuration names, such as hdfs://HOST:8020 or s3a://BUCKET
+    #[arg(long, global = true, value_name = "URI", help_heading = "Source")]
+    file_system: Vec<String>,
     /// How long to wait for each reply
     #[arg(long, global = true, value_name = "SECONDS", default_value = "60", value_parser = seconds, help_heading = "Source")]
     pub timeout: Duration,
@@ -36,6 +42,16 @@ pub struct Common {
     /// Say how many calls the metastore got, and how long they took
     #[arg(long, short, global = true, help_heading = "Source")]
     pub verbose: bool,
+
+    /// The name that goes with HIVETUNE_PASSWORD, or that an HTTP metastore is told
+    #[arg(long, global = true, value_name = "NAME", help_heading = "Login")]
+    user: Option<String>,
+    /// Use TLS, and trust the authorities in this PEM file or Java trust store
+    #[arg(long, global = true, value_name = "FILE", help_heading = "Login")]
+    ca_file: Option<PathBuf>,
+    /// Let a password or token go unencrypted to another machine
+    #[arg(long, global = true, help_heading = "Login")]
+    allow_cleartext: bool,
 
     /// The database of tables that are named without one
     #[arg(long, global = true, value_name = "DB", help_heading = "Session")]
@@ -58,6 +74,22 @@ pub struct Common {
     /// mr, tez or spark [default: as the settings say, or else tez]
     #[arg(long, global = true, help_heading = "Session")]
     pub engine: Option<Engine>,
+}
+
+impl Common {
+    pub fn access(&self) -> Access {
+        Access {
+            uris: self.metastore.clone(),
+            catalog: self.catalog.clone(),
+            user: self.user.clone(),
+            ca_file: self.ca_file.clone(),
+            allows_cleartext: self.allow_cleartext,
+            file_systems: self.file_system.clone(),
+            timeout: self.timeout,
+            connections: self.connections.into(),
+            calls_per_second: self.max_rps,
+        }
+    }
 }
 
 #[derive(Args)]

@@ -1,6 +1,6 @@
 //! The questions that we ask a metastore, each in the form that its release understands.
 
-use super::{Client, Error};
+use super::{Client, Error, Fault};
 use crate::thrift::Outcome;
 use crate::thrift::api::*;
 
@@ -14,22 +14,43 @@ fn capabilities() -> ClientCapabilities {
     ClientCapabilities { values: vec![INSERT_ONLY_TABLES] }
 }
 
-fn partitions_request(database: &str, table: &str, names: &[String], columns: &[String]) -> PartitionsStatsRequest {
-    PartitionsStatsRequest {
-        db_name: database.into(),
-        tbl_name: table.into(),
-        col_names: columns.into(),
-        part_names: names.into(),
-        engine: STATS_ENGINE.into(),
-    }
-}
-
 /// Where a method returns an `Option`, None means that the table or database is not there.
 impl Client {
+    fn catalog(&self) -> Option<String> {
+        self.server.options.catalog.clone()
+    }
+
+    /// The older calls have no field for a catalog, and take it in the database's name.
+    fn qualified(&self, database: &str) -> String {
+        self.catalog().map_or(database.to_owned(), |catalog| format!("@{catalog}#{database}"))
+    }
+
+    fn partitions_request(
+        &self,
+        database: &str,
+        table: &str,
+        names: &[String],
+        columns: &[String],
+    ) -> PartitionsStatsRequest {
+        PartitionsStatsRequest {
+            cat_name: self.catalog(),
+            db_name: database.into(),
+            tbl_name: table.into(),
+            col_names: columns.into(),
+            part_names: names.into(),
+            engine: STATS_ENGINE.into(),
+        }
+    }
+
     /// The metastore's release. Both 2.3 and 3.1 call themselves `3.0`; only 3.1 has a database id.
     pub fn version(&mut self) -> Result<Option<String>, Error> {
         Ok(match self.greeting()?.as_deref() {
             Some("3.0") if self.try_call(GetMetastoreDbUuid {})?.is_some() => Some("3.1".into()),
+            Some("3.0") if self.catalog().is_some() => {
+                return Err(self.error(Fault::Mismatch(
+                    "this metastore is too old to have catalogs; leave the catalog out".into(),
+                )));
+            }
             Some("3.0") => Some("2.3".into()),
             other => other.map(str::to_owned),
         })
@@ -46,31 +67,46 @@ impl Client {
     }
 
     pub fn databases(&mut self) -> Result<Vec<String>, Error> {
-        Ok(self.call(GetAllDatabases {})?.unwrap_or_default())
+        let names = if self.catalog().is_some() {
+            self.call(GetDatabases { pattern: self.qualified("") })
+        } else {
+            self.call(GetAllDatabases {})
+        };
+        Ok(names?.unwrap_or_default())
     }
 
     pub fn table_names(&mut self, database: &str) -> Result<Option<Vec<String>>, Error> {
-        let names = self.call(GetAllTables { db_name: database.into() })?.unwrap_or_default();
+        let names = self.call(GetAllTables { db_name: self.qualified(database) })?.unwrap_or_default();
         // A missing database lists as empty.
-        let exists = !names.is_empty() || self.call(GetDatabase { name: database.into() })?.is_some();
+        let exists = !names.is_empty() || self.call(GetDatabase { name: self.qualified(database) })?.is_some();
         Ok(exists.then_some(names))
     }
 
     /// `get_table_req` is new in 2.3, and `get_table` is gone in 4.0.1.
     pub fn table(&mut self, database: &str, name: &str) -> Result<Option<Table>, Error> {
-        let req = GetTableRequest { db_name: database.into(), tbl_name: name.into(), capabilities: capabilities() };
+        let req = GetTableRequest {
+            cat_name: self.catalog(),
+            db_name: database.into(),
+            tbl_name: name.into(),
+            capabilities: capabilities(),
+        };
         match self.try_call(GetTableReq { req })? {
             Some(outcome) => Ok(self.settle::<GetTableReq>(outcome)?.map(|result| result.table)),
-            None => self.call(GetTable { dbname: database.into(), tbl_name: name.into() }),
+            None => self.call(GetTable { dbname: self.qualified(database), tbl_name: name.into() }),
         }
     }
 
     /// Tables that are not there are left out.
     pub fn tables(&mut self, database: &str, names: &[String]) -> Result<Vec<Table>, Error> {
-        let req = GetTablesRequest { db_name: database.into(), tbl_names: names.into(), capabilities: capabilities() };
+        let req = GetTablesRequest {
+            cat_name: self.catalog(),
+            db_name: database.into(),
+            tbl_names: names.into(),
+            capabilities: capabilities(),
+        };
         let tables = match self.try_call(GetTableObjectsByNameReq { req })? {
             Some(outcome) => self.settle::<GetTableObjectsByNameReq>(outcome)?.map(|result| result.tables),
-            None => self.call(GetTableObjectsByName { dbname: database.into(), tbl_names: names.into() })?,
+            None => self.call(GetTableObjectsByName { dbname: self.qualified(database), tbl_names: names.into() })?,
         };
         Ok(tables.unwrap_or_default())
     }
@@ -78,9 +114,10 @@ impl Client {
     /// Releases answer for a missing table in three different ways, so the table itself is asked for in doubt.
     pub fn partition_names(&mut self, database: &str, table: &str) -> Result<Option<Vec<String>>, Error> {
         // A limit of 0 means all on 2.3 and none later; -1 means all everywhere.
-        match self.call(GetPartitionNames { db_name: database.into(), tbl_name: table.into(), max_parts: -1 }) {
+        match self.call(GetPartitionNames { db_name: self.qualified(database), tbl_name: table.into(), max_parts: -1 })
+        {
             Ok(Some(names)) if !names.is_empty() => Ok(Some(names)),
-            Err(error) if !matches!(error.fault, super::Fault::Refused { .. }) => Err(error),
+            Err(error) if !matches!(error.fault, Fault::Refused { .. }) => Err(error),
             _ if self.table(database, table)?.is_none() => Ok(None),
             answer => answer.map(|names| Some(names.unwrap_or_default())),
         }
@@ -93,7 +130,11 @@ impl Client {
         table: &str,
         names: &[String],
     ) -> Result<Option<Vec<SlimPartition>>, Error> {
-        self.call(GetPartitionsByNames { db_name: database.into(), tbl_name: table.into(), names: names.into() })
+        self.call(GetPartitionsByNames {
+            db_name: self.qualified(database),
+            tbl_name: table.into(),
+            names: names.into(),
+        })
     }
 
     /// As `partitions`, but without locations, which lets a 4.0 metastore read and send a fifth as much.
@@ -104,6 +145,7 @@ impl Client {
         names: &[String],
     ) -> Result<Option<Vec<SlimPartition>>, Error> {
         let request = GetPartitionsRequest {
+            cat_name: self.catalog(),
             db_name: database.into(),
             tbl_name: table.into(),
             projection_spec: GetProjectionsSpec { field_list: vec!["values".into(), "parameters".into()] },
@@ -133,6 +175,7 @@ impl Client {
         columns: &[String],
     ) -> Result<Option<Vec<ColumnStatisticsObj>>, Error> {
         let request = TableStatsRequest {
+            cat_name: self.catalog(),
             db_name: database.into(),
             tbl_name: table.into(),
             col_names: columns.into(),
@@ -148,7 +191,7 @@ impl Client {
         names: &[String],
         columns: &[String],
     ) -> Result<Option<PartitionsStatsResult>, Error> {
-        self.call(GetPartitionsStatisticsReq { request: partitions_request(database, table, names, columns) })
+        self.call(GetPartitionsStatisticsReq { request: self.partitions_request(database, table, names, columns) })
     }
 
     /// The statistics that Hive's planner sees for these partitions together.
@@ -159,6 +202,6 @@ impl Client {
         names: &[String],
         columns: &[String],
     ) -> Result<Option<AggrStats>, Error> {
-        self.call(GetAggrStatsFor { request: partitions_request(database, table, names, columns) })
+        self.call(GetAggrStatsFor { request: self.partitions_request(database, table, names, columns) })
     }
 }

@@ -1,29 +1,30 @@
-//! One connection to a metastore, opened when it is first needed and again after a failure.
+//! One connection to a metastore, opened when it is first needed and again, perhaps to another host, after a failure.
 
 use std::collections::HashSet;
-use std::io::BufRead;
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
-use thrift::protocol::TBinaryOutputProtocol;
-
+use super::connection::Connection;
 use super::traffic::{Traffic, Usage};
-use super::{Error, Fault};
+use super::{Error, Fault, diagnosis};
 use crate::base::secret::redact_text;
-use crate::thrift::api::GetVersion;
-use crate::thrift::{BinaryReader, Call, Decoder, Outcome, read_reply, write_call};
-use crate::transport::{Channel, Endpoint};
+use crate::thrift::{Call, Outcome};
+use crate::transport::{Endpoint, Profile};
 
-/// The limit for one reply, on the wire and again once decoded. The names of two million partitions fit.
-const LARGEST_REPLY: usize = 256 << 20;
 /// Connecting and the first call take a working metastore no time, so they need not wait as long as a large reply.
 const GREETING_TIMEOUT: Duration = Duration::from_secs(10);
+/// The first and the longest pause between rounds of reconnecting.
+const PAUSES: (Duration, Duration) = (Duration::from_millis(100), Duration::from_secs(2));
 
 #[derive(Clone, Debug)]
 pub struct Options {
     /// Tried in this order.
     pub endpoints: Vec<Endpoint>,
-    /// For each call, from sending it to the end of its reply.
+    pub profile: Profile,
+    /// None for the default one.
+    pub catalog: Option<String>,
+    /// For each call, from sending it to the end of its reply. A long job also waits this long for a restart.
     pub timeout: Duration,
     pub connections: usize,
     pub calls_per_second: Option<f64>,
@@ -34,41 +35,58 @@ pub struct Server {
     pub options: Options,
     traffic: Traffic,
     unknown_methods: Mutex<HashSet<&'static str>>,
+    /// The position of the endpoint to try first.
+    preferred: AtomicUsize,
+    awaits_restarts: AtomicBool,
 }
 
 impl Server {
     pub fn new(options: Options) -> Arc<Self> {
-        Arc::new(Self { traffic: Traffic::new(options.calls_per_second), options, unknown_methods: Mutex::default() })
+        let (unknown_methods, preferred, awaits_restarts) = Default::default();
+        Arc::new(Self {
+            traffic: Traffic::new(options.calls_per_second),
+            options,
+            unknown_methods,
+            preferred,
+            awaits_restarts,
+        })
     }
 
     pub fn usage(&self) -> Usage {
         self.traffic.usage()
     }
+
+    /// For work that is too long to start again.
+    pub fn await_restarts(&self) {
+        self.awaits_restarts.store(true, Relaxed);
+    }
 }
 
 pub struct Client {
-    server: Arc<Server>,
-    channel: Option<Channel>,
-    endpoint: Endpoint,
-    /// What `getVersion` answered when the connection was opened.
-    greeting: Option<String>,
-    sequence: i32,
+    pub(super) server: Arc<Server>,
+    connection: Option<Connection>,
+    /// The position of the endpoint that was last used.
+    host: usize,
     /// How long the server took over the last call. Waiting for our turn is not counted.
     pub last_wait: Duration,
 }
 
 impl Client {
     pub fn new(server: Arc<Server>) -> Self {
-        let endpoint = server.options.endpoints[0].clone();
-        Self { server, channel: None, endpoint, greeting: None, sequence: 0, last_wait: Duration::ZERO }
+        Self { server, connection: None, host: 0, last_wait: Duration::ZERO }
     }
 
     pub fn endpoint(&self) -> &Endpoint {
-        &self.endpoint
+        &self.server.options.endpoints[self.host]
+    }
+
+    pub fn disconnect(&mut self) {
+        self.connection = None;
     }
 
     pub(super) fn greeting(&mut self) -> Result<Option<String>, Error> {
-        self.connect().map(|()| self.greeting.clone())
+        let connection = self.connect()?;
+        Ok(self.connection.insert(connection).greeting.clone())
     }
 
     /// None if the server lacks the method. It is then not asked again.
@@ -108,102 +126,75 @@ impl Client {
 
     /// Sends small calls together, so that they cost one round trip.
     pub(super) fn call_all<C: Call>(&mut self, calls: &[C]) -> Result<Vec<Outcome<C::Reply>>, Error> {
-        self.connect()?;
-        let together = if self.server.traffic.is_paced() { 1 } else { calls.len().max(1) };
-        let mut outcomes = Vec::with_capacity(calls.len());
-        for calls in calls.chunks(together) {
-            let timeout = self.server.options.timeout;
-            let Some(mut channel) = self.channel.take() else { break };
-            // After a fault the stream's position is unknown, so the channel is not put back.
-            let replies = self.exchange(&mut channel, calls, timeout, |_| Ok(()));
-            outcomes.extend(replies.map_err(|fault| self.error(fault))?);
-            self.channel = Some(channel);
+        let hosts = self.server.options.endpoints.len();
+        let (mut outcomes, mut failures) = (Vec::with_capacity(calls.len()), 0);
+        while outcomes.len() < calls.len() {
+            let mut connection = self.connect()?;
+            let left = &calls[outcomes.len()..];
+            let together = if connection.can_pipeline() && !self.server.traffic.is_paced() { left } else { &left[..1] };
+            self.server.traffic.await_turn();
+            let start = Instant::now();
+            let replies = connection.exchange(together, self.server.options.timeout);
+            self.last_wait = start.elapsed();
+            self.server.traffic.record(together.len(), self.last_wait);
+            // Every call only reads, and a reply counts only once it is whole, so asking again is safe.
+            let tries = match replies {
+                Ok(replies) => {
+                    outcomes.extend(replies);
+                    self.connection = Some(connection);
+                    continue;
+                }
+                Err(Fault::Closed(_) | Fault::Connect(_)) => hosts + 1,
+                Err(Fault::TimedOut { .. }) => hosts,
+                Err(_) => 1,
+            };
+            failures += 1;
+            _ = self.server.preferred.compare_exchange(self.host, (self.host + 1) % hosts, Relaxed, Relaxed);
+            if let (Err(fault), true) = (replies, failures >= tries) {
+                return Err(self.error(fault));
+            }
         }
         Ok(outcomes)
     }
 
-    fn connect(&mut self) -> Result<(), Error> {
-        let mut first_failure = None;
-        for endpoint in self.server.options.endpoints.clone() {
-            if self.channel.is_some() {
-                break;
-            }
-            self.endpoint = endpoint;
-            match self.open_and_greet() {
-                Ok(channel) => self.channel = Some(channel),
-                Err(fault) => _ = first_failure.get_or_insert(self.error(fault)),
-            }
+    /// The open connection, or else a new one to the first host that answers.
+    fn connect(&mut self) -> Result<Connection, Error> {
+        if let Some(connection) = self.connection.take() {
+            return Ok(connection);
         }
-        first_failure.filter(|_| self.channel.is_none()).map_or(Ok(()), Err)
-    }
-
-    fn open_and_greet(&mut self) -> Result<Channel, Fault> {
-        let timeout = self.server.options.timeout.min(GREETING_TIMEOUT);
-        let start = Instant::now();
-        let mut channel = Channel::open(&self.endpoint, timeout).map_err(Fault::Connect)?;
-        self.server.traffic.record(0, start.elapsed());
-        let not_a_metastore = |sign: &str| Err(Fault::NotAMetastore(sign.to_owned()));
-        match self.exchange(&mut channel, &[GetVersion {}], timeout, recognize).map(|mut outcomes| outcomes.pop()) {
-            Ok(Some(Outcome::UnknownMethod)) => {
-                return not_a_metastore("it is another Thrift service, as HiveServer2 is");
+        let (server, mut pause) = (self.server.clone(), PAUSES.0);
+        let Options { endpoints, profile, timeout, .. } = &server.options;
+        let (start, patience) = (Instant::now(), (*timeout).min(GREETING_TIMEOUT));
+        loop {
+            let mut failures = Vec::new();
+            for host in (0..endpoints.len()).cycle().skip(server.preferred.load(Relaxed)).take(endpoints.len()) {
+                let began = Instant::now();
+                let opened = Connection::open(&endpoints[host], profile, patience);
+                server.traffic.record(1, began.elapsed());
+                match opened {
+                    Ok(connection) => {
+                        server.preferred.store(host, Relaxed);
+                        self.host = host;
+                        return Ok(connection);
+                    }
+                    Err(fault) => failures.push((host, fault)),
+                }
             }
-            Ok(Some(Outcome::Value(version))) => self.greeting = Some(version),
-            Ok(_) => self.greeting = None,
-            Err(Fault::Closed(_)) => return not_a_metastore("it hung up, as a server that wants a login does"),
-            Err(Fault::TimedOut { after, .. }) => {
-                let why = format!("it accepted the connection and then timed out after {} s", after.as_secs_f64());
-                return Err(Fault::Connect(std::io::Error::other(why)));
+            // A host that refuses us says more than one that is down.
+            let (host, fault) = failures
+                .into_iter()
+                .min_by_key(|(_, fault)| matches!(fault, Fault::Connect(_)))
+                .expect("there is an endpoint");
+            if fault.is_final() || !server.awaits_restarts.load(Relaxed) || start.elapsed() + pause > *timeout {
+                self.host = host;
+                return Err(self.error(diagnosis::explain(fault, &endpoints[host], profile, patience)));
             }
-            Err(Fault::NotAMetastore(sign)) => return not_a_metastore(&sign),
-            Err(_) => return not_a_metastore("its answer is not Thrift"),
+            std::thread::sleep(pause);
+            pause = (pause * 2).min(PAUSES.1);
         }
-        Ok(channel)
     }
 
-    /// `inspect` sees the first bytes that come back.
-    fn exchange<C: Call>(
-        &mut self,
-        channel: &mut Channel,
-        calls: &[C],
-        timeout: Duration,
-        inspect: fn(&[u8]) -> Result<(), Fault>,
-    ) -> Result<Vec<Outcome<C::Reply>>, Fault> {
-        let fault = |error: thrift::Error| Fault::from_thrift(error, C::METHOD, timeout);
-        let sequences = self.sequence + 1..=self.sequence + calls.len() as i32;
-        self.sequence = *sequences.end();
-        let mut messages = vec![Vec::new(); calls.len()];
-        for ((call, sequence), bytes) in calls.iter().zip(sequences.clone()).zip(&mut messages) {
-            write_call(&mut TBinaryOutputProtocol::new(bytes, true), call, sequence).map_err(fault)?;
-        }
-        self.server.traffic.await_turn();
-        let start = Instant::now();
-        let mut converse = || {
-            channel.send(&messages, timeout).map_err(|error| fault(error.into()))?;
-            inspect(channel.replies().fill_buf().map_err(|error| fault(error.into()))?)?;
-            let read = |sequence| {
-                let reader = BinaryReader::new(channel.replies(), LARGEST_REPLY);
-                read_reply::<C, _>(Decoder::new(reader, LARGEST_REPLY), sequence).map_err(fault)
-            };
-            sequences.clone().map(read).collect()
-        };
-        let outcomes = converse();
-        self.last_wait = start.elapsed();
-        self.server.traffic.record(calls.len(), self.last_wait);
-        outcomes
+    pub(super) fn error(&self, fault: Fault) -> Error {
+        Error { endpoint: self.endpoint().to_string(), fault }
     }
-
-    fn error(&self, fault: Fault) -> Error {
-        Error { endpoint: self.endpoint.clone(), fault }
-    }
-}
-
-/// Names a foreign protocol by its first bytes.
-fn recognize(answer: &[u8]) -> Result<(), Fault> {
-    let sign = match answer {
-        [b'H', b'T', b'T', b'P', ..] => "it answered in HTTP",
-        [0x15, 0x03, ..] => "it wants TLS",
-        [0x03 | 0x04, 0, 0, ..] => "it wants a SASL login",
-        _ => return Ok(()),
-    };
-    Err(Fault::NotAMetastore(sign.to_owned()))
 }

@@ -5,12 +5,12 @@ use std::time::Duration;
 
 use thrift::{ProtocolErrorKind, TransportErrorKind};
 
-use crate::transport::Endpoint;
+use crate::transport;
 
 #[derive(Debug, thiserror::Error)]
 #[error("{endpoint}: {fault}")]
 pub struct Error {
-    pub endpoint: Endpoint,
+    pub endpoint: String,
     pub fault: Fault,
 }
 
@@ -18,8 +18,9 @@ pub struct Error {
 pub enum Fault {
     #[error("cannot connect: {}; {}", describe_connect_failure(.0), ADDRESS_HINT)]
     Connect(io::Error),
-    #[error("{0}, so this is not a metastore that speaks plain Thrift; {ADDRESS_HINT}")]
-    NotAMetastore(String),
+    /// The server and our settings do not agree, or it refuses the login.
+    #[error("{0}")]
+    Mismatch(String),
     #[error("no full reply to {method} within {} s; if the metastore is just busy, raise --timeout", .after.as_secs_f64())]
     TimedOut { method: &'static str, after: Duration },
     #[error("the connection closed during {0}; the metastore's log may say why")]
@@ -43,11 +44,25 @@ fn describe_connect_failure(error: &io::Error) -> String {
 }
 
 impl Fault {
+    pub(super) fn from_transport(error: transport::Error, method: &'static str, timeout: Duration) -> Self {
+        match error {
+            transport::Error::Unreachable(cause) => Fault::Connect(cause),
+            transport::Error::Handshake(cause) => Self::from_thrift(cause.into(), method, timeout),
+            transport::Error::Denied(message) => Fault::Mismatch(message),
+        }
+    }
+
+    /// Whether trying again can change nothing.
+    pub(super) fn is_final(&self) -> bool {
+        matches!(self, Fault::Mismatch(_))
+    }
+
     pub(super) fn from_thrift(error: thrift::Error, method: &'static str, timeout: Duration) -> Self {
         match error {
             thrift::Error::Transport(it) if it.kind == TransportErrorKind::TimedOut => {
                 Fault::TimedOut { method, after: timeout }
             }
+            thrift::Error::Transport(it) if it.message.contains("too large") => Fault::TooLarge(method),
             thrift::Error::Transport(_) => Fault::Closed(method),
             thrift::Error::Protocol(it) if it.kind == ProtocolErrorKind::SizeLimit => Fault::TooLarge(method),
             thrift::Error::Protocol(it) => Fault::Malformed { method, what: it.message },
@@ -57,6 +72,6 @@ impl Fault {
 
     /// Whether the server itself is out of reach, as opposed to one request having failed.
     pub fn is_fatal(&self) -> bool {
-        matches!(self, Fault::Connect(_) | Fault::NotAMetastore(_))
+        matches!(self, Fault::Connect(_) | Fault::Mismatch(_))
     }
 }

@@ -2,8 +2,12 @@
 
 mod calls;
 mod client;
+mod connection;
+mod diagnosis;
 mod error;
 mod traffic;
 
 pub use client::{Client, Options, Server};
+#[cfg(any(fuzzing, test))]
+pub use connection::read as read_reply;
 pub use error::{Error, Fault};

@@ -2,17 +2,19 @@
 //! old count and clears the mark.
 //!
 //! Hive sizes its shuffles from the old figures all the same. The opposite does not hold: files that are copied in
-//! leave the mark set, so "marked accurate" is no proof.
+//! leave the mark set, so "marked accurate" is no proof. `audit --check-files` finds those.
 //!
 //! Fix: `ANALYZE TABLE .. COMPUTE STATISTICS`.
 
 use super::{Observation, Repair, Severity, Subject, affected};
-use crate::catalog::{FileFormat, Part, RowState};
+use crate::catalog::{FileFormat, Listing, Part, RowState};
 
 /// A smaller difference changes no plan much.
 const TOLERANCE: f64 = 1.1;
 /// Header lines, and the like.
 const SLACK_BYTES: f64 = 4096.0;
+
+const LARGEST_MARKER: i64 = 8;
 
 pub fn check(subject: &Subject) -> Option<Observation> {
     let is_outgrown = |part: &Part| is_outgrown(part, subject);
@@ -25,9 +27,13 @@ pub fn check(subject: &Subject) -> Option<Observation> {
 fn is_outgrown(part: &Part, subject: &Subject) -> bool {
     let exceeds = |a: i64, b: i64| a as f64 > b as f64 * TOLERANCE + SLACK_BYTES;
     let listed = part.listing().zip(part.stats.total_bytes.known());
+    // However small a new file is, COUNT(*) misses its rows. Markers such as `_SUCCESS` hold next to nothing.
+    let has_new_files = |listing: Listing, total: i64| {
+        part.stats.files.known().is_some_and(|files| listing.files > files && (listing.bytes - total) / (listing.files - files) > LARGEST_MARKER)
+    };
     // A delimited file is its raw size plus a line end, of one or two bytes, for each row. Compressed, it is less.
     let is_delimited = subject.selection.table.format() == FileFormat::Text && super::repair::can_measure_raw_size(subject);
     let written = part.stats.raw_bytes.positive().zip(part.stats.rows.positive()).map(|(raw, rows)| raw.saturating_add(rows.saturating_mul(2)));
-    listed.is_some_and(|(listing, total)| exceeds(listing.bytes, total) || exceeds(total, listing.bytes))
+    listed.is_some_and(|(listing, total)| exceeds(listing.bytes, total) || exceeds(total, listing.bytes) || has_new_files(listing, total))
         || is_delimited && part.file_bytes().zip(written).is_some_and(|(files, written)| exceeds(files, written))
 }

@@ -25,6 +25,8 @@ pub struct AuditOptions {
     pub ignore: Vec<String>,
     pub thresholds: Thresholds,
     pub tables: TableFilter,
+    /// Whether to list every location, and hold the statistics against what is there.
+    pub checks_files: bool,
 }
 
 /// Patterns with `*` and `?`. One without a dot matches the table's name in any database.
@@ -107,6 +109,7 @@ impl Session {
             progress(done, all);
             Ok(())
         })?;
+        audit.context.notes.extend(self.source.notes());
         audit.rank();
         Ok(audit)
     }
@@ -145,7 +148,7 @@ impl Auditor<'_> {
     fn depth(&self) -> Depth {
         Depth {
             parameters: false,
-            list: List::None,
+            list: if self.options.checks_files { List::All } else { List::None },
             columns: if self.uses_column_stats() { Columns::IfMarked } else { Columns::None },
         }
     }

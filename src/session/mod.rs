@@ -1,5 +1,6 @@
 //! A source together with a Hive session's state. This is where reading and the pure modules meet.
 
+mod access;
 mod advise;
 mod audit;
 mod describe;
@@ -12,6 +13,7 @@ mod snapshot;
 use std::collections::HashMap;
 use std::sync::Arc;
 
+pub use access::Access;
 pub use advise::Request;
 pub use audit::{AuditOptions, TableFilter};
 use chrono::NaiveDateTime;
@@ -159,7 +161,15 @@ impl Session {
             source: self.about.label.clone(),
             hive_version: version.to_string(),
             release: release.to_string(),
-            notes: self.settings.warnings().iter().chain(&self.warnings).cloned().chain(notes).collect(),
+            notes: self
+                .settings
+                .warnings()
+                .iter()
+                .chain(&self.warnings)
+                .cloned()
+                .chain(self.source.notes())
+                .chain(notes)
+                .collect(),
         }
     }
 }

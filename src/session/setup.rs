@@ -28,6 +28,37 @@ pub struct Setup {
     pub init_scripts: Vec<Script>,
 }
 
+impl Default for Setup {
+    fn default() -> Self {
+        let (
+            version,
+            engine,
+            database,
+            default_database,
+            environment,
+            site_files,
+            printed,
+            hiveconf,
+            hivevar,
+            init_scripts,
+        ) = Default::default();
+        let load = |_: &Path| Err(io::ErrorKind::Unsupported.into());
+        Self {
+            version,
+            engine,
+            database,
+            default_database,
+            environment,
+            site_files,
+            load,
+            printed,
+            hiveconf,
+            hivevar,
+            init_scripts,
+        }
+    }
+}
+
 impl Setup {
     /// The layers below the init scripts. `reported` are the metastore's values, with its own release.
     pub fn settings(

@@ -13,6 +13,7 @@ use std::sync::Arc;
 
 pub use depth::{Columns, Depth, List};
 pub use error::Error;
+pub use files::FileSystems;
 pub use live::Live;
 pub use lookup::{require_table, require_table_names};
 pub use pasted::Pasted;
@@ -56,6 +57,11 @@ pub type Sink<'a> = dyn FnMut(std::result::Result<Selection, Unreadable>) -> Res
 pub trait Source {
     /// `keys` are the settings of interest.
     fn about(&mut self, keys: &[&str]) -> Result<About>;
+
+    /// What the reading so far has had to do without.
+    fn notes(&self) -> Vec<String> {
+        Vec::new()
+    }
 
     fn databases(&mut self) -> Result<Vec<String>>;
 

@@ -12,7 +12,7 @@ use super::wire::{malformed, too_large};
 
 const VERSION_1: [u8; 2] = [0x80, 0x01];
 /// Far above any name, parameter or view text that a metastore can store.
-const LONGEST_STRING: usize = 64 << 20;
+pub const LONGEST_STRING: usize = 64 << 20;
 
 pub struct BinaryReader<R> {
     input: R,

@@ -5,7 +5,7 @@ mod message;
 mod text_map;
 mod wire;
 
-pub use binary::BinaryReader;
+pub use binary::{BinaryReader, LONGEST_STRING};
 pub use message::{Call, Outcome, read_reply, write_call};
 pub use text_map::TextMap;
 pub use wire::{Decoder, Pairs};

@@ -1,34 +1,110 @@
 //! Carries messages to a metastore and back. Knows nothing of what they say.
 
 mod endpoint;
+mod frames;
+mod gssapi;
+mod http;
+mod profile;
+pub mod sasl;
 mod socket;
+mod tls;
 
-use std::io::{self, BufRead, BufReader, Write};
+use std::io::{self, BufRead, BufReader, Read, Write};
 use std::time::Duration;
 
-pub use endpoint::Endpoint;
-use socket::Socket;
+pub use endpoint::{Endpoint, Scheme};
+pub use frames::Frames;
+pub use profile::{Login, Profile, Protection, Secret};
+use socket::{Deadline, Socket};
+pub use tls::{Trust, cryptography};
 
 const READ_BUFFER: usize = 64 << 10;
 
+/// Why a connection could not be opened, or an HTTP call was turned down.
+#[derive(Debug, thiserror::Error)]
+pub enum Error {
+    /// Nothing could be reached. Another try may succeed.
+    #[error(transparent)]
+    Unreachable(io::Error),
+    /// The server hung up or fell silent in the handshake, as it does when it expects another.
+    #[error(transparent)]
+    Handshake(io::Error),
+    /// A refusal that trying again cannot change, with what to do about it.
+    #[error("{0}")]
+    Denied(String),
+}
+
+pub trait Stream: Read + Write + Send {}
+
+impl<T: Read + Write + Send> Stream for T {}
+
 /// An open connection.
-pub struct Channel {
-    stream: BufReader<Socket>,
+pub struct Channel(Carrier);
+
+enum Carrier {
+    Stream(BufReader<Box<dyn Stream>>, Deadline),
+    Http(Box<http::Caller>),
 }
 
 impl Channel {
-    pub fn open(endpoint: &Endpoint, timeout: Duration) -> io::Result<Self> {
-        Ok(Self { stream: BufReader::with_capacity(READ_BUFFER, Socket::connect(endpoint, timeout)?) })
+    /// Connects, and logs in as the profile says. It never tries a weaker way.
+    pub fn open(endpoint: &Endpoint, profile: &Profile, timeout: Duration) -> Result<Self, Error> {
+        profile.check_secrecy(endpoint)?;
+        if endpoint.scheme != Scheme::Thrift {
+            return Ok(Self(Carrier::Http(Box::new(http::Caller::new(endpoint, profile, timeout)?))));
+        }
+        let (stream, deadline) = connect(endpoint, profile, timeout)?;
+        let stream: Box<dyn Stream> = match &profile.login {
+            Login::Password { user, password } => Box::new(sasl::log_in(stream, sasl::Plain::new(user, password))?),
+            Login::Kerberos { principal, protection } => {
+                let principal = principal.replace("_HOST", &endpoint.host.to_lowercase());
+                Box::new(sasl::log_in(stream, sasl::Kerberos::new(&principal, protection)?)?)
+            }
+            _ if profile.is_framed => Box::new(Frames::new(stream, None)),
+            _ => stream,
+        };
+        Ok(Self(Carrier::Stream(BufReader::with_capacity(READ_BUFFER, stream), deadline)))
+    }
+
+    /// Whether several messages may be sent before the first reply is read.
+    pub fn can_pipeline(&self) -> bool {
+        matches!(self.0, Carrier::Stream(..))
     }
 
     /// Sends messages, and allows `timeout` for all of their replies.
-    pub fn send(&mut self, messages: &[Vec<u8>], timeout: Duration) -> io::Result<()> {
-        let socket = self.stream.get_mut();
-        socket.allow(timeout);
-        socket.write_all(&messages.concat())
+    pub fn send(&mut self, messages: &[Vec<u8>], timeout: Duration) -> Result<(), Error> {
+        match &mut self.0 {
+            Carrier::Http(caller) => caller.post(messages.concat(), timeout),
+            Carrier::Stream(stream, deadline) => {
+                deadline.allow(timeout);
+                let stream = stream.get_mut();
+                messages
+                    .iter()
+                    .try_for_each(|message| stream.write_all(message))
+                    .and_then(|()| stream.flush())
+                    .map_err(Error::Handshake)
+            }
+        }
     }
 
-    pub fn replies(&mut self) -> &mut impl BufRead {
-        &mut self.stream
+    pub fn replies(&mut self) -> &mut dyn BufRead {
+        match &mut self.0 {
+            Carrier::Stream(stream, _) => stream,
+            Carrier::Http(caller) => &mut caller.reply,
+        }
     }
+}
+
+fn connect(endpoint: &Endpoint, profile: &Profile, timeout: Duration) -> Result<(Box<dyn Stream>, Deadline), Error> {
+    let (socket, deadline) = Socket::connect(endpoint, timeout).map_err(Error::Unreachable)?;
+    let stream: Box<dyn Stream> = match &profile.trust {
+        Some(trust) => Box::new(trust.secure(socket, &endpoint.host)?),
+        None => Box::new(socket),
+    };
+    Ok((stream, deadline))
+}
+
+/// The login that a server wants, found without sending any credential. None if it speaks no SASL.
+pub fn wanted_login(endpoint: &Endpoint, profile: &Profile, timeout: Duration) -> Option<sasl::Wanted> {
+    sasl::probe(connect(endpoint, profile, timeout).ok()?.0)
 }

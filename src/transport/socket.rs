@@ -2,38 +2,46 @@
 
 use std::io::{self, ErrorKind, Read, Write};
 use std::net::{TcpStream, ToSocketAddrs};
+use std::sync::{Arc, Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
 use super::Endpoint;
 
-/// The deadline covers a whole exchange, so a reply that trickles in cannot outlast it.
+/// It covers a whole exchange, so a reply that trickles in cannot outlast it. Whoever sends sets it, from above
+/// the layers that wrap the socket.
+#[derive(Clone)]
+pub struct Deadline(Arc<Mutex<Instant>>);
+
+impl Deadline {
+    pub fn allow(&self, timeout: Duration) {
+        *self.0.lock().unwrap_or_else(PoisonError::into_inner) = Instant::now() + timeout;
+    }
+
+    fn time_left(&self) -> io::Result<Option<Duration>> {
+        let left = self.0.lock().unwrap_or_else(PoisonError::into_inner).saturating_duration_since(Instant::now());
+        if left.is_zero() { Err(ErrorKind::TimedOut.into()) } else { Ok(Some(left)) }
+    }
+}
+
 pub struct Socket {
     stream: TcpStream,
-    deadline: Instant,
+    deadline: Deadline,
 }
 
 impl Socket {
-    pub fn connect(endpoint: &Endpoint, timeout: Duration) -> io::Result<Self> {
+    pub fn connect(endpoint: &Endpoint, timeout: Duration) -> io::Result<(Self, Deadline)> {
         let mut failure = io::Error::from(ErrorKind::AddrNotAvailable);
         for address in (endpoint.host.as_str(), endpoint.port).to_socket_addrs()? {
             match TcpStream::connect_timeout(&address, timeout) {
                 Ok(stream) => {
                     stream.set_nodelay(true)?;
-                    return Ok(Self { stream, deadline: Instant::now() + timeout });
+                    let deadline = Deadline(Arc::new(Mutex::new(Instant::now() + timeout)));
+                    return Ok((Self { stream, deadline: deadline.clone() }, deadline));
                 }
                 Err(error) => failure = error,
             }
         }
         Err(failure)
-    }
-
-    pub fn allow(&mut self, timeout: Duration) {
-        self.deadline = Instant::now() + timeout;
-    }
-
-    fn time_left(&self) -> io::Result<Option<Duration>> {
-        let left = self.deadline.saturating_duration_since(Instant::now());
-        if left.is_zero() { Err(ErrorKind::TimedOut.into()) } else { Ok(Some(left)) }
     }
 }
 
@@ -44,14 +52,14 @@ fn name_timeout(error: io::Error) -> io::Error {
 
 impl Read for Socket {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        self.stream.set_read_timeout(self.time_left()?)?;
+        self.stream.set_read_timeout(self.deadline.time_left()?)?;
         self.stream.read(buffer).map_err(name_timeout)
     }
 }
 
 impl Write for Socket {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        self.stream.set_write_timeout(self.time_left()?)?;
+        self.stream.set_write_timeout(self.deadline.time_left()?)?;
         self.stream.write(bytes).map_err(name_timeout)
     }
 

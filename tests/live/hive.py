@@ -18,6 +18,7 @@ METASTORE = {
     "mapreduce.client.completion.pollinterval": "50",
 }
 
+is_full = False
 line = warehouse = session = None
 
 

@@ -16,8 +16,9 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--release", choices=RELEASES, action="append")
     parser.add_argument("-k", metavar="TEXT", help="only the tests whose names hold this")
+    parser.add_argument("--full", action="store_true", help="every login on every release, not just on one")
     options = parser.parse_args()
-    failed = []
+    failed, hive.is_full = [], options.full
     for line in options.release or RELEASES:
         print(f"== Hive {line}", file=sys.stderr, flush=True)
         with hive.started(line):

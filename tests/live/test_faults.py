@@ -1,11 +1,13 @@
 """Faults in the middle of an audit or a snapshot."""
 
+import itertools
 import json
 import re
 import signal
 import subprocess
 import tempfile
 import threading
+import time
 import unittest
 from pathlib import Path
 
@@ -77,3 +79,35 @@ class Faults(unittest.TestCase):
                 hivetune.output(*command, "--metastore", uri)
         self.assertIn(b"get_partition_names", calls)
         self.assertEqual([call for call in calls if not call.startswith(b"get")], [])
+
+    def test_dead_stalled_and_dying_hosts_are_passed_over(self):
+        expected, released, calls = hive.report("audit", "shop")["tables"], threading.Event(), itertools.count()
+        with (
+            proxy(hive.warehouse.port, lambda _: released.wait()) as stalled,
+            proxy(hive.warehouse.port, lambda _: next(calls) < 6) as dying,
+        ):
+            uris = f"thrift://127.0.0.1:1,{stalled},{dying},{hive.warehouse.uri}"
+            report = hivetune.report("audit", "shop", "--metastore", uris, "--timeout=3")
+            released.set()
+        self.assertGreater(next(calls), 6)
+        self.assertEqual(report["tables"], expected)
+
+    def test_a_restart_in_mid_audit_gives_the_same_totals(self):
+        expected, port, once = hive.report("audit", "shop")["tables"], hive.warehouse.port, threading.Lock()
+
+        def restart():
+            hive.warehouse.stop()
+            hive.warehouse.start(hive.METASTORE, port=port)
+
+        restarting = threading.Thread(target=restart)
+
+        def at_the_partitions(request):
+            if b"get_partitions" in request and once.acquire(blocking=False):
+                restarting.start()
+                while hive.warehouse.port and restarting.is_alive():
+                    time.sleep(0.01)
+            return True
+
+        status, report = audit("shop", at_the_partitions)
+        restarting.join()
+        self.assertEqual((status, report["tables"]), (0, expected))

@@ -16,8 +16,8 @@ NEW_IN_4 = {
     *f"{SLIM_REPLIES} get_partitions_with_specs Timestamp TimestampColumnStatsData".split(),
     *["TableStatsRequest.engine", "PartitionsStatsRequest.engine", "ColumnStatisticsData.timestampStats"],
 }
-ABSENT = {
-    "2.3": NEW_IN_4 | {"get_metastore_db_uuid"},
+CATALOGS = {f"{name}Request.catName" for name in ("GetTable", "GetTables", "TableStats", "PartitionsStats")}
+ABSENT = {"2.3": NEW_IN_4 | CATALOGS | {"get_metastore_db_uuid"},
     "3.1": NEW_IN_4,
     "4.0": {"get_table", "get_table_objects_by_name"},
 }

@@ -5,11 +5,14 @@ use std::sync::Arc;
 use super::convert;
 use crate::catalog::{ColumnSummary, Part, StatsByColumn, Table, aggregate_columns};
 use crate::metastore::{Client, Error, Fault};
-use crate::source::{Columns, Depth, files};
+use crate::source::{Columns, Depth, FileSystems};
 
 /// Hive names all of a query's partitions in one request for their combined statistics. PostgreSQL takes no more
 /// than 32,767 values in a statement, so above this we ask in pieces and combine the answers.
 const MOST_PARTITIONS_COMBINED: usize = 20_000;
+
+/// When a batch this small fails, its size is not the cause.
+const SMALLEST_RETRY: usize = 16;
 
 pub enum Job {
     Tables {
@@ -38,8 +41,28 @@ pub enum Answer {
 }
 
 impl Job {
-    /// None if the table has been dropped.
-    pub fn run(&mut self, client: &mut Client, depth: &Depth) -> Result<Option<Answer>, Error> {
+    /// None if the table has been dropped. A server that is shutting down refuses calls before it hangs up, so a
+    /// refusal that would cost us a table is tried once more on a new connection.
+    pub fn run(&mut self, client: &mut Client, depth: &Depth, files: &FileSystems) -> Result<Option<Answer>, Error> {
+        match self.attempt(client, depth, files) {
+            Err(Error { fault: Fault::Refused { .. }, .. }) if !self.can_be_split() => {
+                client.disconnect();
+                self.attempt(client, depth, files)
+            }
+            outcome => outcome,
+        }
+    }
+
+    /// Whether asking for less at once might get past a failure.
+    pub fn can_be_split(&self) -> bool {
+        match self {
+            Job::Tables { names, .. } => names.len() > 1,
+            Job::Partitions { names, .. } => names.len() > SMALLEST_RETRY,
+            Job::PartitionNames(_) | Job::Finish { .. } => false,
+        }
+    }
+
+    fn attempt(&mut self, client: &mut Client, depth: &Depth, files: &FileSystems) -> Result<Option<Answer>, Error> {
         Ok(match self {
             Job::Tables { database, names } => {
                 Some(Answer::Tables(client.tables(database, names)?.into_iter().map(convert::table).collect()))
@@ -51,7 +74,7 @@ impl Job {
                 partitions(client, table, names, *slim, depth)?.map(Answer::Partitions)
             }
             Job::Finish { table, parts } => {
-                list_files(table, parts, depth);
+                list_files(table, parts, depth, files);
                 match depth.column_names(table, parts) {
                     Some(columns) => {
                         summary(client, table, parts, &columns, depth)?.map(|it| Answer::Finished(Some(it)))
@@ -89,12 +112,11 @@ fn partitions(
     Ok(Some(parts))
 }
 
-fn list_files(table: &Table, parts: &mut [Part], depth: &Depth) {
-    for part in parts.iter_mut().filter(|part| depth.lists(table, part)) {
-        if let Some(detail) = &mut part.detail {
-            detail.listing = detail.location.as_deref().and_then(files::list);
-        }
-    }
+fn list_files(table: &Table, parts: &mut [Part], depth: &Depth, files: &FileSystems) {
+    let wanted = parts.iter_mut().filter(|part| depth.lists(table, part));
+    let details: Vec<_> = wanted.filter_map(|part| part.detail.as_mut()).collect();
+    let listings = files.list(&details.iter().map(|it| it.location.as_deref().unwrap_or_default()).collect::<Vec<_>>());
+    details.into_iter().zip(listings).for_each(|(detail, listing)| detail.listing = listing);
 }
 
 fn summary(

@@ -7,7 +7,7 @@ mod survey;
 
 use std::sync::Arc;
 
-use super::{About, Depth, Error, Result, Sink, Source};
+use super::{About, Depth, Error, FileSystems, Result, Sink, Source};
 use crate::base::secret::redact;
 use crate::catalog::{Selection, Table, TableName};
 use crate::metastore::{Client, Options, Server};
@@ -18,14 +18,15 @@ const PARTITION_LIMIT: &str = "hive.metastore.limit.partition.request";
 
 pub struct Live {
     server: Arc<Server>,
+    files: Arc<FileSystems>,
     /// Connections that are not in use.
     idle: Vec<Client>,
     partition_limit: Option<usize>,
 }
 
 impl Live {
-    pub fn new(server: Arc<Server>) -> Self {
-        Self { server, idle: Vec::new(), partition_limit: None }
+    pub fn new(server: Arc<Server>, files: FileSystems) -> Self {
+        Self { server, files: files.into(), idle: Vec::new(), partition_limit: None }
     }
 
     fn client(&mut self) -> &mut Client {
@@ -50,6 +51,10 @@ impl Source for Live {
             About { label: client.endpoint().to_string(), version, version_basis: super::REPORTED, settings };
         self.partition_limit = about.settings.remove(PARTITION_LIMIT).and_then(|limit| limit.trim().parse().ok());
         Ok(about)
+    }
+
+    fn notes(&self) -> Vec<String> {
+        self.files.notes()
     }
 
     fn databases(&mut self) -> Result<Vec<String>> {
@@ -80,6 +85,7 @@ impl Source for Live {
     }
 
     fn survey(&mut self, tables: Vec<TableName>, depth: &Depth, sink: &mut Sink<'_>) -> Result<()> {
+        self.server.await_restarts();
         Survey::new(self, depth, &|_| true, sink).read_all(tables)
     }
 }

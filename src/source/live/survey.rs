@@ -21,8 +21,6 @@ const TABLE_BATCH: (usize, usize) = (50, 100);
 const PARTITION_BATCH: (usize, usize) = (1000, 2500);
 /// Each partition brings a statistic for every column.
 const PARTITION_BATCH_WITH_COLUMNS: (usize, usize) = (300, 1000);
-/// When a batch this small fails, its size is not the cause.
-const SMALLEST_RETRY: usize = 16;
 /// A metastore on PostgreSQL sends a slim partition in a twentieth of this. One on Derby needs longer than this,
 /// and is several times quicker with the full call.
 const SLOW_SLIM_PARTITION: Duration = Duration::from_micros(700);
@@ -93,8 +91,8 @@ impl<'a, 's> Survey<'a, 's> {
             while workers.len() < self.live.options().connections {
                 let Some(mut job) = self.next_job() else { break };
                 let mut client = self.live.idle.pop().unwrap_or_else(|| Client::new(self.live.server.clone()));
-                let depth = self.depth.clone();
-                workers.spawn_blocking(move || (job.run(&mut client, &depth), job, client));
+                let (depth, files) = (self.depth.clone(), self.live.files.clone());
+                workers.spawn_blocking(move || (job.run(&mut client, &depth, &files), job, client));
             }
             let Some(done) = workers.join_next().await else { return Ok(()) };
             let (outcome, job, client) = done.unwrap_or_else(|error| std::panic::resume_unwind(error.into_panic()));
@@ -201,13 +199,14 @@ impl<'a, 's> Survey<'a, 's> {
 
     /// A batch that failed is asked for again in smaller ones, which gets under a limit and singles out a bad table.
     fn retry(&mut self, job: Job, error: metastore::Error) -> Result<()> {
+        let can_be_split = job.can_be_split();
         match job {
             _ if error.fault.is_fatal() => return Err(error.into()),
-            Job::Tables { database, names } if names.len() > 1 => {
+            Job::Tables { database, names } if can_be_split => {
                 let pieces = names.chunks(names.len().div_ceil(4));
                 self.ready.extend(pieces.map(|names| Job::Tables { database: database.clone(), names: names.into() }));
             }
-            Job::Partitions { table, names, .. } if names.len() > SMALLEST_RETRY => {
+            Job::Partitions { table, names, .. } if can_be_split => {
                 if let Some(open) = self.open.get_mut(&table.name) {
                     open.largest_batch = open.largest_batch.min(names.len() / 4);
                     open.in_flight -= 1;

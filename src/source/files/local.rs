@@ -1,4 +1,4 @@
-//! Measures a location as Hadoop's `getContentSummary` does.
+//! The local file system.
 
 use walkdir::WalkDir;
 

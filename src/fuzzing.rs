@@ -1,0 +1,104 @@
+//! Feeds bytes to each reader of outside input. `fuzz/` and the property tests share these, and none may panic.
+
+use std::io::{self, Cursor, Read, Write};
+use std::path::Path;
+
+use crate::base::Release;
+use crate::lint::{self, Linter};
+use crate::metastore::read_reply;
+use crate::report::lint::Lint;
+use crate::report::{Page, Style};
+use crate::session::{Request, Script, Session, Setup};
+use crate::settings::{Settings, read_site_file};
+use crate::source::snapshot::Snapshot;
+use crate::source::{Pasted, Source};
+use crate::thrift::api;
+use crate::transport::{Secret, sasl};
+
+const STYLE: Style = Style { width: 80, has_color: false };
+
+/// A server that has its answers ready, whatever it is sent.
+pub struct Scripted(pub Cursor<Vec<u8>>);
+
+impl Read for Scripted {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        self.0.read(buffer)
+    }
+}
+
+impl Write for Scripted {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        Ok(bytes.len())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
+}
+
+/// The bytes follow a valid envelope, in both protocols.
+pub fn thrift(bytes: &[u8]) {
+    fn reply<C: crate::thrift::Call>(bytes: &[u8]) {
+        let length = C::METHOD.len() as u8;
+        let binary = [&[0x80, 1, 0, 2, 0, 0, 0, length], C::METHOD.as_bytes(), &[0, 0, 0, 1], bytes].concat();
+        let compact = [&[0x82, 0x41, 1, length], C::METHOD.as_bytes(), bytes].concat();
+        _ = (read_reply::<C>(&mut &binary[..], false, 1), read_reply::<C>(&mut &compact[..], true, 1));
+    }
+    reply::<api::GetTableObjectsByNameReq>(bytes);
+    reply::<api::GetPartitionsWithSpecs>(bytes);
+    reply::<api::GetPartitionsStatisticsReq>(bytes);
+}
+
+/// A handshake, and the frames after it.
+pub fn sasl(bytes: &[u8]) {
+    if let Ok(mut frames) =
+        sasl::log_in(Scripted(Cursor::new(bytes.into())), sasl::Plain::new("etl", &Secret::new("x".into())))
+    {
+        _ = io::copy(&mut frames, &mut io::sink());
+    }
+}
+
+fn session(source: impl Source + 'static) -> Option<Session> {
+    Session::open(Box::new(source), &Setup::default(), Default::default()).ok()
+}
+
+/// As a description, a plan, a run and a list of settings.
+pub fn paste(text: &str) {
+    let mut pasted = Pasted::default();
+    _ = pasted.add("paste", text);
+    let Some(mut session) = session(pasted) else { return };
+    let request = Request { runs: crate::paste::read_runs(text), ..Request::default() };
+    for table in session.all_tables().unwrap_or_default() {
+        _ = (session.describe(&table, None, true), session.advise_table(&table, None, &request));
+    }
+    _ = session.advise_explained(&Script::new("paste", text.to_owned()), &request);
+}
+
+/// Plans it against the demo, and lints it.
+pub fn script(text: &str) {
+    let Some(mut session) = Snapshot::demo().ok().and_then(session) else { return };
+    if let Ok(statements) = session.advise_script(&Script::new("script", text.to_owned()), &Request::default()) {
+        let report = crate::report::advise::Advise {
+            context: session.context(),
+            statements: statements.into_iter().flatten().collect(),
+        };
+        report.render(true, &mut Page::new(STYLE));
+        report.rewrite(text);
+    }
+    lint(text, |linter| linter.script(lint::File { name: "script".into(), text: text.into() }));
+}
+
+/// Every include gives the text itself again.
+pub fn site_file(text: &str) {
+    if let Ok(properties) = read_site_file(Path::new("site.xml"), text, &|_| Ok(text.to_owned())) {
+        lint(text, |linter| linter.site_files(&properties));
+    }
+}
+
+fn lint(text: &str, check: impl FnOnce(&mut Linter)) {
+    let mut linter = Linter::new(Settings::new(Release::V2_3.into(), []));
+    check(&mut linter);
+    let findings = linter.finish();
+    lint::corrected(text, &findings);
+    _ = Lint::new(String::new(), &findings, 0).render(STYLE, &mut io::sink());
+}

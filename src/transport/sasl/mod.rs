@@ -1,0 +1,104 @@
+//! Thrift's SASL handshake. Each message is a status byte, a length and a payload.
+
+mod kerberos;
+mod plain;
+
+use std::io::{self, ErrorKind, Read, Write};
+
+pub use kerberos::Kerberos;
+pub use plain::Plain;
+
+use super::frames::{read_length, read_sized};
+use super::{Error, Frames};
+
+const START: u8 = 1;
+const CONTINUE: u8 = 2;
+const REFUSED: u8 = 3;
+const FAILED: u8 = 4;
+const COMPLETE: u8 = 5;
+/// A Kerberos token with a long list of groups is a twentieth of this.
+const LARGEST_MESSAGE: u32 = 1 << 20;
+const MOST_STEPS: usize = 8;
+const NO_SUCH_MECHANISM: &str = "Unsupported mechanism";
+
+pub trait Mechanism {
+    const NAME: &str;
+
+    /// Answers a challenge, which is empty at first. The flag says that our side is done.
+    fn step(&mut self, challenge: &[u8]) -> Result<(Vec<u8>, bool), Error>;
+
+    /// What to tell the user when the server refuses with this message.
+    fn explain(&self, refusal: &str) -> String;
+
+    /// None if frames travel as they are.
+    fn into_layer(self) -> Option<Box<dyn Layer>>;
+}
+
+/// Signs or encrypts each frame.
+pub trait Layer: Send {
+    fn wrap(&mut self, bytes: &[u8]) -> io::Result<Vec<u8>>;
+    fn unwrap(&mut self, bytes: &[u8]) -> io::Result<Vec<u8>>;
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Wanted {
+    Kerberos,
+    Password,
+}
+
+fn message(status: u8, payload: &[u8]) -> Vec<u8> {
+    [&[status][..], &(payload.len() as u32).to_be_bytes(), payload].concat()
+}
+
+fn send(stream: &mut impl Write, bytes: &[u8]) -> io::Result<()> {
+    stream.write_all(bytes).and_then(|()| stream.flush())
+}
+
+fn receive(stream: &mut impl Read) -> io::Result<(u8, Vec<u8>)> {
+    let mut status = [0];
+    stream.read_exact(&mut status)?;
+    if !(CONTINUE..=COMPLETE).contains(&status[0]) {
+        return Err(io::Error::new(ErrorKind::InvalidData, "the answer is not SASL"));
+    }
+    let length = read_length(stream, LARGEST_MESSAGE)?;
+    Ok((status[0], read_sized(stream, length)?))
+}
+
+/// The login stands only once both sides are done, so a server cannot cut it short to skip its own proof.
+pub fn log_in<S: Read + Write, M: Mechanism>(mut stream: S, mut mechanism: M) -> Result<Frames<S>, Error> {
+    let (mut challenge, mut opening) = (Vec::new(), message(START, M::NAME.as_bytes()));
+    for _ in 0..MOST_STEPS {
+        let (response, is_done) = mechanism.step(&challenge)?;
+        let reply =
+            [std::mem::take(&mut opening), message(if is_done { COMPLETE } else { CONTINUE }, &response)].concat();
+        let (status, payload) =
+            send(&mut stream, &reply).and_then(|()| receive(&mut stream)).map_err(Error::Handshake)?;
+        let text = || String::from_utf8_lossy(&payload).lines().next().unwrap_or_default().to_owned();
+        match status {
+            COMPLETE if is_done => return Ok(Frames::new(stream, mechanism.into_layer())),
+            CONTINUE if !is_done => challenge = payload,
+            REFUSED | FAILED if text().contains(NO_SUCH_MECHANISM) => {
+                return Err(Error::Handshake(io::Error::other(text())));
+            }
+            REFUSED | FAILED => return Err(Error::Denied(mechanism.explain(&text()).chars().take(400).collect())),
+            _ => break,
+        }
+    }
+    Err(Error::Denied(
+        "the server's side of the login is out of sequence; check for a proxy between here and the metastore".into(),
+    ))
+}
+
+/// Opens a Kerberos login with an empty token. A server that lacks the mechanism says so, and any other fails.
+pub(super) fn probe(mut stream: impl Read + Write) -> Option<Wanted> {
+    send(&mut stream, &[message(START, Kerberos::NAME.as_bytes()), message(CONTINUE, b"?")].concat()).ok()?;
+    let (_, payload) = receive(&mut stream).ok()?;
+    Some(if String::from_utf8_lossy(&payload).contains(NO_SUCH_MECHANISM) {
+        Wanted::Password
+    } else {
+        Wanted::Kerberos
+    })
+}
+
+#[cfg(test)]
+mod tests;

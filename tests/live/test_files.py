@@ -1,0 +1,71 @@
+"""Sizes from a real HDFS and a real S3 server. No file system's behaviour depends on the release, so one is tried."""
+
+import json
+import tempfile
+import unittest
+from pathlib import Path
+
+import hive
+from hivelab import hivetune, storage
+
+FILES = {"one": 300_000, "dt=a b/two": 450_000}
+
+
+def pointing_at(location):
+    """A table that Hive has counted while it held the first file alone."""
+    figures = {"numRows": 10, "rawDataSize": 299_990, "totalSize": FILES["one"], "numFiles": 1}
+    parameters = {key: str(it) for key, it in figures.items()} | {"COLUMN_STATS_ACCURATE": '{"BASIC_STATS":"true"}'}
+    hive.new_database("remote")
+    create = {"table": "t", "location": location, "parts": [{"values": [], "bytes": 0, "columns": {}, "parameters": parameters}]}
+    hive.session.ask({"database": "remote", "script": "create external table t (id int);", "create": create})
+
+
+def scan(*flags, variables=None):
+    command = ["advise", "remote.t", "--engine=mr", "--metastore", hive.warehouse.uri, "--format=json", *flags]
+    done = hivetune.run(*command, variables=variables)
+    assert storage.SECRET_KEY not in done.stdout + done.stderr
+    report = json.loads(done.stdout)
+    return report["statements"][0]["stages"][0]["believed_bytes"], " ".join(report["notes"])
+
+
+class Files(unittest.TestCase):
+    def check(self, *flags):
+        self.assertEqual(scan(*flags)[0], sum(FILES.values()))
+        size, notes = scan()
+        self.assertEqual(size, FILES["one"])
+        self.assertIn("does not name it", notes)
+        audit = ["audit", "remote", "--threshold=info-bytes=0", "--select=stale-stats", *flags]
+        self.assertEqual(hive.report(*audit)["findings"], [])
+        self.assertIn("do not match the files", hive.report(*audit, "--check-files")["findings"][0]["message"])
+
+    def test_hdfs(self):
+        with storage.hdfs(hive.warehouse) as (uri, put), tempfile.TemporaryDirectory() as folder:
+            for name, size in FILES.items():
+                Path(folder, name).parent.mkdir(exist_ok=True)
+                Path(folder, name).write_bytes(b"x" * size)
+            put(Path(folder), "/t")
+            pointing_at(f"{uri}/t")
+            self.check(f"--hiveconf=fs.defaultFS={uri}")
+            pointing_at("hdfs://lake/t")
+            pair = {"dfs.nameservices": "lake", "dfs.ha.namenodes.lake": "a,b"}
+            pair |= {"dfs.namenode.rpc-address.lake.a": "127.0.0.1:1", "dfs.namenode.rpc-address.lake.b": uri[7:]}
+            self.check(*(f"--hiveconf={key}={value}" for key, value in pair.items()))
+        pointing_at(f"{uri}/t")
+        size, notes = scan("--file-system", uri, "--timeout=2")
+        self.assertEqual((size, "was not listed" in notes), (FILES["one"], True))
+
+    def test_s3(self):
+        with storage.s3() as (endpoint, put):
+            for name, size in [*FILES.items(), ("../t2/beside", 7)]:
+                put(f"lake/t/{name}".replace("t/../", "").replace(" ", "%20"), b"x" * size)
+            pointing_at("s3a://lake/t")
+            named = [f"--hiveconf=fs.s3a.endpoint={endpoint}", f"--hiveconf=fs.s3a.access.key={storage.ACCESS_KEY}"]
+            self.check(*named, f"--hiveconf=fs.s3a.secret.key={storage.SECRET_KEY}")
+            self.assertIn("refused the keys", scan(*named, "--hiveconf=fs.s3a.secret.key=wrong")[1])
+            self.assertIn("there are no keys", scan(named[0])[1])
+            keys = {"AWS_ACCESS_KEY_ID": storage.ACCESS_KEY, "AWS_SECRET_ACCESS_KEY": storage.SECRET_KEY}
+            self.assertEqual(scan(variables={"AWS_ENDPOINT_URL": endpoint, **keys})[0], sum(FILES.values()))
+
+
+def load_tests(loader, tests, pattern):
+    return tests if hive.line == "4.0" else unittest.TestSuite()

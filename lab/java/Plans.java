@@ -179,8 +179,12 @@ final class Plans {
     } else if (desc instanceof GroupByDesc) {
       GroupByDesc group = (GroupByDesc) desc;
       return group.getMode() + expressions(group.getKeys()) + group.getAggregatorStrings();
-    } else if (desc instanceof ReduceSinkDesc) {
-      ReduceSinkDesc sink = (ReduceSinkDesc) desc;
+    } else if (desc instanceof JoinDesc && ((JoinDesc) desc).getConds() != null) {
+            JoinDesc join = (JoinDesc) desc;
+            return join.getCondsList().stream().map(JoinCondDesc::getJoinCondString).reduce("", String::concat)
+                    + expressions(join.getResidualFilterExprs());
+        } else if (desc instanceof ReduceSinkDesc) {
+            ReduceSinkDesc sink = (ReduceSinkDesc) desc;
       return expressions(sink.getKeyCols()) + expressions(sink.getPartitionCols()) + expressions(sink.getValueCols());
     }
     return "";

@@ -40,7 +40,7 @@ public final class Session {
       session.state.getHiveVariables().clear();
       out.println(answer);
     }
-    System.exit(0);
+    Runtime.getRuntime().halt(0); // local Tez can hang in its shutdown hooks
   }
 
   private void open() throws Exception {

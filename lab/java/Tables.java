@@ -17,12 +17,14 @@ import org.json.JSONObject;
 
 /**
  * Gives an existing table partitions, sparse files and statistics through the metastore's API, which is
- * many times quicker than a statement for each figure. A request is {table, parts: [{values, bytes, parameters, columns}]}.
+ * many times quicker than a statement for each figure. A request is
+ * {table, location?, parts: [{values, bytes, parameters, columns}]}.
  */
 final class Tables {
   static void create(JSONObject request, String database) throws Exception {
     IMetaStoreClient client = Hive.get().getMSC();
     Table table = client.getTable(database, request.getString("table"));
+        table.getSd().setLocation(request.optString("location", table.getSd().getLocation()));
     JSONArray parts = request.getJSONArray("parts");
     for (int i = 0; i < parts.length(); i++) {
       JSONObject part = parts.getJSONObject(i);

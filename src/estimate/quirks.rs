@@ -92,4 +92,42 @@ quirks! {
     distrusts_external_tables: V3_1 | V4_0,
     /// Those of a transactional table do.
     trusts_transactional_tables: V4_0,
+
+    // Joins and subqueries
+    /// A subquery counts as a join, so that joins are put in order even where just one is written.
+    orders_subqueries: V4_0,
+    /// An inner join keeps terms that are not equalities. Before, they were a filter above it.
+    keeps_residual_terms: V3_1 | V4_0,
+    /// Outer joins, and comparisons other than `=`, get NOT NULL filters too.
+    filters_all_join_nulls: V4_0,
+    /// A term with an OR is inferred for the other side of a join.
+    infers_disjunctions: V2_3 | V3_1,
+    /// What needs only one table is computed before the join, and projections do not keep joins apart.
+    moves_join_projections: V4_0,
+    /// `IN` with an uncorrelated subquery starts as a semi-join, not as a join with its distinct values.
+    starts_with_semi_joins: V4_0,
+    /// So does one with a correlated subquery, whose terms leave `IS NOT NULL` behind rather than `x = x`.
+    decorrelates_cleanly: V3_1 | V4_0,
+    /// A scalar subquery that is one aggregate is not run a second time to count its rows.
+    trusts_single_rows: V3_1 | V4_0,
+    /// A join's NULL counts follow its inputs'. Before, they were set to 0.
+    keeps_join_nulls: V3_1 | V4_0,
+    /// An outer join gains rows for the key values that find no match.
+    counts_unmatched_rows: V4_0,
+    /// A unique key shrinks only a foreign key of another table, which no filter has tested.
+    checks_key_independence: V4_0,
+    /// The share that a join keeps of a unique key is that of its stricter input, not the product of both.
+    takes_least_join_share: V3_1 | V4_0,
+    /// A hash table's size includes its slots.
+    counts_hash_slots: V3_1 | V4_0,
+    /// It leaves out the Java overhead of each value.
+    discounts_hashed_objects: V4_0,
+    /// A shuffle that repeats the keys of the one before it gets the same, fixed count.
+    ties_repeated_shuffles: V3_1,
+    /// Scans of one table are shared even if they read other columns.
+    shares_unlike_scans: V4_0,
+
+    // Writes
+    /// CREATE TABLE AS gathers column statistics too, and all do it with plain aggregates.
+    gathers_for_new_tables: V4_0,
 }

@@ -66,6 +66,11 @@ pub fn reducers(bytes: Option<i64>, tuning: &Tuning) -> Option<Reducers> {
     })
 }
 
+/// The count of stages that are tied to each other, which auto parallelism leaves alone.
+pub fn tied_reducers(bytes: Option<i64>, tuning: &Tuning) -> Option<Reducers> {
+    reducers(bytes, &Tuning { auto_parallelism: false, ..*tuning })
+}
+
 /// The tasks that Tez runs once a sorted shuffle turns out to hold `real_bytes` (`ShuffleVertexManager`).
 /// It merges whole numbers of neighbours, so nothing changes unless the count at least halves.
 pub fn shrunk(reducers: Reducers, real_bytes: i64, tuning: &Tuning) -> i32 {

@@ -133,14 +133,7 @@ pub fn believed_scan(request: &ScanRequest, tuning: &Tuning) -> Believed {
     let mut basis = sizer.basis.unwrap_or(Basis::Nothing);
     let has_rows = selection.parts.iter().all(|part| part.stats.rows.positive().is_some());
     if tuning.fetch_column_stats {
-        // The optimizer guesses rows from the stored columns alone, and invents statistics for that many.
-        let stored_width =
-            selection.table.columns.iter().map(|it| assumed_length(&it.ty, tuning)).fold(0, i64::saturating_add);
-        let rows = if request.has_cached_columns {
-            Sizer { width: stored_width, ..sizer }.selection(selection).rows
-        } else {
-            stats.rows
-        };
+        let rows = if request.has_cached_columns { optimizer_rows(selection, tuning) } else { stats.rows };
         basis = scan_columns::add(&mut stats, request, rows, tuning).unwrap_or(basis);
     }
     let needs_no_size = has_rows && matches!(basis, Basis::Columns | Basis::InventedColumns);
@@ -152,6 +145,22 @@ pub fn believed_scan(request: &ScanRequest, tuning: &Tuning) -> Believed {
     } else {
         Believed { stats: Some(stats), basis }
     }
+}
+
+/// The optimizer guesses rows from the stored columns alone, and invents statistics for that many.
+fn optimizer_rows(selection: &Selection, tuning: &Tuning) -> i64 {
+    let width = selection.table.columns.iter().map(|it| assumed_length(&it.ty, tuning)).fold(0, i64::saturating_add);
+    Sizer { tuning, width, basis: None, is_blind: false }.selection(selection).rows
+}
+
+/// The rows and columns by which the optimizer orders joins. It fetches column statistics whatever the settings say.
+pub fn weighed_scan(request: &ScanRequest, tuning: &Tuning) -> Stats {
+    let counted =
+        request.selection.parts.iter().filter_map(|part| part.stats.rows.positive()).fold(0, i64::saturating_add);
+    let rows = if tuning.release.invents_column_stats() { optimizer_rows(request.selection, tuning) } else { counted };
+    let mut stats = Stats::new(rows, 0);
+    scan_columns::add(&mut stats, request, rows, tuning);
+    stats
 }
 
 /// What Hive divides a size by to guess the rows (`estimateRowSizeFromSchema`).

@@ -56,6 +56,10 @@ pub(super) fn add(stats: &mut Stats, request: &ScanRequest, invented_rows: i64, 
         false if expected > 0 => State::None,
         _ => State::Complete,
     };
+    for column in &mut columns {
+        let span = column.range.map(|(low, high)| high.as_i64().wrapping_sub(low.as_i64()).wrapping_add(1));
+        column.is_unique = column.distinct >= stats.rows || span == Some(stats.rows);
+    }
     stats.columns = columns;
     basis
 }

@@ -14,6 +14,17 @@ pub enum State {
     Complete,
 }
 
+impl State {
+    /// `Statistics.inferColumnStatsState`, in which the order matters.
+    pub fn followed_by(self, next: State) -> State {
+        match (self, next) {
+            (State::None, next) => next,
+            (State::Complete, State::Complete) => State::Complete,
+            _ => State::Partial,
+        }
+    }
+}
+
 #[derive(Clone, Debug, PartialEq)]
 pub struct ColumnEstimate {
     pub key: ColumnKey,
@@ -25,11 +36,16 @@ pub struct ColumnEstimate {
     pub falses: i64,
     pub range: Option<(Bound, Bound)>,
     pub is_invented: bool,
+    /// Whether the scan took it for a primary key.
+    pub is_unique: bool,
+    /// Whether a filter has tested it.
+    pub is_filtered: bool,
 }
 
 impl ColumnEstimate {
     pub fn new(key: ColumnKey, ty: DataType, mean_length: f64, distinct: i64) -> Self {
-        Self { key, ty, mean_length, distinct, nulls: 0, trues: 0, falses: 0, range: None, is_invented: false }
+        let (nulls, trues, falses, range, is_invented, is_unique, is_filtered) = Default::default();
+        Self { key, ty, mean_length, distinct, nulls, trues, falses, range, is_invented, is_unique, is_filtered }
     }
 }
 
@@ -87,6 +103,7 @@ impl Stats {
             {
                 column.distinct = (ratio * column.distinct as f64).ceil() as i64;
             }
+            column.is_filtered |= matches!(distinct, Distinct::Shrink(tested) if tested.contains(&column.key));
             column.nulls = (ratio * column.nulls as f64 + 0.5).floor() as i64;
             if is_selective {
                 (column.distinct, column.nulls) = (column.distinct.min(rows), column.nulls.min(rows));
@@ -114,7 +131,7 @@ fn no_overflow(figure: i64) -> i64 {
     if figure < 0 { i64::MAX } else { figure }
 }
 
-fn at_least_one(rows: i64) -> i64 {
+pub fn at_least_one(rows: i64) -> i64 {
     no_overflow(rows).max(1)
 }
 

@@ -14,7 +14,7 @@ pub enum Statement {
         query: Query,
     },
     /// A table that is made empty.
-    CreateTable(TableRef),
+    CreateTable(NewTable),
     Drop(TableRef),
     /// UPDATE, DELETE or MERGE.
     Modify(&'static str),
@@ -39,8 +39,21 @@ pub enum Target {
         columns: Vec<String>,
         overwrite: bool,
     },
-    NewTable(TableRef),
+    NewTable(NewTable),
     Directory,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct NewTable {
+    pub name: TableRef,
+    /// Names and types. Empty with LIKE or AS.
+    pub columns: Vec<(String, String)>,
+    pub partition_keys: Vec<(String, String)>,
+    pub like: Option<TableRef>,
+    /// The columns of CLUSTERED BY, and the number of buckets.
+    pub buckets: Option<(Vec<String>, u32)>,
+    /// The word after STORED AS.
+    pub format: Option<String>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -237,6 +250,25 @@ impl JoinKind {
     /// Whether rows of this side (0 is left) come out even without a match.
     pub fn keeps(self, side: usize) -> bool {
         matches!((self, side), (JoinKind::Full, _) | (JoinKind::Left | JoinKind::Anti, 0) | (JoinKind::Right, 1))
+    }
+
+    /// Whether the right side only decides which rows of the left come out.
+    pub fn is_test(self) -> bool {
+        matches!(self, JoinKind::Semi | JoinKind::Anti)
+    }
+
+    /// Whether this side's values come out as they went in.
+    pub fn preserves(self, side: usize) -> bool {
+        !self.pads(side) && (side == 0 || !self.is_test())
+    }
+
+    /// The kind with the sides exchanged.
+    pub fn mirrored(self) -> Self {
+        match self {
+            JoinKind::Left => JoinKind::Right,
+            JoinKind::Right => JoinKind::Left,
+            other => other,
+        }
     }
 
     /// Whether this side's columns are NULL where the other side has no match.

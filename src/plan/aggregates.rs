@@ -58,6 +58,11 @@ impl AggregateCall {
         match (self.name, input) {
             ("udf", _) => Unknown,
             ("count", _) => BigInt,
+            ("compute_bit_vector", _) => Binary,
+            // A record of the figures and a sketch, which Hive takes to be about this large.
+            ("compute_stats", _) => {
+                Struct([BigInt, BigInt, BigInt, String, Binary].map(|ty| (std::string::String::new(), ty)).into())
+            }
             ("row_number" | "rank" | "dense_rank" | "ntile", _) => Int,
             ("min" | "max" | "lead" | "lag" | "first_value" | "last_value", _) => input.clone(),
             ("sum" | "avg", Decimal(..)) => WIDE_DECIMAL,

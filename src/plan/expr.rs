@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::aggregates::AggregateCall;
 use super::value::Value;
 use crate::catalog::DataType;
 use crate::estimate::ColumnKey;
@@ -44,6 +45,14 @@ impl Expr {
 
     pub fn int(value: i64) -> Expr {
         Expr::Constant(Value::Whole(value), DataType::Int)
+    }
+
+    pub fn bigint(value: i64) -> Expr {
+        Expr::Constant(Value::Whole(value), DataType::BigInt)
+    }
+
+    pub fn not_null(self) -> Expr {
+        Expr::test("isnotnull", vec![self])
     }
 
     pub fn text(value: &str) -> Expr {
@@ -107,6 +116,31 @@ impl Expr {
         self.columns().all(|column| available.contains(column))
     }
 
+    pub fn uses_any(&self, columns: &[Column]) -> bool {
+        self.columns().any(|column| columns.contains(column))
+    }
+
+    /// Whether it is NULL, or as a term not true, when all of these columns are NULL.
+    pub fn rejects_null(&self, columns: &[Column]) -> bool {
+        match self.call() {
+            ("and", terms) => terms.iter().any(|term| term.rejects_null(columns)),
+            ("or", terms) => terms.iter().all(|term| term.rejects_null(columns)),
+            ("isnotnull" | "istrue" | "isfalse", [subject]) => subject.keeps_null(columns),
+            _ => self.keeps_null(columns),
+        }
+    }
+
+    /// Whether Calcite can tell that it is NULL when all of these columns are.
+    pub fn keeps_null(&self, columns: &[Column]) -> bool {
+        const STRICT: [&str; 14] =
+            ["=", "<>", "<", "<=", ">", ">=", "+", "-", "*", "/", "negative", "cast", "not", "like"];
+        match self.call() {
+            ("in" | "between", [subject, ..]) => subject.keeps_null(columns),
+            (name, args) if STRICT.contains(&name) => args.iter().any(|arg| arg.keeps_null(columns)),
+            _ => self.column().is_some_and(|column| columns.contains(column)),
+        }
+    }
+
     pub fn is_deterministic(&self) -> bool {
         !self.walk().any(|expr| RANDOM.contains(&expr.call().0))
     }
@@ -151,6 +185,11 @@ impl Columns {
     pub fn define(&mut self, expr: Expr) -> (Column, Expr) {
         let name = expr.columns().next().map_or("a constant", |column| &column.name).to_owned();
         (self.add(&name, expr.ty().clone()), expr)
+    }
+
+    pub fn call(&mut self, name: &'static str, args: Vec<Expr>) -> (Column, AggregateCall) {
+        let call = AggregateCall::new(name, args);
+        (self.add(name, call.result_type()), call)
     }
 
     pub fn count(&self) -> usize {

@@ -5,9 +5,12 @@
 
 pub mod aggregates;
 mod bind;
+mod cost;
 mod eval;
 pub mod expr;
 mod functions;
+pub mod join;
+mod new_table;
 pub mod node;
 pub mod pasted;
 mod physical;
@@ -17,9 +20,12 @@ mod stages;
 mod stats;
 pub mod value;
 
+use std::cell::OnceCell;
 use std::sync::Arc;
 
 use chrono::NaiveDateTime;
+pub use new_table::define_table;
+pub use physical::{STATISTICS, hashed_bytes, streamable};
 pub use read::Read;
 pub use stages::{Operator, Reduce, Stage, TableInput, Work};
 
@@ -27,7 +33,7 @@ use crate::catalog::{Selection, Table, TableName};
 use crate::hql::{Problem, ast};
 use crate::settings::Tuning;
 use bind::Binder;
-use expr::Expr;
+use expr::{Columns, Expr};
 use node::{Node, Op};
 use rewrite::Optimizer;
 
@@ -40,7 +46,11 @@ pub enum Found {
         columns: Vec<String>,
         database: String,
     },
-    ScriptTable,
+    /// A table that the script has made, as it is written to and as it is read. Either may be unknown.
+    ScriptTable {
+        definition: Option<Arc<Table>>,
+        contents: Option<Arc<Table>>,
+    },
 }
 
 pub trait Tables {
@@ -66,41 +76,49 @@ pub struct Context<'a> {
 
 pub struct Prepared {
     root: Node,
+    columns: Columns,
     is_cost_based: bool,
+    /// Whether Hive puts the joins in order, for which it fetches column statistics whatever the settings say.
+    pub orders_joins: bool,
+    doubts: Vec<String>,
+    /// The root with its joins in order. No setting that advice changes has a say in that.
+    ordered: OnceCell<(Node, Option<String>)>,
     pub reads: Vec<Read>,
 }
 
 pub struct Plan {
     pub root: Node,
-    /// In the order that they can run. Empty if Hive runs nothing.
+    /// In the order of their numbers. Empty if Hive runs nothing.
     pub stages: Vec<Stage>,
     /// Why Hive runs nothing.
     pub shortcut: Option<&'static str>,
 }
 
 pub fn prepare(statement: &ast::Statement, tables: &mut dyn Tables, context: &Context) -> Result<Prepared, Failure> {
-    let ast::Statement::Query(query) = statement else {
-        return Err(Failure::Unplannable(format!("{} is not modelled", statement.verb())));
-    };
     let mut binder = Binder::new(tables, context.database, context.tuning, context.now);
-    let mut root = binder.query(query, false)?.node;
-    let optimizer = Optimizer::choose(context.tuning, binder.features);
+    let mut root = match statement {
+        ast::Statement::Query(query) => binder.query(query, false)?.node,
+        ast::Statement::Write(write) => binder.write(write)?,
+        _ => return Err(Failure::Unplannable(format!("{} is not modelled", statement.verb()))),
+    };
+    let optimizer @ Optimizer { is_cost_based, orders_joins, .. } = Optimizer::choose(context.tuning, binder.features);
     optimizer.rewrite(&mut root, &mut binder.columns);
-    let mut root = physical::lower(root, context.tuning);
-    physical::prepare(&mut root, optimizer);
-
-    let mut reads = binder.reads;
-    for node in root.walk() {
-        match (&node.op, node.inputs.first().map(|input| &input.op)) {
-            (Op::Filter(filter), Some(Op::Scan(scan))) => reads[scan.read].filter = Some(filter.clone()),
-            (Op::Scan(scan), _) => {
-                reads[scan.read].columns =
-                    scan.columns.iter().filter(|it| !it.is_virtual).map(|it| it.name.to_string()).collect();
-            }
-            _ => {}
+    let Binder { columns, doubts, mut reads, .. } = binder;
+    // The order of the joins changes neither a scan's filter nor its columns.
+    let mut lowered = root.clone();
+    physical::prepare(&mut lowered, columns.clone(), optimizer);
+    reads.iter_mut().for_each(|read| read.filter = Some(Expr::FALSE));
+    for (_, scan) in lowered.scans() {
+        reads[scan.read].columns =
+            scan.columns.iter().filter(|it| !it.is_virtual).map(|it| it.name.to_string()).collect();
+        reads[scan.read].filter = None;
+    }
+    for node in lowered.walk() {
+        if let (Op::Filter(filter), [Node { op: Op::Scan(scan), .. }]) = (&node.op, node.inputs.as_slice()) {
+            reads[scan.read].filter = Some(filter.clone());
         }
     }
-    Ok(Prepared { root, is_cost_based: optimizer.is_cost_based, reads })
+    Ok(Prepared { root, columns, is_cost_based, orders_joins, doubts, ordered: OnceCell::new(), reads })
 }
 
 /// `SELECT * FROM table [WHERE filter] DISTRIBUTE BY rand()`, which stands for any shuffle of a whole table.
@@ -116,28 +134,28 @@ pub fn whole_table_query(table: &TableName, filter: Option<ast::Expr>) -> ast::S
 impl Prepared {
     /// `selections` answer `reads`, one for one.
     pub fn plan(&self, selections: &[Selection], tuning: &Tuning) -> Plan {
-        let mut root = self.root.clone();
-        physical::finish(&mut root, selections, Optimizer { tuning, is_cost_based: self.is_cost_based });
+        let optimizer = Optimizer { tuning, is_cost_based: self.is_cost_based, orders_joins: self.orders_joins };
+        let (ordered, doubt) = self.ordered.get_or_init(|| {
+            let mut root = self.root.clone();
+            let doubt = cost::optimize(&mut root, selections, optimizer);
+            optimizer.finish(&mut root);
+            (root, doubt)
+        });
+        let mut root = ordered.clone();
+        physical::prepare(&mut root, self.columns.clone(), optimizer);
+        physical::finish(&mut root, selections, optimizer);
         let mut ids = 0..;
         root.each_up(&mut |node| node.id = ids.next().unwrap_or_default());
         let shortcut = if physical::is_answered_from_stats(&root, selections, tuning) {
             Some("Hive answers it from the statistics")
-        } else if self.is_cost_based && tuning.release.normalizes_predicates() && gives_no_rows(&root) {
+        } else if self.is_cost_based && tuning.release.normalizes_predicates() && rewrite::gives_no_rows(ordered) {
             Some("Hive sees that it can give no rows")
         } else {
             None
         };
-        let stages = if shortcut.is_some() { Vec::new() } else { stages::cut(&root, &self.reads, selections, tuning) };
+        let mut stages =
+            if shortcut.is_some() { Vec::new() } else { stages::cut(&root, &self.reads, selections, tuning) };
+        stages.iter_mut().for_each(|stage| stage.doubts.extend(self.doubts.iter().chain(doubt).cloned()));
         Plan { root, stages, shortcut }
     }
-}
-
-/// A grouping without keys gives a row even from none.
-fn gives_no_rows(root: &Node) -> bool {
-    let mut passes_emptiness = root
-        .chain()
-        .take_while(|node| !matches!(&node.op, Op::GroupBy(it, _) if it.keys.is_empty() || it.sets.is_some()));
-    passes_emptiness.any(|node| {
-        matches!(&node.op, Op::Filter(it) if *it == Expr::FALSE) || matches!(node.op, Op::Limit(it) if it.rows == 0)
-    })
 }

@@ -4,8 +4,9 @@ use std::sync::Arc;
 
 use super::aggregates::AggregateCall;
 use super::expr::{Column, Expr};
+pub use super::join::{Join, Joined, Method};
 use crate::catalog::Table;
-use crate::estimate::Stats;
+use crate::estimate::{ColumnKey, Stats};
 use crate::hql::ast::JoinKind;
 
 #[derive(Clone, Debug)]
@@ -27,27 +28,28 @@ pub enum Op {
     Select(Select),
     /// A table function, alone or in a lateral view, or a TRANSFORM script.
     Explode(Explode),
-    Join(Join),
     /// UNION ALL: the output columns, and the matching columns of each input.
     Union(Vec<Column>, Vec<Vec<Column>>),
-    /// Something that we cannot size, and why.
-    Unknown {
-        outputs: Vec<Column>,
-        uses: Vec<Expr>,
-        reason: String,
-    },
+    Write(Write),
+    /// The input of a multi-insert. Each insert has a copy of all below this, and the copies are kept alike.
+    Shared,
+    /// The root of a multi-insert.
+    Inserts,
     /// Lowered to a shuffle followed by the same operator.
     Window(Window),
     /// Lowered to itself, perhaps with a single reducer and a second limit after it.
     Limit(Limit),
 
     // Logical only.
+    Join(Join),
     Aggregate(Aggregate),
     Sort(Sort),
 
     // Physical only.
     GroupBy(Aggregate, Phase),
     Shuffle(Shuffle),
+    /// Each input is a shuffle on its keys, whatever the method.
+    Joined(Joined),
     /// Drops rows that cannot be among the first few. Hive expects it to drop none.
     TopN(Vec<Expr>),
 }
@@ -97,9 +99,15 @@ pub struct Limit {
 }
 
 #[derive(Clone, Debug)]
-pub struct Join {
-    pub kind: JoinKind,
-    pub condition: Expr,
+pub struct Write {
+    /// None for a directory.
+    pub table: Option<Arc<Table>>,
+    pub is_new: bool,
+    pub overwrites: bool,
+    /// One for each stored column, and then one for each dynamic partition key.
+    pub values: Vec<Expr>,
+    pub dynamic_keys: usize,
+    pub static_keys: Vec<Expr>,
 }
 
 #[derive(Clone, Debug)]
@@ -152,6 +160,8 @@ pub struct Shuffle {
     pub distinct_calls: usize,
     /// Whether a LIMIT has moved up to read it, which keeps it from being merged.
     pub is_followed_by_limit: bool,
+    /// Whether only the write after it gets its rows. What follows the write stays in the stage before.
+    pub is_aside: bool,
     /// The clause that it serves, such as `GROUP BY`.
     pub purpose: &'static str,
 }
@@ -172,6 +182,14 @@ impl Node {
 
     pub fn select(self, items: Vec<(Column, Expr)>) -> Self {
         self.then(Op::Select(Select { items, ..Select::default() }))
+    }
+
+    pub fn join(self, kind: JoinKind, right: Node, terms: Vec<Expr>) -> Self {
+        Self::new(Op::Join(Join::new(kind, terms)), vec![self, right])
+    }
+
+    pub fn grouped(self, keys: &[Column], calls: Vec<(Column, AggregateCall)>) -> Self {
+        self.then(Op::Aggregate(Aggregate { keys: unchanged(keys), calls, sets: None }))
     }
 
     /// A SELECT of every column as it is.
@@ -207,26 +225,28 @@ impl Node {
         std::iter::from_fn(move || pending.pop().inspect(|node| pending.extend(node.inputs.iter().rev())))
     }
 
+    pub fn scans(&self) -> impl Iterator<Item = (&Node, &Scan)> {
+        self.walk().filter_map(|node| if let Op::Scan(scan) = &node.op { Some((node, scan)) } else { None })
+    }
+
+    /// The keys of the columns that this operator needs of its inputs.
+    pub fn used(&self) -> impl Iterator<Item = ColumnKey> {
+        let carried: Vec<&Column> = match &self.op {
+            Op::Union(_, sides) => sides.iter().flatten().collect(),
+            Op::Explode(explode) => explode.kept.iter().flatten().collect(),
+            Op::Shuffle(shuffle) => shuffle.columns.iter().collect(),
+            _ => Vec::new(),
+        };
+        self.op.expressions().into_iter().flat_map(Expr::columns).chain(carried).map(|column| column.key)
+    }
+
     /// This node and those before it, as far as each has one input.
     pub fn chain(&self) -> impl Iterator<Item = &Node> {
         std::iter::successors(Some(self), |node| if let [only] = node.inputs.as_slice() { Some(only) } else { None })
     }
 
     pub fn outputs(&self) -> Vec<Column> {
-        match &self.op {
-            Op::Scan(Scan { columns, .. }) | Op::Shuffle(Shuffle { columns, .. }) => columns.clone(),
-            Op::Values(outputs) | Op::Union(outputs, _) | Op::Unknown { outputs, .. } => outputs.clone(),
-            Op::Select(select) => defined(&select.items).collect(),
-            Op::Explode(explode) => explode.kept.iter().flatten().chain(&explode.outputs).cloned().collect(),
-            Op::Aggregate(it) | Op::GroupBy(it, _) => {
-                defined(&it.keys).chain(it.sets.iter().map(|(id, _)| id.clone())).chain(defined(&it.calls)).collect()
-            }
-            Op::Window(window) => self.input().outputs().into_iter().chain(defined(&window.calls)).collect(),
-            Op::Join(Join { kind: JoinKind::Semi | JoinKind::Anti, .. }) => self.inputs[0].outputs(),
-            Op::Join(_) | Op::Filter(_) | Op::Limit(_) | Op::Sort(_) | Op::TopN(_) => {
-                self.inputs.iter().flat_map(Node::outputs).collect()
-            }
-        }
+        self.op.outputs(|at| self.inputs[at].outputs(), self.inputs.len())
     }
 }
 
@@ -243,10 +263,10 @@ pub fn unchanged(columns: &[Column]) -> Vec<(Column, Expr)> {
 macro_rules! expressions {
     ($op:expr, $iter:ident $(, $mutable:tt)?) => {
         match $op {
-            Op::Scan(_) | Op::Values(_) | Op::Union(..) | Op::Limit(_) => Vec::new(),
+            Op::Scan(_) | Op::Values(_) | Op::Union(..) | Op::Limit(_) | Op::Shared | Op::Inserts => Vec::new(),
             Op::Filter(condition) | Op::Join(Join { condition, .. }) => vec![condition],
             Op::Select(select) => select.items.$iter().map(|(_, expr)| expr).collect(),
-            Op::Explode(Explode { args: exprs, .. }) | Op::Unknown { uses: exprs, .. } | Op::TopN(exprs) => exprs.$iter().collect(),
+            Op::Explode(Explode { args: exprs, .. }) | Op::Write(Write { values: exprs, .. }) | Op::Joined(Joined { terms: exprs, .. }) | Op::TopN(exprs) => exprs.$iter().collect(),
             Op::Window(Window { partition_by, order_by, calls }) => {
                 let args = calls.$iter().flat_map(|(_, call)| & $($mutable)? call.args);
                 partition_by.$iter().chain(order_by.$iter().map(|(expr, _)| expr)).chain(args).collect()
@@ -262,6 +282,25 @@ macro_rules! expressions {
 }
 
 impl Op {
+    /// `input` gives the outputs of one of the `inputs`.
+    pub fn outputs(&self, input: impl Fn(usize) -> Vec<Column>, inputs: usize) -> Vec<Column> {
+        match self {
+            Op::Scan(Scan { columns, .. }) | Op::Shuffle(Shuffle { columns, .. }) => columns.clone(),
+            Op::Values(columns) | Op::Union(columns, _) | Op::Joined(Joined { columns, .. }) => columns.clone(),
+            Op::Select(select) => defined(&select.items).collect(),
+            Op::Explode(explode) => explode.kept.iter().flatten().chain(&explode.outputs).cloned().collect(),
+            Op::Aggregate(it) | Op::GroupBy(it, _) => {
+                defined(&it.keys).chain(it.sets.iter().map(|(id, _)| id.clone())).chain(defined(&it.calls)).collect()
+            }
+            Op::Window(window) => input(0).into_iter().chain(defined(&window.calls)).collect(),
+            Op::Join(join) if !join.kind.is_test() => (0..inputs).flat_map(input).collect(),
+            Op::Inserts => (0..inputs).flat_map(input).collect(),
+            Op::Join(_) | Op::Filter(_) | Op::Limit(_) | Op::Sort(_) | Op::TopN(_) | Op::Write(_) | Op::Shared => {
+                input(0)
+            }
+        }
+    }
+
     /// What the operator computes from its inputs' columns.
     pub fn expressions(&self) -> Vec<&Expr> {
         expressions!(self, iter)

@@ -76,8 +76,7 @@ impl Access {
             );
         };
         let mut endpoints = Endpoint::parse_list(&uris).map_err(Error::Request)?;
-        let is_http = keys.get("client.thrift.transport.mode")
-            .is_some_and(|mode| mode.eq_ignore_ascii_case("http"));
+        let is_http = keys.get("client.thrift.transport.mode").is_some_and(|mode| mode.eq_ignore_ascii_case("http"));
         for endpoint in &mut endpoints {
             match endpoint.scheme {
                 Scheme::Thrift if is_http => endpoint.scheme = if wants_tls { Scheme::Https } else { Scheme::Http },

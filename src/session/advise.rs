@@ -1,7 +1,7 @@
 //! Advises on tables, statements and pasted plans.
 
 use super::script::Filled;
-use super::{Aims, Error, Result, Script, Session};
+use super::{Aims, Error, Made, Result, Script, Session};
 use crate::advice::observed::{self, Seen};
 use crate::advice::{self, Fit, Forecast, Forecaster, Outcome};
 use crate::base::Engine;
@@ -109,7 +109,10 @@ impl Session {
         let prepared = self.prepare(&statement, &tuning, Some(&filled));
         let subject = Subject::Statement { verb: statement.verb(), line, span: piece.span };
         let task = prepared.and_then(|prepared| self.task(subject, prepared, tuning, request));
-        self.finish(&statement);
+        let is_write = matches!(statement, crate::hql::ast::Statement::Write(_));
+        let forecast =
+            task.as_ref().ok().filter(|_| is_write).and_then(|task| task.forecast(&task.settings, &tuning).ok());
+        self.finish(&statement, &forecast.map_or(Vec::new(), |it| it.flows.written.into_values().collect()), &tuning);
         task.map(Some)
     }
 
@@ -122,15 +125,19 @@ impl Session {
     ) -> Result<Task> {
         // What a trial value would make Hive look at is read too.
         let is_by_files = tuning.engine == Engine::MapReduce || request.what_if.iter().any(|(it, _)| it == key::ENGINE);
-        let wants_columns =
-            tuning.fetch_column_stats && tuning.engine != Engine::MapReduce || !request.what_if.is_empty();
+        let wants_columns = tuning.fetch_column_stats && tuning.engine != Engine::MapReduce
+            || !request.what_if.is_empty()
+            || prepared.as_ref().is_ok_and(|it| it.orders_joins);
         // Our own estimate wants column statistics even where Hive does not fetch them.
         let columns = if wants_columns { Columns::Named } else { Columns::NamedIfMarked };
         let list = if is_by_files { List::All } else { List::Unsized };
         let mut selections = Vec::new();
         for read in prepared.iter().flat_map(|prepared| &prepared.reads) {
             let depth = Depth { parameters: false, list, columns: columns(read.columns.clone()) };
-            selections.push(self.source.select(&read.table, &read.partition_test(), &depth)?);
+            selections.push(match self.made.get(&read.table.name) {
+                Some(Made::Table { contents: Some(contents), .. }) => contents.clone(),
+                _ => self.source.select(&read.table, &read.partition_test(), &depth)?,
+            });
         }
         let goal = self.goal(request.aims, matches!(subject, Subject::Table(_)));
         Ok(Task {
@@ -160,6 +167,12 @@ fn check_runs<'a>(
 }
 
 impl Task {
+    /// The error says why there is no plan.
+    fn forecast(&self, settings: &Settings, tuning: &Tuning) -> std::result::Result<Forecast, &String> {
+        let (prepared, selections) = self.work.as_ref()?;
+        Ok(Forecast::of_plan(prepared.plan(selections, tuning), selections, settings, tuning, self.goal.slots))
+    }
+
     fn advise(self, request: &Request, runs: &mut dyn Iterator<Item = &Run>) -> Result<report::Statement> {
         let (prepared, selections) = match &self.work {
             Ok(work) => work,

@@ -23,7 +23,7 @@ pub use setup::Setup;
 
 use crate::advice::Goal;
 use crate::base::HiveVersion;
-use crate::catalog::{Table, TableName};
+use crate::catalog::{Selection, Table, TableName};
 use crate::hql::{self, ast};
 use crate::report::Context;
 use crate::settings::{Origin, Settings, key};
@@ -46,8 +46,16 @@ pub struct Session {
 }
 
 enum Made {
-    View { query: Arc<ast::Query>, columns: Vec<String>, database: String },
-    Table,
+    View {
+        query: Arc<ast::Query>,
+        columns: Vec<String>,
+        database: String,
+    },
+    /// Either may be unknown.
+    Table {
+        definition: Option<Arc<Table>>,
+        contents: Option<Selection>,
+    },
 }
 
 /// What the user asks of the advice.

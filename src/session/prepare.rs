@@ -23,7 +23,12 @@ struct Lookup<'a> {
 impl Tables for Lookup<'_> {
     fn find(&mut self, name: &TableName) -> std::result::Result<Found, String> {
         match self.session.made.get(name) {
-            Some(Made::Table) => return Ok(Found::ScriptTable),
+            Some(Made::Table { definition, contents }) => {
+                return Ok(Found::ScriptTable {
+                    definition: definition.clone(),
+                    contents: contents.as_ref().map(|it| it.table.clone()),
+                });
+            }
             Some(Made::View { query, columns, database }) => {
                 return Ok(Found::ScriptView {
                     query: query.clone(),

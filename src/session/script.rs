@@ -3,10 +3,13 @@
 use std::sync::Arc;
 
 use super::{Error, Located, Made, Result, Session};
+use crate::advice::likely::Written;
 use crate::base::{Span, secret};
-use crate::hql::ast::{Statement, Target};
+use crate::catalog::Table;
+use crate::hql::ast::{NewTable, Statement, Target};
 use crate::hql::{self, Command, Piece, Problem, Substituted};
-use crate::settings::Origin;
+use crate::plan::define_table;
+use crate::settings::{Origin, Tuning};
 
 #[derive(Clone, Debug)]
 pub struct Script {
@@ -113,7 +116,7 @@ impl Session {
                 self.made.insert(self.full_name(&name), view);
             }
             // `IF NOT EXISTS` is the usual form, and a table that is made anew is filled much as it was before.
-            Statement::CreateTable(name) => self.note_new_table(&name)?,
+            Statement::CreateTable(new) => self.note_new_table(&new)?,
             Statement::Drop(name) => _ = self.made.remove(&self.full_name(&name)),
             Statement::Other => {}
             planned => return Ok(Some(planned)),
@@ -121,21 +124,40 @@ impl Session {
         Ok(None)
     }
 
-    /// Notes the tables that a planned statement has made.
-    pub(super) fn finish(&mut self, statement: &Statement) {
+    /// Notes the tables that a planned statement has made or filled. `written` lacks those of unknown size.
+    pub(super) fn finish(&mut self, statement: &Statement, written: &[Written], tuning: &Tuning) {
         let Statement::Write(write) = statement else { return };
         for (target, _) in &write.inserts {
-            if let Target::NewTable(name) = target {
-                self.made.insert(self.full_name(name), Made::Table);
-            }
+            let (name, earlier) = match target {
+                Target::NewTable(new) => (self.full_name(&new.name), None),
+                Target::Table { name, .. } => match self.made.remove(&self.full_name(name)) {
+                    Some(Made::Table { definition, contents }) => (self.full_name(name), Some((definition, contents))),
+                    _ => continue,
+                },
+                Target::Directory => continue,
+            };
+            let (definition, contents) = earlier.unwrap_or_default();
+            let own = written.iter().find(|it| it.write.table.as_ref().is_some_and(|table| table.name == name));
+            let definition = definition.or_else(|| own?.write.table.clone());
+            self.made.insert(
+                name,
+                Made::Table { definition, contents: own.and_then(|it| it.as_selection(contents.as_ref(), tuning)) },
+            );
         }
     }
 
-    fn note_new_table(&mut self, name: &hql::ast::TableRef) -> Result<()> {
-        let name = self.full_name(name);
-        if self.source.table(&name)?.is_none() {
-            self.made.insert(name, Made::Table);
+    fn note_new_table(&mut self, new: &NewTable) -> Result<()> {
+        let table = define_table(new, &self.database);
+        if self.made.contains_key(&table.name) || self.source.table(&table.name)?.is_some() {
+            return Ok(());
         }
+        let model = match new.like.as_ref().map(|like| self.full_name(like)) {
+            Some(like) if let Some(Made::Table { definition, .. }) = self.made.get(&like) => definition.clone(),
+            Some(like) => self.source.table(&like)?,
+            None => Some(Arc::new(table.clone())).filter(|it| !it.columns.is_empty()),
+        };
+        let definition = model.map(|model| Arc::new(Table { name: table.name.clone(), ..(*model).clone() }));
+        self.made.insert(table.name, Made::Table { definition, contents: None });
         Ok(())
     }
 
@@ -143,7 +165,7 @@ impl Session {
         for (piece, line) in script.pieces()? {
             let filled = self.fill(script, &piece, line)?;
             if let Some(statement) = self.step(&filled)? {
-                self.finish(&statement);
+                self.finish(&statement, &[], &Tuning::read(&self.settings)?);
             }
         }
         Ok(())

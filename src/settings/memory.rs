@@ -1,12 +1,12 @@
 //! The settings that size a YARN container and the Java heap in it. All sizes are in MiB.
 
 use super::Settings;
+pub use super::key::MAP_JOIN_BYTES;
 use crate::base::Engine;
 
 pub const YARN_LEAST: &str = "yarn.scheduler.minimum-allocation-mb";
 pub const YARN_MOST: &str = "yarn.scheduler.maximum-allocation-mb";
 pub const HEAP_FRACTION: &str = "tez.container.max.java.heap.fraction";
-pub const MAP_JOIN_BYTES: &str = "hive.auto.convert.join.noconditionaltask.size";
 pub const UNSORTED_BUFFER: &str = "tez.runtime.unordered.output.buffer.size-mb";
 /// What a task gets when nothing says.
 pub const DEFAULT_CONTAINER: i64 = 1024;

@@ -99,12 +99,53 @@ tuning! {
     split_count_distinct: bool, SPLIT_COUNT_DISTINCT = "hive.optimize.countdistinct", false;
     limit_extra_step: bool, LIMIT_EXTRA_STEP = "hive.groupby.limit.extrastep", true;
 
+    join_factor: f32, JOIN_FACTOR = "hive.stats.join.factor", 1.1;
+    correlated_join_keys: bool, CORRELATED_JOIN_KEYS = "hive.stats.correlated.multi.key.joins", false;
+    sort_predicates: bool, SORT_PREDICATES = "hive.optimize.filter.preds.sort", false;
+    semi_joins: bool, SEMI_JOINS = "hive.optimize.semijoin.conversion", true;
+    anti_joins: bool, ANTI_JOINS = "hive.auto.convert.anti.join", false;
+    merge_joins: bool, MERGE_JOINS = "hive.merge.nway.joins", true;
+    map_joins: bool, MAP_JOINS = "hive.auto.convert.join", true;
+    sure_map_joins: bool, SURE_MAP_JOINS = "hive.auto.convert.join.noconditionaltask", true;
+    map_join_bytes: i64, MAP_JOIN_BYTES = "hive.auto.convert.join.noconditionaltask.size", 10_000_000;
+    small_table_bytes: i64, SMALL_TABLE_BYTES = "hive.mapjoin.smalltable.filesize", 25_000_000;
+    most_hash_entries: i64, MOST_HASH_ENTRIES = "hive.auto.convert.join.hashtable.max.entries", -1;
+    most_shuffled_bytes: i64, MOST_SHUFFLED_BYTES = "hive.auto.convert.join.shuffle.max.size", i64::MAX;
+    hash_load: f32, HASH_LOAD = "hive.hashtable.loadfactor", 0.75;
+    bucket_map_joins: bool, BUCKET_MAP_JOINS = "hive.convert.join.bucket.mapjoin.tez", false;
+    sorted_joins: bool, SORTED_JOINS = "hive.auto.convert.sortmerge.join", false;
+    distrust_external: bool, DISTRUST_EXTERNAL = "hive.disable.unsafe.external.table.operations", false;
+    spark_joins_by_scans: bool, SPARK_JOINS_BY_SCANS = "hive.spark.use.ts.stats.for.mapjoin", false;
+    spark_joins_by_files: bool, SPARK_JOINS_BY_FILES = "hive.spark.use.file.size.for.mapjoin", false;
+    tie_joins: bool, TIE_JOINS = "hive.optimize.joinreducededuplication", false;
+    bloom_filters: bool, BLOOM_FILTERS = "hive.tez.dynamic.semijoin.reduction", true;
+    scan_filters: bool, SCAN_FILTERS = "hive.optimize.index.filter", false;
+    least_rows_filtered: i64, LEAST_ROWS_FILTERED = "hive.tez.bigtable.minsize.semijoin.reduction", 100_000_000;
+    most_bloom_entries: i64, MOST_BLOOM_ENTRIES = "hive.tez.max.bloom.filter.entries", 100_000_000;
+    least_bloom_gain: f32, LEAST_BLOOM_GAIN = "hive.tez.dynamic.semijoin.reduction.threshold", 0.5;
+    share_scans: bool, SHARE_SCANS = "hive.optimize.shared.work", false;
+    share_reducers: bool, SHARE_REDUCERS = "hive.optimize.shared.work.extended", false;
+    relay_broadcasts: bool, RELAY_BROADCASTS = "hive.optimize.shared.work.parallel.edge.support", false;
+    one_shuffle_for_inserts: bool, ONE_SHUFFLE_FOR_INSERTS = "hive.multigroupby.singlereducer", true;
+    gather_stats: bool, GATHER_STATS = "hive.stats.autogather", true;
+    gather_column_stats: bool, GATHER_COLUMN_STATS = "hive.stats.column.autogather", false;
+    sort_buckets: bool, SORT_BUCKETS = "hive.optimize.clustered.sort", false;
+    sort_partitions: bool, SORT_PARTITIONS = "hive.optimize.sort.dynamic.partition", false;
+    most_open_partitions: i32, MOST_OPEN_PARTITIONS = "hive.optimize.sort.dynamic.partition.threshold", -1;
     container_mb: i32, CONTAINER_MB = "hive.tez.container.size", -1;
     map_memory_mb: i32, MAP_MEMORY_MB = "mapreduce.map.memory.mb", -1;
     max_split_bytes: i64, MAX_SPLIT_BYTES = "mapreduce.input.fileinputformat.split.maxsize", 256_000_000;
 }
 
 impl Tuning {
+    /// A task's container.
+    pub fn task_megabytes(&self) -> i32 {
+        [self.container_mb, self.map_memory_mb]
+            .into_iter()
+            .find(|&it| it > 0)
+            .unwrap_or(super::memory::DEFAULT_CONTAINER as i32)
+    }
+
     pub fn read(settings: &Settings) -> Result<Self, Error> {
         let tuning = Self::read_fields(settings)?;
         if !tuning.release.has_engine(tuning.engine) {

@@ -32,7 +32,7 @@ class Plans(unittest.TestCase):
             self.assertEqual(ours, {it["case"]: it["reducers"] for it in answers}, profile)
 
     def test_random_queries_agree(self):
-        cases = list(judge.ask_hive(hive.warehouse, hive.session, seed=7, count=60))
+        cases = list(judge.ask_hive(hive.warehouse, hive.session, seed=7, count=60, kind="single"))
         misses = judge.misses(cases, judge.ask_hivetune(cases, "--metastore", hive.warehouse.uri))
         self.assertLessEqual(len(misses), len(cases) // 20, "\n".join(judge.describe_miss(*miss) for miss in misses))
 

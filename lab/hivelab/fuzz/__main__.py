@@ -13,10 +13,11 @@ def main() -> None:
     parser.add_argument("release", choices=RELEASES)
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--cases", type=int, default=500)
+    parser.add_argument("--kind", choices=["single", "joins"], default="single")
     options = parser.parse_args()
     warehouse = Warehouse(options.release)
     with warehouse.running(), Session(warehouse) as session:
-        cases = list(ask_hive(warehouse, session, options.seed, options.cases))
+        cases = list(ask_hive(warehouse, session, options.seed, options.cases, options.kind))
         differing = misses(cases, ask_hivetune(cases, "--metastore", warehouse.uri))
     for case, statement in differing:
         print(describe_miss(case, statement))

@@ -22,7 +22,7 @@ def plain(columns: Sequence[Column]) -> list[Column]:
 
 def literal(rng: Random, column: Column) -> str:
     if column.is_key:
-        return rng.choice(KEY_VALUES[column.name])
+        return rng.choice(KEY_VALUES[column.name.split(".")[-1]])
     if column.type in TEXTS:
         return f"'{rng.choice(['a', 'paid', 'north', 'checkout', 'x1'])}'"
     if column.type in ("date", "timestamp"):
@@ -44,7 +44,7 @@ def test(rng: Random, column: Column) -> str:
     forms += [f"{name} {operator} {one}" for operator in ("<", "<=", ">", ">=")]
     if not column.is_key:
         forms += [f"{name} is null", f"{name} is not null", f"{name} not in ({', '.join(values)})"]
-    if column.type not in TEXTS or column.name == "dt":
+    if column.type not in TEXTS or column.name.endswith("dt"):
         forms += [f"{name} between {values[0]} and {values[-1]}", f"{name} >= {values[0]} and {name} < {values[-1]}"]
     if column.type in TEXTS and not column.is_key:
         forms += [f"{name} like '%x%'", f"length({name}) > 3", f"lower({name}) = 'a'"]

@@ -7,8 +7,9 @@ from random import Random
 from .. import hivetune
 from ..session import HiveError, Json, Session, reducer_counts
 from ..warehouse import Warehouse
+from . import joins
 from .queries import random_query, random_settings
-from .tables import random_table
+from .tables import random_dimension, random_table
 
 DATABASE = "fuzz"
 CASES_FOR_EACH_TABLE = 16
@@ -25,27 +26,33 @@ class Case:
         return "".join(f"set {key}={value};\n" for key, value in self.settings.items()) + f"{self.sql};\n"
 
 
-def ask_hive(warehouse: Warehouse, session: Session, seed: int, count: int) -> Iterator[Case]:
-    """Makes the tables, and yields `count` cases that Hive accepts."""
-    rng = Random(seed)
+def ask_hive(warehouse: Warehouse, session: Session, seed: int, count: int, kind: str) -> Iterator[Case]:
+    """Makes the tables, and yields `count` cases that Hive accepts. `kind` is `single` or `joins`."""
+    rng, is_single = Random(seed), kind == "single"
     session.script(f"drop database if exists {DATABASE} cascade; create database {DATABASE};")
     warehouse.drop_files(DATABASE)
-    tables = [random_table(rng, f"t{at}") for at in range(count // CASES_FOR_EACH_TABLE + 1)]
+    makers = [random_table] if is_single else [random_table, random_dimension]
+    tables = [makers[at % len(makers)](rng, f"t{at}") for at in range(count // CASES_FOR_EACH_TABLE + 2)]
     for table in tables:
         table.create(session, DATABASE)
+    if not is_single:
+        session.script(joins.TARGETS, DATABASE)
     while count > 0:
-        sql, settings = random_query(rng, rng.choice(tables)), random_settings(rng, warehouse.release.engines)
+        sql = random_query(rng, rng.choice(tables)) if is_single else joins.random_statement(rng, tables)
+        settings = random_settings(rng, warehouse.release.engines, [] if is_single else joins.SETTINGS)
         try:
             plan = session.plan(sql, DATABASE, settings | {"lab.details": "true"})
         except HiveError:
             continue
-        count -= 1
-        yield Case(sql, settings, plan)
+        # Which jobs of a MapReduce join run is settled only when they do, so there is nothing to judge by.
+        if is_single or None not in reducer_counts(plan):
+            count -= 1
+            yield Case(sql, settings, plan)
 
 
 def ask_hivetune(cases: list[Case], *source: str) -> list[Json]:
     """One statement of an `advise` report for each case. A case that hivetune refuses stops the run."""
-    script = "".join(f"{case.script}reset;\n" for case in cases)
+    script = "".join(f"{case.script}reset; drop table if exists made;\n" for case in cases)
     statements: list[Json] = hivetune.report("advise", "-f-", "--database", DATABASE, *source, stdin=script)[
         "statements"
     ]

@@ -7,6 +7,8 @@ from .expressions import NUMBERS, aggregate, condition, plain, test, value
 from .tables import Column, Table
 
 Items = list[tuple[str, Column]]
+# The share of cases that set a key, the key, and its values.
+Choices = list[tuple[float, str, list[str]]]
 SETTINGS = [
     (0.3, "hive.exec.reducers.bytes.per.reducer", ["16000000", "67108864", "1000000000"]),
     (0.25, "hive.exec.reducers.max", ["99", "4999", "20000"]),
@@ -31,9 +33,9 @@ class Relation:
     columns: list[Column]
 
 
-def random_settings(rng: Random, engines: tuple[str, ...]) -> dict[str, str]:
+def random_settings(rng: Random, engines: tuple[str, ...], more: Choices) -> dict[str, str]:
     engine = rng.choice([*engines, *["tez"] * 4])
-    settings = {key: rng.choice(values) for share, key, values in SETTINGS if rng.random() < share}
+    settings = {key: rng.choice(values) for share, key, values in SETTINGS + more if rng.random() < share}
     dynamic = {"spark.dynamicAllocation.enabled": "true"} if engine == "spark" else {}
     return {"hive.execution.engine": engine, **dynamic, **settings}
 
@@ -52,15 +54,16 @@ def random_query(rng: Random, table: Table) -> str:
     return prefix + block(rng, source, "b", is_inner=False).sql
 
 
-def block(rng: Random, source: Relation, prefix: str, *, is_inner: bool) -> Relation:
-    """One SELECT. Its columns are named with `prefix`."""
+def block(rng: Random, source: Relation, prefix: str, *, is_inner: bool, term: str = "") -> Relation:
+    """One SELECT. Its columns are named with `prefix`, and `term` is part of its filter."""
     shape = rng.choices([grouped, distinct, windowed, projected], [9, 2, 3, 6])[0]
     head, items, clauses = shape(rng, source.columns)
     columns = [replace(column, name=f"{prefix}{at}") for at, (_, column) in enumerate(items)]
     listed = ", ".join(f"{text} as {column.name}" for (text, _), column in zip(items, columns, strict=True))
-    if shape is projected and rng.random() < 0.3:
+    if shape is projected and rng.random() < 0.3 and "." not in source.columns[0].name:
         listed, columns = "*", source.columns
-    where = f" where {condition(rng, source.columns)}" if rng.random() < 0.55 else ""
+    terms = [condition(rng, source.columns)] if rng.random() < 0.55 else []
+    where = " where " * bool(terms or term) + " and ".join(terms + [term] * bool(term))
     wants_tail = rng.random() < (0.12 if is_inner else 0.95 if shape is projected else 0.25)
     sql = f"{head} {listed} from {source.sql}{where}{clauses}{tail(rng, columns) if wants_tail else ''}"
     return Relation(sql, columns)

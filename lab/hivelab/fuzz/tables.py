@@ -25,6 +25,7 @@ class Column:
     low: int = 0
     high: int = 1000
     is_key: bool = False
+    is_unique: bool = False
 
 
 @dataclass(frozen=True)
@@ -73,6 +74,19 @@ def random_table(rng: Random, name: str) -> Table:
         parts.append(part)
     keys = [Column(key.split()[0], key.split()[1], is_key=True) for key in (partitioning or "").split(", ") if key]
     return Table(name, columns + keys, ddl, parts)
+
+
+def random_dimension(rng: Random, name: str) -> Table:
+    """A smaller table with a unique `id`, whose range holds that of many other columns."""
+    rows = magnitude(rng, 2, 8)
+    others = ["string", *rng.choices(TYPES, k=rng.randint(1, 4))]
+    columns = [Column(f"{kind[:2]}{at}", kind, 1, 100) for at, kind in enumerate(others)]
+    stats = {it.name: column_stats(rng, it, rows, magnitude(rng, 0.3, 5)) for it in columns}
+    stats["id"] = {"nulls": 0, "distinct": int(rows * rng.uniform(0.95, 1.05)), "low": 0, "high": rows - 1}
+    columns.insert(0, Column("id", "bigint", 0, rows - 1, is_unique=True))
+    ddl = f"create table {name} ({', '.join(f'{it.name} {it.type}' for it in columns)}) stored as orc;"
+    part = random_part(rng, rows, "counted") | {"values": [], "columns": stats if rng.random() < 0.85 else {}}
+    return Table(name, columns, ddl, [part])
 
 
 def random_part(rng: Random, rows: int, state: str) -> Json:

@@ -5,20 +5,24 @@
 mod computed;
 mod grouping;
 mod guess;
+mod joining;
 mod pasted;
 mod selectivity;
 mod shape;
 mod table;
+mod written;
 
 use std::collections::HashMap;
 
 pub use pasted::of_sinks;
 use serde::Serialize;
+pub use written::Written;
 
 use super::mappers::Mappers;
 use crate::catalog::Selection;
 use crate::estimate::ColumnKey;
 use crate::plan::expr::{Column, Expr};
+use crate::plan::join::JOIN;
 use crate::plan::node::{Node, Op, Shuffle};
 use crate::plan::{Plan, Reduce};
 use crate::settings::Tuning;
@@ -101,13 +105,16 @@ impl Likely {
     }
 }
 
-/// What each operator sends on or writes, by its id.
+/// What each shuffle sends on and each write leaves, by the operator's id.
 #[derive(Clone, Debug, Default)]
-pub struct Flows(HashMap<usize, Likely>);
+pub struct Flows {
+    sent: HashMap<usize, Likely>,
+    pub written: HashMap<usize, Written>,
+}
 
 impl Flows {
     pub fn of(&self, operator: usize) -> Option<&Likely> {
-        self.0.get(&operator)
+        self.sent.get(&operator)
     }
 
     pub fn into_stage(&self, reduce: &Reduce) -> Option<Likely> {
@@ -121,6 +128,8 @@ struct Flow {
     rows: Guess,
     columns: Vec<(ColumnKey, Shape)>,
     tasks: Guess,
+    /// The share of its table's rows that is left, which a join on a unique key passes on to the other side.
+    kept: Guess,
     /// Between the phases of a grouping, the rows that it will end with.
     groups: Option<Guess>,
     evidence: Evidence,
@@ -162,11 +171,13 @@ impl Follower<'_> {
                     rows: one,
                     columns: Vec::new(),
                     tasks: one,
+                    kept: one,
                     groups: None,
                     evidence: Evidence::RowCounts,
                 });
             }
-            Op::Join(_) | Op::Union(..) | Op::Unknown { .. } => return None,
+            Op::Joined(joined) => return Some(joining::join(joined, node, inputs)),
+            Op::Union(outputs, sides) => return Some(joining::union(outputs, sides, &inputs)),
             _ => inputs.pop()?,
         };
         match &node.op {
@@ -191,9 +202,12 @@ impl Follower<'_> {
                 let likely = measure(shuffle, &flow);
                 let by_size =
                     Guess::within(likely.bytes.mid as f64 / super::DEFAULT_TARGET as f64, 3.0).map(|it| it.max(1.0));
-                flow.tasks = shuffle.count.map_or(by_size, |count| Guess::exactly(count.into()));
-                self.flows.0.insert(node.id, likely);
+                if !shuffle.is_aside && shuffle.purpose != JOIN {
+                    flow.tasks = shuffle.count.map_or(by_size, |count| Guess::exactly(count.into()));
+                }
+                self.flows.sent.insert(node.id, likely);
             }
+            Op::Write(write) => _ = self.flows.written.insert(node.id, Written::of(write, &flow)),
             _ => {}
         }
         Some(flow)

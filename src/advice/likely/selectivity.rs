@@ -19,6 +19,7 @@ pub fn apply(condition: &Expr, flow: &mut Flow) {
     for term in condition.clone().terms("and") {
         let share = share(&term, flow).map(|share| share.clamp(0.0, 1.0));
         flow.rows = (flow.rows * share).zip(flow.rows, f64::min);
+        flow.kept = (flow.kept * share).map(|it| it.min(1.0));
         let (name, args) = term.call();
         let Some(shape) = args.iter().find_map(Expr::column).and_then(|column| flow.shape_mut(column)) else {
             continue;

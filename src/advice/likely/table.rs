@@ -55,7 +55,7 @@ pub fn scan(scan: &Scan, selection: &Selection, mappers: Option<Mappers>) -> Opt
     }
     let tasks =
         mappers.map_or(Guess::new(1.0, 10.0, 1000.0), |it| Guess::new(it.low as f64, it.mid as f64, it.high as f64));
-    Some(Flow { rows, columns, tasks, groups: None, evidence })
+    Some(Flow { rows, columns, tasks, kept: Guess::exactly(1.0), groups: None, evidence })
 }
 
 fn is_variable(ty: &DataType) -> bool {
@@ -125,7 +125,7 @@ fn counted_rows(part: &Part) -> Option<i64> {
 }
 
 /// Shuffle bytes for each byte of a file. Text may be compressed, which we cannot see.
-fn expansion(format: FileFormat) -> Guess {
+pub(super) fn expansion(format: FileFormat) -> Guess {
     match format {
         FileFormat::Text => Guess::new(0.5, 0.9, 3.0),
         FileFormat::Orc => Guess::new(1.3, 3.5, 12.0),

@@ -4,7 +4,7 @@ use serde::Serialize;
 
 use crate::advice::{Forecast, Goal, Likely};
 use crate::base::Engine;
-use crate::estimate::{Reason, Reducers, reducers, shrunk};
+use crate::estimate::{Reason, Reducers, reducers, shrunk, tied_reducers};
 use crate::plan::Reduce;
 use crate::settings::Tuning;
 
@@ -41,24 +41,28 @@ pub struct Load {
     pub designed: Option<Reducers>,
     /// Whether Tez can merge its reducers at run time.
     pub adapts: bool,
+    /// Whether it gets the count of its neighbours, which auto parallelism does not multiply.
+    pub is_tied: bool,
 }
 
 impl Load {
     pub fn all(forecast: &Forecast, goal: Goal) -> Vec<Load> {
         let load = |stage: usize, reduce: &Reduce| Load {
             stage,
-            believed: reduce.believed_bytes,
+            believed: reduce.tied_bytes.or(reduce.believed_bytes),
+            is_tied: reduce.tied_bytes.is_some(),
             likely: forecast.likely[stage].clone(),
             designed: reduce.reducers.filter(|it| {
                 it.reason == Reason::Design || reduce.believed_bytes.is_none() && it.reason != Reason::Fixed
             }),
-            adapts: reduce.is_sorted || goal.is_for_table,
+            adapts: reduce.is_sorted && reduce.tied_bytes.is_none() || goal.is_for_table,
         };
         forecast.stages.iter().enumerate().filter_map(|(at, stage)| Some(load(at, stage.reduce()?))).collect()
     }
 
     pub fn outcome(&self, tuning: &Tuning, goal: Goal) -> Option<Outcome> {
-        let reducers = self.designed.or_else(|| reducers(self.believed, tuning))?;
+        let reducers =
+            self.designed.or_else(|| if self.is_tied { tied_reducers } else { reducers }(self.believed, tuning))?;
         let adapts = self.adapts && tuning.engine == Engine::Tez;
         let likely_to_run = match &self.likely {
             Some(likely) if adapts => Some(shrunk(reducers, likely.bytes.mid, tuning)),

@@ -19,6 +19,7 @@ fn loads() -> impl Strategy<Value = Vec<Load>> {
                 believed: Some(10_f64.powf(believed) as i64),
                 likely: Some(likely),
                 designed: None,
+                is_tied: false,
                 adapts,
             }
         });

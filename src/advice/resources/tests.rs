@@ -10,23 +10,22 @@ fn megabytes() -> impl Strategy<Value = Option<i64>> {
     prop::option::of(prop_oneof![(1..24_i64).prop_map(|it| it * 512), 256..40_000_i64])
 }
 
-fn settings() -> impl Strategy<Value = Settings> {
+fn settings(drawn: Vec<Option<i64>>) -> Settings {
     let sizes = [YARN_LEAST, YARN_MOST, TEZ_TASK.size, TEZ_MASTER.size, MAPPER.size, REDUCER.size];
     let buffers = ["tez.runtime.io.sort.mb", "mapreduce.task.io.sort.mb", UNSORTED_BUFFER];
     let options = [TEZ_TASK.options, TEZ_MASTER.options, MAPPER.options, REDUCER.options];
-    prop::collection::vec(megabytes(), 14).prop_map(move |drawn| {
-        let mut settings = Settings::new(Release::V3_1.into(), []);
-        for (key, size) in [&sizes[..], &buffers, &options, &[MAP_JOIN_BYTES]].concat().into_iter().zip(drawn) {
-            let text = |size: i64| match key {
-                MAP_JOIN_BYTES => (size << 18).to_string(),
-                _ if options.contains(&key) => format!("-server -Xmx{size}m -Dkept=1"),
-                _ if buffers.contains(&key) => (size / 4).to_string(),
-                _ => size.to_string(),
-            };
-            size.iter().for_each(|&size| settings.set_by_flag(key, &text(size), "--hiveconf").unwrap());
-        }
-        settings
-    })
+
+    let mut settings = Settings::new(Release::V3_1.into(), []);
+    for (key, size) in [&sizes[..], &buffers, &options, &[MAP_JOIN_BYTES]].concat().into_iter().zip(drawn) {
+        let text = |size: i64| match key {
+            MAP_JOIN_BYTES => (size << 18).to_string(),
+            _ if options.contains(&key) => format!("-server -Xmx{size}m -Dkept=1"),
+            _ if buffers.contains(&key) => (size / 4).to_string(),
+            _ => size.to_string(),
+        };
+        size.iter().for_each(|&size| settings.set_by_flag(key, &text(size), "--hiveconf").unwrap());
+    }
+    settings
 }
 
 proptest! {
@@ -34,11 +33,12 @@ proptest! {
 
     #[test]
     fn memory_settles_within_every_limit(
-        before in settings(),
+        drawn in prop::collection::vec(megabytes(), 14),
         engine in prop::sample::select(vec![Engine::Tez, Engine::MapReduce]),
         (output_per_mapper, hash_tables, files) in (0..5000_i64, 0..5000_i64, 0..400_000_i64),
     ) {
         let needs = Needs { is_large: true, output_per_mapper, hash_tables, files };
+        let before = settings(drawn);
         let mut after = before.clone();
         for _ in 0..2 {
             changes(&after, engine, &needs).iter().for_each(|it| after.set(it.key, &it.value, Origin::Advised).unwrap());

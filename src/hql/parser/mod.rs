@@ -204,6 +204,16 @@ impl<'a> Parser<'a> {
         &self.text[start..self.peek(0).span.start]
     }
 
+    /// Takes a type, which may have commas inside brackets, up to the end of its item or a token for which `is_end` holds.
+    fn type_name(&mut self, is_end: impl Fn(&Self) -> bool) -> &'a str {
+        let (start, mut depth) = (self.peek(0).span.start, 0);
+        while self.peek(0).kind != Kind::End && (depth > 0 || !(is_end(self) || self.is_at_any(0, &[",", ")"]))) {
+            depth += i32::from(self.is_at_any(0, &["(", "<"])) - i32::from(self.is_at_any(0, &[")", ">"]));
+            self.at += 1;
+        }
+        self.text[start..self.peek(0).span.start].trim()
+    }
+
     fn sees_name(&self) -> bool {
         self.peek(0).kind == Kind::QuotedName || self.peek(0).kind == Kind::Word && !self.is_at_any(0, &RESERVED)
     }

@@ -123,14 +123,7 @@ impl Parser<'_> {
         };
         let column = |parser: &mut Self| {
             let name = parser.any_name()?;
-            let (start, mut depth) = (parser.peek(0).span.start, 0);
-            while parser.peek(0).kind != Kind::End
-                && (depth > 0 || !(ends(parser) || parser.is_at_any(0, &[",", ")", "row", "recordreader"])))
-            {
-                depth += i32::from(parser.is_at_any(0, &["(", "<"])) - i32::from(parser.is_at_any(0, &[")", ">"]));
-                parser.advance();
-            }
-            let ty = parser.text[start..parser.peek(0).span.start].trim();
+            let ty = parser.type_name(|parser| ends(parser) || parser.is_at_any(0, &["row", "recordreader"]));
             Ok((name, if ty.is_empty() { "string" } else { ty }.to_owned()))
         };
         let columns = match self.eat("as") {

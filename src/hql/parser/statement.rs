@@ -1,7 +1,7 @@
 //! Whole statements. Of DDL, only what later statements depend on is read.
 
 use super::{Kind, Parsed, Parser};
-use crate::hql::ast::{Query, Statement, Target, Write};
+use crate::hql::ast::{NewTable, Query, Statement, TableRef, Target, Write};
 
 /// First words of the statements that have no plan.
 const PASSED_OVER: [&str; 27] = [
@@ -100,22 +100,76 @@ impl Parser<'_> {
         }
         self.eat("if not exists");
         let name = self.table_ref()?;
-        let mut columns = Vec::new();
-        if is_view && self.sees("(") {
-            columns = self
-                .arguments(|parser| parser.any_name().inspect(|_| _ = parser.skip_until(|parser| parser.sees(","))))?;
+        if is_view {
+            let columns = self.declarations()?.into_iter().map(|(name, _)| name).collect();
+            self.skip_until(Self::sees_definition);
+            self.expect("as")?;
+            return Ok(Statement::CreateView { name, columns, query: self.query()? });
         }
-        self.skip_until(|parser| parser.sees("as") && parser.sees_query(1));
-        if self.peek(0).kind == Kind::End && !is_view {
-            return Ok(Statement::CreateTable(name));
+        let table = self.new_table(name)?;
+        if !self.eat("as") {
+            return Ok(self.pass_over(Statement::CreateTable(table)));
         }
-        self.expect("as")?;
-        let query = self.query()?;
-        Ok(match is_view {
-            true => Statement::CreateView { name, columns, query },
-            false => {
-                Statement::Write(Write { with: Vec::new(), from: None, inserts: vec![(Target::NewTable(name), query)] })
+        Ok(Statement::Write(Write {
+            with: Vec::new(),
+            from: None,
+            inserts: vec![(Target::NewTable(table), self.query()?)],
+        }))
+    }
+
+    fn sees_definition(&self) -> bool {
+        self.sees("as") && self.sees_query(1)
+    }
+
+    fn new_table(&mut self, name: TableRef) -> Parsed<NewTable> {
+        let like = if self.sees("like") && !self.is_at(1, "file") && self.eat("like") {
+            Some(self.table_ref()?)
+        } else {
+            None
+        };
+        let mut table = NewTable {
+            name,
+            columns: self.declarations()?,
+            partition_keys: Vec::new(),
+            like,
+            buckets: None,
+            format: None,
+        };
+        loop {
+            self.skip_until(|parser| {
+                parser.sees_definition()
+                    || ["partitioned by (", "clustered by (", "stored as"].iter().any(|it| parser.sees(it))
+            });
+            if self.eat("partitioned by") {
+                table.partition_keys = self.declarations()?;
+            } else if self.eat("clustered by") {
+                let columns = self.column_names()?;
+                self.skip_until(|parser| parser.sees("into"));
+                self.expect("into")?;
+                table.buckets = Some((columns, self.whole_number()?.try_into().unwrap_or(u32::MAX)));
+            } else if self.eat("stored as") {
+                table.format = Some(self.any_name()?);
+            } else {
+                return Ok(table);
             }
-        })
+        }
+    }
+
+    /// Columns in parentheses, if there are any, each with its type as written. Constraints are left out.
+    fn declarations(&mut self) -> Parsed<Vec<(String, String)>> {
+        let declaration = |parser: &mut Self| {
+            let is_constraint =
+                ["constraint", "primary key", "foreign key", "unique (", "check ("].iter().any(|it| parser.sees(it));
+            let name = parser.any_name()?;
+            let ty = parser.type_name(|parser| {
+                parser.is_at_any(
+                    0,
+                    &["comment", "not", "primary", "unique", "default", "check", "constraint", "references"],
+                )
+            });
+            parser.skip_until(|parser| parser.sees(","));
+            Ok((!is_constraint).then(|| (name, ty.to_owned())))
+        };
+        Ok(if self.sees("(") { self.arguments(declaration)?.into_iter().flatten().collect() } else { Vec::new() })
     }
 }

@@ -1,6 +1,7 @@
 //! Binds expressions. Aggregate and window calls are set aside, and a column stands in their place.
 
 use super::scope::Scope;
+use super::subquery::Use;
 use super::{Binder, Bound, coerce, invalid};
 use crate::base::Span;
 use crate::base::text::{did_you_mean, near_names};
@@ -23,6 +24,8 @@ pub struct Block<'a> {
     /// Whether an alias hides a column of the same name.
     pub aliases_first: bool,
     pub named_windows: &'a [(String, ast::Window)],
+    /// The places of the subqueries that a condition cannot hold without.
+    pub required: Vec<Span>,
     /// None in a clause that allows no aggregates or windows.
     pub found: Option<Found>,
 }
@@ -38,7 +41,7 @@ pub struct Found {
 
 impl<'a> Block<'a> {
     pub fn plain(scope: &'a Scope) -> Self {
-        Self { scope, aliases: Vec::new(), aliases_first: false, named_windows: &[], found: None }
+        Self { scope, aliases: Vec::new(), aliases_first: false, named_windows: &[], required: Vec::new(), found: None }
     }
 
     fn name(&self, name: &str, span: Span) -> Bound<Expr> {
@@ -65,7 +68,9 @@ impl Binder<'_> {
     pub(super) fn expr(&mut self, expr: &ast::Expr, block: &mut Block) -> Bound<Expr> {
         let span = expr.span;
         Ok(match &expr.kind {
-            ExprKind::Name(name) => block.name(name, span)?,
+            ExprKind::Name(name) => {
+                block.name(name, span).or_else(|failure| self.of_outer_query(None, name, span).ok_or(failure))?
+            }
             ExprKind::Field(base, name) => self.field(base, name, span, block)?,
             ExprKind::Null => Expr::Constant(Value::Null, DataType::Void),
             ExprKind::Boolean(value) => Expr::Constant(Value::Boolean(*value), DataType::Boolean),
@@ -80,10 +85,17 @@ impl Binder<'_> {
             ExprKind::Interval(amount, unit) => interval(self.expr(amount, block)?, unit),
             ExprKind::Call(name, args) => self.call(name, args, span, block)?,
             ExprKind::Aggregate(call) => self.aggregate(call, span, block)?,
-            ExprKind::Scalar(_) => Expr::Call("subquery", Vec::new(), DataType::Double),
-            ExprKind::Exists(_) => Expr::test("subquery", Vec::new()),
-            ExprKind::InQuery(subject, _) => Expr::test("subquery", vec![self.expr(subject, block)?]),
+            ExprKind::Scalar(query) => self.subquery(Use::Value, query, span, block)?,
+            ExprKind::Exists(query) => self.subquery(Use::Exists, query, span, block)?,
+            ExprKind::InQuery(subject, query) => {
+                let subject = self.expr(subject, block)?;
+                self.subquery(Use::Among(subject), query, span, block)?
+            }
         })
+    }
+
+    fn of_outer_query(&self, qualifier: Option<&str>, name: &str, span: Span) -> Option<Expr> {
+        self.outer.iter().rev().find_map(|scope| scope.find(qualifier, name, span).ok()?).map(Expr::from)
     }
 
     fn field(&mut self, base: &ast::Expr, name: &str, span: Span, block: &mut Block) -> Bound<Expr> {
@@ -100,6 +112,9 @@ impl Binder<'_> {
             if !is_also_column || block.scope.find(Some(table), name, span)?.is_some() {
                 return Ok(block.scope.require(Some(table), name, span)?.into());
             }
+        }
+        if let Some(column) = qualifier.and_then(|table| self.of_outer_query(Some(table), name, span)) {
+            return Ok(column);
         }
         let value = self.expr(base, block)?;
         let of = |ty: &DataType| match ty {

@@ -1,12 +1,16 @@
 //! Turns a syntax tree into logical operators, resolving every name and type.
 
 mod coerce;
+mod correlation;
 mod expr;
 mod group;
 mod query;
 mod scope;
 mod select;
+mod set;
 mod source;
+mod subquery;
+mod write;
 
 use std::sync::Arc;
 
@@ -18,6 +22,8 @@ use super::{Failure, Read, Tables};
 use crate::base::Span;
 use crate::hql::{Problem, ast};
 use crate::settings::Tuning;
+use scope::Scope;
+use subquery::Subquery;
 
 /// A CTE is bound anew wherever it is named, so a short statement can stand for a vast tree.
 const MOST_COLUMNS: usize = 200_000;
@@ -31,7 +37,7 @@ pub struct Relation {
     pub columns: Vec<(String, Column)>,
 }
 
-/// What a statement uses that keeps Hive's cost-based optimizer from taking it.
+/// What a statement uses that decides whether Hive's cost-based optimizer takes it.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Features {
     pub distribute_by: bool,
@@ -39,6 +45,10 @@ pub struct Features {
     pub limit: bool,
     pub lateral_view: bool,
     pub script_or_sample: bool,
+    pub multi_insert: bool,
+    /// These two decide whether it orders the joins.
+    pub joins: usize,
+    pub subquery: bool,
 }
 
 pub struct Binder<'a> {
@@ -48,7 +58,15 @@ pub struct Binder<'a> {
     database: String,
     /// Innermost last. Each sees the ones before it.
     ctes: Vec<Arc<ast::Cte>>,
+    /// The scopes that a subquery's names may come from, innermost last.
+    outer: Vec<Scope>,
+    /// Those that are bound, and not yet joined to their query.
+    subqueries: Vec<Option<Subquery>>,
+    /// The FROM clause of a multi-insert, for the next SELECT.
+    shared: Option<(Node, Scope)>,
     blocks: usize,
+    /// Why every stage may differ from Hive's.
+    pub doubts: Vec<String>,
     pub columns: Columns,
     pub reads: Vec<Read>,
     pub features: Features,
@@ -56,17 +74,27 @@ pub struct Binder<'a> {
 
 impl<'a> Binder<'a> {
     pub fn new(tables: &'a mut dyn Tables, database: &str, tuning: &'a Tuning, now: NaiveDateTime) -> Self {
-        let (columns, features) = Default::default();
+        let (outer, subqueries, shared, doubts, columns, features) = Default::default();
         Self {
             tables,
             tuning,
             now,
             database: database.to_owned(),
             ctes: Vec::new(),
+            outer,
+            subqueries,
+            shared,
+            doubts,
             blocks: 0,
             columns,
             reads: Vec::new(),
             features,
+        }
+    }
+
+    fn doubt(&mut self, text: &str) {
+        if !self.doubts.iter().any(|doubt| doubt == text) {
+            self.doubts.push(text.to_owned());
         }
     }
 

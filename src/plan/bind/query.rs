@@ -1,14 +1,13 @@
-//! Whole queries: CTEs, set operations, sorting and LIMIT.
+//! Whole queries: CTEs, sorting and LIMIT.
 
 use std::sync::Arc;
 
 use super::expr::Block;
 use super::scope::Scope;
-use super::{Binder, Bound, Relation, invalid};
-use crate::hql::ast::{self, Body, SetKind, SetOperator};
+use super::{Binder, Bound, Relation};
+use crate::hql::ast::{self, Body};
 use crate::plan::expr::{Column, Expr};
-use crate::plan::functions::common;
-use crate::plan::node::{Aggregate, Limit, Node, Op, Sort, unchanged};
+use crate::plan::node::{Limit, Node, Op, Sort};
 
 impl Binder<'_> {
     /// `is_inner` says that the rows go on to another operator, not to the user.
@@ -31,7 +30,7 @@ impl Binder<'_> {
         bound
     }
 
-    fn body(&mut self, body: &Body) -> Bound<Relation> {
+    pub(super) fn body(&mut self, body: &Body) -> Bound<Relation> {
         match body {
             Body::Select(select) => self.select(select, &ast::Tail::default(), true),
             Body::Nested(query) => self.query(query, true),
@@ -41,43 +40,8 @@ impl Binder<'_> {
                 let columns: Vec<Column> = first.iter().enumerate().map(name).collect();
                 Ok(Relation { columns: named(&columns), node: Node::new(Op::Values(columns), Vec::new()) })
             }
-            Body::SetOperations(first, rest) => {
-                let mut left = self.body(first)?;
-                for (operator, right) in rest {
-                    self.grow(operator.span)?;
-                    let right = self.body(right)?;
-                    left = self.set_operation(left, *operator, right)?;
-                }
-                Ok(left)
-            }
+            Body::SetOperations(first, rest) => self.set_operations(first, rest),
         }
-    }
-
-    fn set_operation(&mut self, left: Relation, operator: SetOperator, right: Relation) -> Bound<Relation> {
-        if left.columns.len() != right.columns.len() {
-            let (left, right) = (left.columns.len(), right.columns.len());
-            return Err(invalid(
-                operator.span,
-                format!("the two sides have {left} and {right} columns; they must match"),
-            ));
-        }
-        let pairs = left.columns.iter().zip(&right.columns);
-        let outputs: Vec<Column> =
-            pairs.map(|((name, a), (_, b))| self.columns.add(name, common(&a.ty, &b.ty))).collect();
-        let sides = [&left, &right].map(|side| side.columns.iter().map(|(_, column)| column.clone()).collect());
-        let union = Node::new(Op::Union(outputs.clone(), sides.into()), vec![left.node, right.node]);
-        let node = match (operator.kind, operator.all) {
-            (SetKind::Union, true) => union,
-            (SetKind::Union, false) => {
-                union.then(Op::Aggregate(Aggregate { keys: unchanged(&outputs), ..Aggregate::default() }))
-            }
-            _ => {
-                let (uses, reason) =
-                    (outputs.iter().map(Expr::from).collect(), "INTERSECT and EXCEPT are not modelled".into());
-                union.then(Op::Unknown { outputs: outputs.clone(), uses, reason })
-            }
-        };
-        Ok(Relation { node, columns: named(&outputs) })
     }
 
     /// Sorts and limits rows whose keys can name only their own columns.
@@ -113,6 +77,6 @@ impl Binder<'_> {
     }
 }
 
-fn named(columns: &[Column]) -> Vec<(String, Column)> {
+pub fn named(columns: &[Column]) -> Vec<(String, Column)> {
     columns.iter().map(|column| (column.name.to_string(), column.clone())).collect()
 }

@@ -18,10 +18,13 @@ impl Binder<'_> {
     pub(super) fn select(&mut self, select: &ast::Select, tail: &ast::Tail, is_inner: bool) -> Bound<Relation> {
         let (mut node, scope) = match &select.from {
             Some(source) => self.source(source)?,
-            None => (Node::new(Op::Values(Vec::new()), Vec::new()), Scope::default()),
+            None => {
+                self.shared.take().unwrap_or_else(|| (Node::new(Op::Values(Vec::new()), Vec::new()), Scope::default()))
+            }
         };
         if let Some(filter) = &select.filter {
-            node = node.then(Op::Filter(self.plain_expr(filter, &scope)?));
+            let condition = self.condition(filter, &mut Block::plain(&scope))?;
+            node = self.filter(node, condition);
         }
         if let Some(explode) = self.table_valued(select, &scope)? {
             let columns = explode.outputs.iter().map(|column| (column.name.to_string(), column.clone())).collect();
@@ -37,7 +40,7 @@ impl Binder<'_> {
         });
         let (names, mut items) = self.items(&select.items, &mut block)?;
         block.aliases = names.iter().cloned().zip(items.iter().map(|(expr, _)| expr.clone())).collect();
-        let mut placed = |binder: &mut Self, expr: &ast::Expr| Ok((binder.expr(expr, &mut block)?, expr.span));
+        let mut placed = |binder: &mut Self, expr: &ast::Expr| Ok((binder.condition(expr, &mut block)?, expr.span));
         let mut having = select.having.as_ref().map(|it| placed(self, it)).transpose()?;
         let mut qualify = select.qualify.as_ref().map(|it| placed(self, it)).transpose()?;
         block.aliases_first = true;
@@ -46,7 +49,7 @@ impl Binder<'_> {
         let mut windows: Vec<Op> = windows.into_iter().map(Op::Window).collect();
 
         if grouping.is_some() || !aggregates.is_empty() {
-            let aggregate = Aggregate { calls: aggregates, ..grouping.unwrap_or_default() };
+            let mut aggregate = Aggregate { calls: aggregates, ..grouping.unwrap_or_default() };
             let (input, fallback) = (node.outputs(), items.first().map(|it| it.1).unwrap_or_default());
             for (expr, span) in items.iter_mut().chain(&mut having).chain(&mut qualify).chain(&mut sort_keys) {
                 after_grouping(expr, &aggregate.keys, &input, *span)?;
@@ -54,11 +57,14 @@ impl Binder<'_> {
             for expr in windows.iter_mut().flat_map(Op::expressions_mut) {
                 after_grouping(expr, &aggregate.keys, &input, fallback)?;
             }
+            let arguments = aggregate.calls.iter_mut().flat_map(|(_, call)| &mut call.args);
+            node = arguments.fold(node, |node, argument| self.join_subqueries(node, argument));
             node = node.then(Op::Aggregate(aggregate));
         }
-        node = node.filtered(having.into_iter().map(|(expr, _)| expr).collect());
+        node = having.into_iter().fold(node, |node, (condition, _)| self.filter(node, condition));
+        node = items.iter_mut().chain(&mut sort_keys).fold(node, |node, (item, _)| self.join_subqueries(node, item));
         node = windows.into_iter().fold(node, Node::then);
-        node = node.filtered(qualify.into_iter().map(|(expr, _)| expr).collect());
+        node = qualify.into_iter().fold(node, |node, (condition, _)| self.filter(node, condition));
 
         let define = |(name, (expr, _)): (&String, Placed)| (self.columns.add(name, expr.ty().clone()), expr);
         let items: Vec<(Column, Expr)> = names.iter().zip(items).map(define).collect();

@@ -7,10 +7,10 @@ use super::{Binder, Bound, Relation, invalid};
 use crate::base::Span;
 use crate::catalog::{Table, TableKind, TableName};
 use crate::estimate::widths::hidden_columns;
-use crate::hql::ast::{self, JoinKind, Source};
+use crate::hql::ast::{self, Source};
 use crate::hql::parse_query;
 use crate::plan::expr::{Column, Expr};
-use crate::plan::node::{Explode, Join, Node, Op, Scan};
+use crate::plan::node::{Explode, Node, Op, Scan};
 use crate::plan::{Failure, Found, Read};
 
 impl Binder<'_> {
@@ -37,6 +37,10 @@ impl Binder<'_> {
         }
     }
 
+    pub(super) fn full_name(&self, name: &ast::TableRef) -> TableName {
+        TableName::new(name.database.as_deref().unwrap_or(&self.database), &name.name)
+    }
+
     fn named(&mut self, name: &ast::TableRef, alias: &str, is_sampled: bool) -> Bound<(Node, Scope)> {
         let cte = self.ctes.iter().rposition(|cte| name.database.is_none() && cte.name == name.name);
         if let Some(at) = cte {
@@ -46,7 +50,7 @@ impl Binder<'_> {
             self.ctes.extend(later);
             return Ok(aliased(relation?, alias, &columns));
         }
-        let full = TableName::new(name.database.as_deref().unwrap_or(&self.database), &name.name);
+        let full = self.full_name(name);
         match self.tables.find(&full).map_err(|message| invalid(name.span, message))? {
             Found::Stored(table) if table.kind() == TableKind::View => {
                 let query = parse_query(table.view_text.as_deref().unwrap_or_default());
@@ -56,12 +60,14 @@ impl Binder<'_> {
                 let columns: Vec<String> = table.columns.iter().map(|column| column.name.clone()).collect();
                 Ok(aliased(self.view(&query, &full.database, &full, name.span)?, alias, &columns))
             }
-            Found::Stored(table) => Ok(self.scan(table, alias, is_sampled)),
+            Found::Stored(table) | Found::ScriptTable { contents: Some(table), .. } => {
+                Ok(self.scan(table, alias, is_sampled))
+            }
             Found::ScriptView { query, columns, database } => {
                 Ok(aliased(self.view(&query, &database, &full, name.span)?, alias, &columns))
             }
-            Found::ScriptTable => {
-                Err(Failure::Unplannable(format!("{full} is made by this script, so it has no statistics yet")))
+            Found::ScriptTable { .. } => {
+                Err(Failure::Unplannable(format!("{full} is made by this script, and what fills it is unknown")))
             }
         }
     }
@@ -110,11 +116,14 @@ impl Binder<'_> {
         if let Some(on) = &join.on {
             terms.push(self.plain_expr(on, &scope)?);
         }
-        if matches!(join.kind, JoinKind::Semi | JoinKind::Anti) {
+        if join.kind.is_test() {
             scope.entries.truncate(from_left);
         }
-        let op = Op::Join(Join { kind: join.kind, condition: Expr::joined("and", terms) });
-        Ok((Node::new(op, vec![left, right]), scope))
+        if terms.iter().flat_map(Expr::walk).any(|part| part.call().0 == "subquery") {
+            return Err(invalid(join.span, "Hive takes no subquery in an ON clause; move it to WHERE"));
+        }
+        self.features.joins += 1;
+        Ok((left.join(join.kind, right, terms), scope))
     }
 }
 

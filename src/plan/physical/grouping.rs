@@ -9,7 +9,7 @@ use crate::settings::Tuning;
 
 pub const PURPOSE: &str = "GROUP BY";
 
-pub fn lower(input: Node, aggregate: Aggregate, tuning: &Tuning) -> Node {
+pub fn lower(input: Node, aggregate: Aggregate, purpose: &'static str, tuning: &Tuning) -> Node {
     let input = input.select_all(true);
     let many_sets = aggregate.sets.as_ref().is_some_and(|(_, sets)| sets.len() as i32 > tuning.most_sets_in_one_job);
     let keys: Vec<Column> = aggregate.keys.iter().map(|(column, _)| column.clone()).collect();
@@ -38,7 +38,7 @@ pub fn lower(input: Node, aggregate: Aggregate, tuning: &Tuning) -> Node {
         false => by_keys,
     };
     let single = keys.is_empty().then_some(1);
-    let mut shuffled = first.shuffled(sorted, spread, single.filter(|_| !is_skewed), PURPOSE);
+    let mut shuffled = first.shuffled(sorted, spread, single.filter(|_| !is_skewed), purpose);
     if let Op::Shuffle(shuffle) = &mut shuffled.op {
         shuffle.distinct_calls = aggregate.calls.iter().filter(|(_, call)| call.distinct).count();
     }
@@ -58,7 +58,7 @@ pub fn lower(input: Node, aggregate: Aggregate, tuning: &Tuning) -> Node {
     let calls =
         second.calls.iter().zip(types).filter_map(|((_, call), column)| Some((column?, call.clone()))).collect();
     let between = shuffled.then(Op::GroupBy(Aggregate { calls, ..second }, Phase::Partial));
-    between.shuffled(by_keys.clone(), by_keys, single, PURPOSE).then(Op::GroupBy(merging, Phase::Merge))
+    between.shuffled(by_keys.clone(), by_keys, single, purpose).then(Op::GroupBy(merging, Phase::Merge))
 }
 
 /// The arguments of DISTINCT calls that are not keys already. They travel as further keys.

@@ -2,50 +2,64 @@
 
 use super::grouping;
 use crate::base::Engine;
-use crate::plan::expr::Expr;
+use crate::plan::expr::{Columns, Expr};
 use crate::plan::node::{Node, Op, Shuffle, Sort};
-use crate::settings::Tuning;
+use crate::plan::rewrite::Optimizer;
 
-pub fn lower(mut node: Node, tuning: &Tuning) -> Node {
-    let sort =
-        node.inputs.first().and_then(|input| if let Op::Sort(sort) = &input.op { Some(sort.clone()) } else { None });
-    node.inputs = node.inputs.into_iter().map(|input| lower(input, tuning)).collect();
-    match node.op {
-        Op::Aggregate(aggregate) => grouping::lower(node.inputs.remove(0), aggregate, tuning),
-        Op::Sort(Sort { keys, distribute_by, is_total, .. }) => {
-            let purpose = match (is_total, keys.is_empty(), distribute_by.is_empty()) {
-                (true, ..) => "ORDER BY",
-                (_, _, true) => "SORT BY",
-                _ => "DISTRIBUTE BY",
-            };
-            node.inputs.remove(0).shuffled(keys, distribute_by, is_total.then_some(1), purpose).select_all(false)
+pub struct Lowering<'a> {
+    pub optimizer: Optimizer<'a>,
+    pub columns: Columns,
+}
+
+impl Lowering<'_> {
+    pub fn lower(&mut self, mut node: Node) -> Node {
+        if matches!(node.op, Op::Join(_)) {
+            return self.join(node);
         }
-        Op::Window(ref window) => {
-            let mut keys = window.partition_by.clone();
-            keys.extend(
-                window.order_by.iter().map(|(key, _)| key.clone()).filter(|key| !window.partition_by.contains(key)),
-            );
-            let sorted = node.inputs.remove(0).shuffled(keys, window.partition_by.clone(), None, "window by");
-            sorted.select_all(false).then(node.op).select_all(true)
-        }
-        // Each task stops at the limit, so one reducer must apply it again, unless the client does.
-        Op::Limit(limit) => {
-            if let (Some(Sort { is_total: false, .. }), true) =
-                (&sort, tuning.release.lifts_limits() && tuning.engine == Engine::Tez)
-                && let Op::Shuffle(shuffle) = &mut node.inputs[0].inputs[0].op
-            {
-                shuffle.is_followed_by_limit = true;
+        let tuning = self.optimizer.tuning;
+        let sort = node
+            .inputs
+            .first()
+            .and_then(|input| if let Op::Sort(sort) = &input.op { Some(sort.clone()) } else { None });
+        node.inputs = node.inputs.into_iter().map(|input| self.lower(input)).collect();
+        match node.op {
+            Op::Aggregate(aggregate) => grouping::lower(node.inputs.remove(0), aggregate, grouping::PURPOSE, tuning),
+            Op::Write(write) => self.write(node.inputs.remove(0), write),
+            Op::Sort(Sort { keys, distribute_by, is_total, .. }) => {
+                let purpose = match (is_total, keys.is_empty(), distribute_by.is_empty()) {
+                    (true, ..) => "ORDER BY",
+                    (_, _, true) => "SORT BY",
+                    _ => "DISTRIBUTE BY",
+                };
+                node.inputs.remove(0).shuffled(keys, distribute_by, is_total.then_some(1), purpose).select_all(false)
             }
-            let needs_one_reducer =
-                sort.map_or(limit.is_inner, |sort| !sort.is_total && (limit.is_inner || !sort.keys.is_empty()));
-            match needs_one_reducer && tuning.limit_extra_step {
-                true => {
-                    node.shuffled(Vec::new(), Vec::new(), Some(1), "LIMIT").select_all(false).then(Op::Limit(limit))
+            Op::Window(ref window) => {
+                let mut keys = window.partition_by.clone();
+                keys.extend(
+                    window.order_by.iter().map(|(key, _)| key.clone()).filter(|key| !window.partition_by.contains(key)),
+                );
+                let sorted = node.inputs.remove(0).shuffled(keys, window.partition_by.clone(), None, "window by");
+                sorted.select_all(false).then(node.op).select_all(true)
+            }
+            // Each task stops at the limit, so one reducer must apply it again, unless the client does.
+            Op::Limit(limit) => {
+                if let (Some(Sort { is_total: false, .. }), true) =
+                    (&sort, tuning.release.lifts_limits() && tuning.engine == Engine::Tez)
+                    && let Op::Shuffle(shuffle) = &mut node.inputs[0].inputs[0].op
+                {
+                    shuffle.is_followed_by_limit = true;
                 }
-                false => node,
+                let needs_one_reducer =
+                    sort.map_or(limit.is_inner, |sort| !sort.is_total && (limit.is_inner || !sort.keys.is_empty()));
+                match needs_one_reducer && tuning.limit_extra_step {
+                    true => {
+                        node.shuffled(Vec::new(), Vec::new(), Some(1), "LIMIT").select_all(false).then(Op::Limit(limit))
+                    }
+                    false => node,
+                }
             }
+            _ => node,
         }
-        _ => node,
     }
 }
 
@@ -65,6 +79,7 @@ impl Node {
             count,
             distinct_calls: 0,
             is_followed_by_limit: false,
+            is_aside: false,
             purpose,
         }))
     }

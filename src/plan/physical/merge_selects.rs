@@ -26,7 +26,7 @@ pub fn merge(root: &mut Node) {
                 .input()
                 .chain()
                 .find(|it| renames(it))
-                .is_some_and(|it| matches!(it.op, Op::GroupBy(..) | Op::Select(_)));
+                .is_some_and(|it| matches!(it.op, Op::GroupBy(..) | Op::Select(_) | Op::Union(..)));
         if let Op::Select(select) = &mut node.op {
             select.is_dropped = is_dropped;
         }

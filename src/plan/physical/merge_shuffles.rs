@@ -4,7 +4,7 @@ use std::cmp::Ordering;
 
 use crate::estimate::{Reducers, reducers};
 use crate::plan::expr::Expr;
-use crate::plan::node::{Node, Op, Phase, Select, Shuffle, unchanged};
+use crate::plan::node::{Method, Node, Op, Phase, Select, Shuffle, unchanged};
 use crate::settings::Tuning;
 
 /// Hive works from the last shuffle towards the first.
@@ -78,6 +78,25 @@ fn remove_shuffle(node: &mut Node, has_hash: bool) {
             shuffle.op = Op::Select(Select { items, ..Default::default() });
         }
     }
+}
+
+/// Whether a shuffle has just the keys of the one before it, whose order still holds (`ReduceSinkJoinDeDuplication`).
+pub fn repeats_keys(shuffle: &Node) -> bool {
+    let keeps_order = |node: &&Node| {
+        matches!(node.op, Op::Select(_) | Op::Filter(_) | Op::GroupBy(_, Phase::Merge | Phase::Whole | Phase::Partial))
+    };
+    let between: Vec<&Node> = shuffle.input().chain().take_while(keeps_order).collect();
+    let source = between.last().unwrap_or(&shuffle).input();
+    let source =
+        if matches!(&source.op, Op::Joined(it) if it.method == Method::Shuffled) { &source.inputs[0] } else { source };
+    let (Op::Shuffle(later), Op::Shuffle(earlier)) = (&shuffle.op, &source.op) else { return false };
+    let is_same = |own: &[Expr], other: &[Expr]| {
+        own.iter()
+            .map(|key| trace_back(key, &between))
+            .eq(other.iter().map(|key| Some(key.clone()).filter(|it| it.constant().is_none())))
+    };
+    let are_estimated = later.count.or(earlier.count).is_none() && !later.keys.is_empty();
+    are_estimated && is_same(&later.keys, &earlier.keys) && is_same(&later.partition_by, &earlier.partition_by)
 }
 
 /// The expression in terms of the input of the last of `between`. None if it holds an aggregate.

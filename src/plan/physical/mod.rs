@@ -3,15 +3,22 @@
 mod count_distinct;
 mod from_stats;
 mod grouping;
+mod join_method;
+mod joining;
+mod layout;
 mod lower;
 mod merge_selects;
 mod merge_shuffles;
 mod partition_terms;
 mod top_n;
+mod writing;
 
 pub use from_stats::is_answered_from_stats;
-pub use lower::lower;
+pub use join_method::{hashed_bytes, streamable};
+pub use merge_shuffles::repeats_keys;
+pub use writing::STATISTICS;
 
+use super::expr::Columns;
 use super::node::Node;
 use super::rewrite::prune::{Mode, prune};
 use super::rewrite::{Optimizer, constants, pushdown};
@@ -19,8 +26,9 @@ use super::stats::annotate;
 use crate::base::Engine;
 use crate::catalog::Selection;
 
-/// The steps that need no statistics, after which each scan knows the columns that it reads.
-pub fn prepare(root: &mut Node, optimizer: Optimizer) {
+/// Lowers a logical tree, and takes the steps that need no statistics. Each scan then knows the columns that it reads.
+pub fn prepare(root: &mut Node, columns: Columns, optimizer: Optimizer) {
+    root.update(|root| lower::Lowering { optimizer, columns }.lower(root));
     if optimizer.tuning.push_predicates {
         match optimizer.is_cost_based {
             true => root.each_up(&mut |node| pushdown::settle(node, optimizer)),
@@ -51,7 +59,9 @@ pub fn finish(root: &mut Node, selections: &[Selection], optimizer: Optimizer) {
         top_n::add(root, tuning);
     }
     annotate(root, selections, tuning);
+    root.each_up(&mut |node| writing::sort_partitions(node, tuning));
     if tuning.merge_shuffles && merges_late {
         merge_shuffles::merge(root, tuning);
     }
+    root.each_up(&mut |node| join_method::choose(node, selections, tuning));
 }

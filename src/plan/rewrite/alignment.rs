@@ -7,6 +7,7 @@ use std::collections::HashSet;
 
 use crate::estimate::ColumnKey;
 use crate::plan::expr::{Column, Expr};
+use crate::plan::join::keys_of;
 use crate::plan::node::{Node, Op};
 
 pub fn align_keys(root: &mut Node) {
@@ -35,8 +36,19 @@ fn align(node: &mut Node, wanted: &[Column], used: &HashSet<ColumnKey>) {
             let definition = |column: &Column| select.items.iter().find(|(it, _)| it == column).map(|(_, expr)| expr);
             columns(&mut wanted.iter().filter_map(definition))
         }
+        Op::Join(join) => {
+            let mut terms = join.terms();
+            let position = |term: &Expr| {
+                wanted.iter().position(|column| {
+                    keys_of(term, &input).is_some_and(|keys| keys.iter().any(|it| it.column() == Some(column)))
+                })
+            };
+            terms.sort_by_key(|term| position(term).unwrap_or(usize::MAX));
+            join.condition = Expr::joined("and", terms);
+            columns(&mut join.split(&input).0.iter().flatten())
+        }
         Op::Sort(sort) if sort.is_total => columns(&mut sort.keys.iter()),
-        Op::Filter(_) => wanted.to_vec(),
+        Op::Filter(_) | Op::Write(_) => wanted.to_vec(),
         _ => Vec::new(),
     };
     node.inputs.iter_mut().for_each(|input| align(input, &passed, used));

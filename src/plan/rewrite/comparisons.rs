@@ -133,7 +133,7 @@ fn pair_bounds(mut terms: Vec<Expr>, (first, second): (&str, &str), wrap: fn(Exp
 }
 
 /// Hive's point lookup: enough equalities on the same columns become one `IN`.
-pub fn merge_disjuncts(mut terms: Vec<Expr>, Optimizer { tuning, is_cost_based }: Optimizer) -> Vec<Expr> {
+pub fn merge_disjuncts(mut terms: Vec<Expr>, Optimizer { tuning, is_cost_based, .. }: Optimizer) -> Vec<Expr> {
     let is_modern = is_cost_based && tuning.release.normalizes_predicates();
     if is_modern && terms.len() <= MOST_TERMS_COMPARED {
         terms = pair_bounds(terms, ("<", ">"), |between| Expr::test("not", vec![between]));

@@ -4,7 +4,8 @@ use super::{Optimizer, simplify};
 use crate::catalog::DataType;
 use crate::plan::eval::fold_all;
 use crate::plan::expr::{Column, Expr};
-use crate::plan::node::{Aggregate, Node, Op, Phase, unchanged};
+use crate::plan::join::JOIN;
+use crate::plan::node::{Aggregate, Node, Op, Phase, Shuffle, unchanged};
 use crate::plan::value::Value;
 
 type Constants = Vec<(Column, Expr)>;
@@ -12,11 +13,18 @@ type Constants = Vec<(Column, Expr)>;
 /// Gives the output columns that are known to be constant.
 pub fn propagate(node: &mut Node, optimizer: Optimizer) -> Constants {
     let mut each: Vec<Constants> = node.inputs.iter_mut().map(|input| propagate(input, optimizer)).collect();
-    let mut known = if each.len() == 1 { each.remove(0) } else { Vec::new() };
+    let mut known = match &node.op {
+        Op::Join(_) => each.concat(),
+        Op::Joined(_) | Op::Union(..) | Op::Inserts => Vec::new(),
+        _ => each.pop().unwrap_or_default(),
+    };
     // Only the first phase of a grouping computes its keys; the later ones read them from the shuffle.
     let keeps_keys = matches!(
         &node.op,
-        Op::GroupBy(_, Phase::Partial | Phase::Merge) | Op::Aggregate(Aggregate { sets: Some(_), .. })
+        Op::GroupBy(_, Phase::Partial | Phase::Merge)
+            | Op::Aggregate(Aggregate { sets: Some(_), .. })
+            | Op::Write(_)
+            | Op::Shuffle(Shuffle { purpose: JOIN, .. })
     );
     if !known.is_empty() && !keeps_keys {
         for expr in node.op.expressions_mut() {
@@ -29,7 +37,9 @@ pub fn propagate(node: &mut Node, optimizer: Optimizer) -> Constants {
     match &mut node.op {
         Op::Filter(condition) => {
             *condition = simplify(condition.clone(), optimizer);
-            known.extend(condition.clone().terms("and").iter().filter_map(|term| fixed_by(term, optimizer)));
+            known.extend(
+                condition.clone().terms("and").iter().filter_map(|term| fixed_by(term, optimizer.is_cost_based)),
+            );
             if let (Op::Scan(scan), false) = (&mut node.inputs[0].op, optimizer.is_cost_based) {
                 let length = |value: &Expr| {
                     value.constant().and_then(Value::as_text).map_or(0, |text| text.encode_utf16().count() as i64)
@@ -61,13 +71,24 @@ pub fn propagate(node: &mut Node, optimizer: Optimizer) -> Constants {
             }
             known
         }
-        Op::Limit(_) | Op::Shuffle(_) | Op::Window(_) => known,
+        Op::Join(join) => {
+            join.condition = simplify(join.condition.clone(), optimizer);
+            each.into_iter()
+                .enumerate()
+                .filter(|(side, _)| join.kind.preserves(*side))
+                .flat_map(|(_, known)| known)
+                .collect()
+        }
+        Op::Joined(joined) => {
+            each.into_iter().enumerate().filter(|(at, _)| !joined.pads(*at)).flat_map(|(_, known)| known).collect()
+        }
+        Op::Limit(_) | Op::Shuffle(_) | Op::Window(_) | Op::Write(_) => known,
         _ => Vec::new(),
     }
 }
 
 /// The column that a term fixes, and its value.
-fn fixed_by(term: &Expr, optimizer: Optimizer) -> Option<(Column, Expr)> {
+pub fn fixed_by(term: &Expr, is_cost_based: bool) -> Option<(Column, Expr)> {
     let (column, value) = match term.call() {
         ("isnull", [Expr::Column(column)]) => (column, Value::Null),
         (
@@ -79,8 +100,8 @@ fn fixed_by(term: &Expr, optimizer: Optimizer) -> Option<(Column, Expr)> {
         }
         _ => return None,
     };
-    let is_supported = optimizer.is_cost_based
-        || !matches!(column.ty, DataType::Decimal(..) | DataType::Varchar(_) | DataType::Char(_));
+    let is_supported =
+        is_cost_based || !matches!(column.ty, DataType::Decimal(..) | DataType::Varchar(_) | DataType::Char(_));
     (is_supported && !column.ty.is_nested()).then(|| (column.clone(), Expr::Constant(value, column.ty.clone())))
 }
 

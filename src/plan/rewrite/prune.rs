@@ -18,12 +18,20 @@ type Needed = HashSet<ColumnKey>;
 
 pub fn prune(root: &mut Node, mode: Mode) {
     let shown = root.outputs().iter().map(|column| column.key).collect();
-    keep(root, shown, mode);
+    let mut shared = Needed::new();
+    keep(root, shown, mode, &mut shared);
+    if matches!(root.op, Op::Inserts) {
+        root.each_up(&mut |node| {
+            if matches!(node.op, Op::Shared) {
+                keep(&mut node.inputs[0], shared.clone(), mode, &mut Needed::new());
+            }
+        });
+    }
 }
 
-fn keep(node: &mut Node, mut needed: Needed, mode: Mode) {
+/// `shared` gathers what the inserts of a multi-insert need of their input, which is left for later.
+fn keep(node: &mut Node, mut needed: Needed, mode: Mode, shared: &mut Needed) {
     let is_needed = |column: &Column| needed.contains(&column.key);
-    let mut carried: Vec<Column> = Vec::new();
     let mut passes_input = false;
     match &mut node.op {
         Op::Scan(scan) if mode != Mode::Logical => scan.columns.retain(is_needed),
@@ -38,14 +46,13 @@ fn keep(node: &mut Node, mut needed: Needed, mode: Mode) {
             window.calls.retain(|(column, _)| mode != Mode::Logical || is_needed(column));
             if window.calls.is_empty() {
                 node.bypass();
-                return keep(node, needed, mode);
+                return keep(node, needed, mode, shared);
             }
             passes_input = true;
         }
         Op::Shuffle(shuffle) => {
             let keys = &shuffle.keys;
             shuffle.columns.retain(|column| is_needed(column) || keys.iter().any(|key| key.column() == Some(column)));
-            carried = shuffle.columns.clone();
         }
         Op::Explode(explode) => {
             // Calcite leaves the columns under a lateral view for Hive's own pruner.
@@ -53,7 +60,6 @@ fn keep(node: &mut Node, mut needed: Needed, mode: Mode) {
                 let unused: Vec<Column> = kept.extract_if(.., |column| !is_needed(column)).collect();
                 explode.pruned.extend(unused.into_iter().filter(|_| mode == Mode::Physical { remembers_pruned: true }));
             }
-            carried = explode.kept.clone().unwrap_or_default();
         }
         Op::Union(outputs, sides) => {
             for side in sides.iter_mut() {
@@ -61,15 +67,26 @@ fn keep(node: &mut Node, mut needed: Needed, mode: Mode) {
                 side.retain(|_| wanted.next() == Some(true));
             }
             outputs.retain(is_needed);
-            carried = sides.concat();
         }
-        Op::Filter(_) | Op::Limit(_) | Op::Sort(_) | Op::TopN(_) | Op::Join(_) => passes_input = true,
-        Op::Scan(_) | Op::Values(_) | Op::GroupBy(..) | Op::Unknown { .. } => {}
+        Op::Joined(joined) => {
+            let (terms, is_outer) = (&joined.terms, joined.is_outer());
+            // A term on both sides is tested on the joined row. One on a single side of an outer join is not.
+            let is_residual =
+                |term: &&Expr| !is_outer || node.inputs.iter().all(|input| !term.uses_only(&input.outputs()));
+            joined.columns.retain(|column| {
+                is_needed(column) || terms.iter().filter(is_residual).any(|term| term.columns().any(|it| it == column))
+            });
+            needed.extend(joined.columns.iter().map(|column| column.key));
+            passes_input = true;
+        }
+        Op::Shared => return shared.extend(needed),
+        Op::Filter(_) | Op::Limit(_) | Op::Sort(_) | Op::TopN(_) | Op::Join(_) | Op::Inserts => passes_input = true,
+        Op::Scan(_) | Op::Values(_) | Op::GroupBy(..) | Op::Write(_) => {}
     }
     if !passes_input {
         needed.clear();
     }
-    needed.extend(node.op.expressions().into_iter().flat_map(Expr::columns).chain(&carried).map(|column| column.key));
+    needed.extend(node.used());
     // A grouping cannot drop a column, so a SELECT after it does.
     if let (Op::Filter(_) | Op::Limit(_), [input @ Node { op: Op::GroupBy(..), .. }]) =
         (&node.op, node.inputs.as_mut_slice())
@@ -82,7 +99,7 @@ fn keep(node: &mut Node, mut needed: Needed, mode: Mode) {
         }
     }
     if let Some((last, others)) = node.inputs.split_last_mut() {
-        others.iter_mut().for_each(|input| keep(input, needed.clone(), mode));
-        keep(last, needed, mode);
+        others.iter_mut().for_each(|input| keep(input, needed.clone(), mode, shared));
+        keep(last, needed, mode, shared);
     }
 }

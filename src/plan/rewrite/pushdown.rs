@@ -4,6 +4,7 @@ use super::{Optimizer, simplify};
 use crate::hql::ast::JoinKind;
 use crate::plan::eval::fold_all;
 use crate::plan::expr::{Column, Expr};
+use crate::plan::join::keys_of;
 use crate::plan::node::{Explode, Join, Node, Op, Phase};
 
 /// Putting definitions in place of columns can double a term at every level.
@@ -20,13 +21,33 @@ pub fn push_filters(mut node: Node, mut terms: Vec<Expr>, optimizer: Optimizer) 
     }
     let mut below = vec![Vec::new(); node.inputs.len()];
     let inputs: Vec<Vec<Column>> = node.inputs.iter().map(Node::outputs).collect();
+    if let Op::Join(join) = &mut node.op {
+        join.kind = narrowed(join.kind, &terms, &inputs);
+    }
     terms.retain(|term| !descend(term, &mut node.op, &inputs, &mut below, optimizer));
     if let Op::Join(join) = &mut node.op {
         push_from_condition(join, &inputs, &mut below);
+        if join.kind == JoinKind::Inner && !optimizer.tuning.release.keeps_residual_terms() {
+            let (keys, others) = join.terms().into_iter().partition(|term| keys_of(term, &inputs[0]).is_some());
+            join.condition = Expr::joined("and", keys);
+            terms.splice(0..0, others);
+        }
     }
     node.inputs =
         node.inputs.into_iter().zip(below).map(|(input, terms)| push_filters(input, terms, optimizer)).collect();
     place(node, terms, optimizer)
+}
+
+/// An outer join need not keep the rows that it pads, if a term above it drops them.
+fn narrowed(kind: JoinKind, terms: &[Expr], inputs: &[Vec<Column>]) -> JoinKind {
+    let pads = |side: usize| kind.pads(side) && !terms.iter().any(|term| term.rejects_null(&inputs[side]));
+    match (pads(0), pads(1)) {
+        _ if kind.is_test() => kind,
+        (true, true) => JoinKind::Full,
+        (true, false) => JoinKind::Right,
+        (false, true) => JoinKind::Left,
+        (false, false) => JoinKind::Inner,
+    }
 }
 
 /// After Calcite, Hive moves a filter only across the SELECTs that follow a window or a lateral view.
@@ -101,11 +122,15 @@ fn descend(term: &Expr, op: &mut Op, inputs: &[Vec<Column>], below: &mut [Vec<Ex
             match side {
                 Some(side) => below[side].push(term.clone()),
                 None if join.kind == JoinKind::Inner => {
-                    join.condition = Expr::test("and", vec![join.condition.clone(), term.clone()])
+                    join.condition = Expr::joined("and", [join.terms(), vec![term.clone()]].concat())
                 }
                 None => return false,
             }
             return true;
+        }
+        Op::Joined(joined) => {
+            let input = (0..inputs.len()).find(|&at| term.uses_only(&inputs[at]) && !joined.pads(at));
+            return input.map(|at| below[at].push(term.clone())).is_some();
         }
         _ => None,
     };
@@ -126,8 +151,8 @@ fn through(term: &Expr, definitions: &[(Column, Expr)], optimizer: Optimizer) ->
 }
 
 /// A term of an ON clause filters a side only if the join does not keep that side's unmatched rows.
-fn push_from_condition(join: &mut Join, inputs: &[Vec<Column>], below: &mut [Vec<Expr>]) {
-    let mut terms = join.condition.clone().terms("and");
+pub fn push_from_condition(join: &mut Join, inputs: &[Vec<Column>], below: &mut [Vec<Expr>]) {
+    let mut terms = join.terms();
     terms.retain(|term| {
         let side =
             (0..2).find(|&side| term.uses_only(&inputs[side]) && !join.kind.keeps(side) && term.is_deterministic());

@@ -19,7 +19,7 @@ const OPPOSITES: [(&str, &str); 6] = [
 ];
 
 pub fn simplify(condition: Expr, optimizer: Optimizer) -> Expr {
-    let Optimizer { tuning, is_cost_based } = optimizer;
+    let Optimizer { tuning, is_cost_based, .. } = optimizer;
     let Expr::Call(name, mut args, ty) = condition else { return condition };
     let is_modern = is_cost_based && tuning.release.normalizes_predicates();
     match (name, args.as_slice()) {
@@ -28,6 +28,9 @@ pub fn simplify(condition: Expr, optimizer: Optimizer) -> Expr {
             if is_modern && low.compare(high).is_some_and(Ordering::is_gt) =>
         {
             Expr::FALSE
+        }
+        ("isnotnull", [Expr::Call("+" | "-" | "*" | "/", operands, _)]) if is_modern => {
+            connect("and", operands.iter().map(|it| fold(it.clone().not_null())).collect(), optimizer)
         }
         ("not", [_]) => negate(args.remove(0), optimizer),
         ("in", [_, _]) if is_cost_based && tuning.release.merges_ranges() => Expr::test("=", args),
@@ -38,7 +41,7 @@ pub fn simplify(condition: Expr, optimizer: Optimizer) -> Expr {
 }
 
 fn negate(condition: Expr, optimizer: Optimizer) -> Expr {
-    let Optimizer { tuning, is_cost_based } = optimizer;
+    let Optimizer { tuning, is_cost_based, .. } = optimizer;
     let not = |inner: Expr| fold(Expr::test("not", vec![inner]));
     let Expr::Call(name, mut args, ty) = condition else { return not(condition) };
     let opposite = OPPOSITES.iter().find_map(|&(a, b)| [(a, b), (b, a)].into_iter().find(|(it, _)| *it == name));
@@ -92,7 +95,7 @@ pub fn without_repeats(terms: Vec<Expr>) -> Vec<Expr> {
 }
 
 /// `(a AND b) OR (a AND c)` as `a AND (b OR c)`.
-fn factor(alternatives: &[Expr]) -> Option<Expr> {
+pub fn factor(alternatives: &[Expr]) -> Option<Expr> {
     let each: Vec<Vec<Expr>> = alternatives.iter().map(|it| it.clone().terms("and")).collect();
     let (first, others) = each.split_first().filter(|(_, others)| !others.is_empty())?;
     let mut common: Vec<Expr> =

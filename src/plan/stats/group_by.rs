@@ -13,7 +13,6 @@ use crate::settings::Tuning;
 
 /// What Hive adds to each entry of the hash table, and to the state of each aggregate in it.
 const OBJECT_OVERHEAD: i64 = 64;
-const DEFAULT_TASK_MB: i32 = 1024;
 
 /// None if it depends on the size of a scan that is unknown.
 pub fn derive(aggregate: &Aggregate, phase: Phase, node: &Node, input: &Stats, tuning: &Tuning) -> Option<Stats> {
@@ -104,32 +103,32 @@ fn source_rows(grouping: &Node, keys: &[(Column, Expr)], tuning: &Tuning) -> Opt
     }
     let mut source = grouping.input();
     let mut keys: Vec<Expr> = keys.iter().map(|(_, key)| key.clone()).collect();
-    for node in grouping.input().chain().take_while(|_| !grouping.op.expressions().is_empty()) {
-        if keys.is_empty() || keys.iter().any(|key| key.column().is_none()) {
-            break;
-        }
-        let definitions = match &node.op {
-            Op::Shuffle(_) => {
-                source = node;
-                continue;
-            }
+    let mut next = Some(source).filter(|_| !keys.is_empty());
+    while let Some(node) = next.take().filter(|_| keys.iter().all(|key| key.column().is_some())) {
+        let definitions: &[_] = match &node.op {
             Op::Select(select) => &select.items,
             Op::GroupBy(aggregate, _) => &aggregate.keys,
-            Op::Filter(_) | Op::Limit(_) | Op::TopN(_) => continue,
+            Op::Shuffle(_) | Op::Filter(_) | Op::Limit(_) | Op::TopN(_) | Op::Joined(_) | Op::Write(_) | Op::Shared => {
+                &[]
+            }
             _ => break,
         };
-        if !keys.iter().all(|key| definitions.iter().any(|(column, _)| key.column() == Some(column))) {
-            break;
+        if matches!(node.op, Op::Shuffle(_)) {
+            source = node;
         }
         keys.iter_mut().for_each(|key| key.inline(definitions));
+        let is_result = |key: &Expr| matches!(&node.op, Op::GroupBy(it, _) if it.calls.iter().any(|(column, _)| key.column() == Some(column)));
+        next = node.inputs.iter().find(|input| {
+            let outputs = input.outputs();
+            keys.iter().all(|key| key.uses_only(&outputs) && !is_result(key))
+        });
     }
     Some(source.stats.as_ref()?.rows)
 }
 
 fn fits_in_memory(keys: &[ColumnEstimate], aggregate: &Aggregate, tuning: &Tuning) -> bool {
-    let megabytes =
-        [tuning.container_mb, tuning.map_memory_mb].into_iter().find(|&it| it > 0).unwrap_or(DEFAULT_TASK_MB);
-    let bytes = i64::from(megabytes) * if tuning.release.counts_memory_in_mebibytes() { 1 << 20 } else { 1_000_000 };
+    let bytes = i64::from(tuning.task_megabytes())
+        * if tuning.release.counts_memory_in_mebibytes() { 1 << 20 } else { 1_000_000 };
     let room = (bytes as f32 * tuning.hash_memory_share * tuning.hash_flush_share).round() as i32;
     let key_bytes = keys.iter().map(|key| key.mean_length.ceil() as i64);
     let state_bytes = aggregate.calls.iter().map(|(_, call)| OBJECT_OVERHEAD + call.state_bytes());

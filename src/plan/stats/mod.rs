@@ -6,9 +6,14 @@ mod explode;
 mod expression;
 mod filter;
 mod group_by;
+mod join;
 mod limit;
 mod select;
 mod unchanged;
+mod union;
+mod unique_key;
+
+pub use expression::of_expression;
 
 use super::node::{Node, Op, Scan};
 use crate::catalog::Selection;
@@ -20,12 +25,13 @@ pub fn annotate(root: &mut Node, selections: &[Selection], tuning: &Tuning) {
 }
 
 pub fn of_scan(scan: &Scan, selections: &[Selection], tuning: &Tuning) -> Believed {
+    scan_request(scan, selections, |request| believed_scan(request, tuning))
+}
+
+pub fn scan_request<T>(scan: &Scan, selections: &[Selection], answer: impl FnOnce(&ScanRequest) -> T) -> T {
     let read: Vec<_> = scan.columns.iter().map(|it| ScanColumn { key: it.key, name: &it.name, ty: &it.ty }).collect();
     let (fixed_lengths, has_cached_columns) = (&scan.fixed_lengths, scan.has_cached_columns);
-    believed_scan(
-        &ScanRequest { selection: &selections[scan.read], read: &read, fixed_lengths, has_cached_columns },
-        tuning,
-    )
+    answer(&ScanRequest { selection: &selections[scan.read], read: &read, fixed_lengths, has_cached_columns })
 }
 
 fn derive(node: &Node, selections: &[Selection], tuning: &Tuning) -> Option<Stats> {
@@ -40,6 +46,9 @@ fn derive(node: &Node, selections: &[Selection], tuning: &Tuning) -> Option<Stat
         Op::Limit(limit) => limit::derive(limit.rows, input()?, tuning.release),
         Op::Explode(explode) => explode::derive(explode, input()?, tuning),
         Op::Window(_) | Op::TopN(_) => unchanged::derive(input()?, tuning.release),
-        Op::Join(_) | Op::Union(..) | Op::Unknown { .. } | Op::Aggregate(_) | Op::Sort(_) => return None,
+        Op::Joined(joined) => join::derive(joined, node, tuning)?,
+        Op::Union(outputs, sides) => union::derive(outputs, sides, node, tuning.release)?,
+        Op::Write(_) | Op::Shared => input()?.clone(),
+        Op::Inserts | Op::Join(_) | Op::Aggregate(_) | Op::Sort(_) => return None,
     })
 }

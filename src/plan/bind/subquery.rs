@@ -1,0 +1,227 @@
+//! Subqueries in expressions, as the joins that Hive makes of them (`HiveSubQueryRemoveRule`).
+//!
+//! A subquery is bound where it stands, and leaves a call of `subquery` with its number and its join's terms. So the
+//! terms go through any rewriting of the expression, before the join is added.
+
+use super::correlation::Lifter;
+use super::expr::Block;
+use super::{Binder, Bound, invalid};
+use crate::base::Span;
+use crate::catalog::DataType;
+use crate::hql::ast::{self, JoinKind};
+use crate::plan::expr::{Column, Expr};
+use crate::plan::join::Origin;
+use crate::plan::node::{Aggregate, Node, Op, unchanged};
+
+pub enum Use {
+    Value,
+    Exists,
+    Among(Expr),
+}
+
+pub struct Subquery {
+    node: Node,
+    /// A scalar subquery's result.
+    value: Option<Expr>,
+    /// Its columns in the join's terms.
+    keys: Vec<Column>,
+    subject_at: Option<usize>,
+    is_correlated: bool,
+    /// A second run of it, which counts its rows. The terms before `counter_terms` join that one.
+    counter: Option<Node>,
+    counter_terms: usize,
+}
+
+/// A subquery's rows, untied from the outer query.
+struct Untied {
+    node: Node,
+    columns: Vec<Column>,
+    terms: Vec<Expr>,
+    keys: Vec<Column>,
+    is_one_aggregate: bool,
+}
+
+impl Binder<'_> {
+    pub(super) fn subquery(&mut self, usage: Use, query: &ast::Query, span: Span, block: &Block) -> Bound<Expr> {
+        self.features.subquery = true;
+        let main = self.untied(query, span, block)?;
+        let (subjects, is_scalar) = match &usage {
+            Use::Among(Expr::Call("struct", fields, _)) if main.columns.len() > 1 => (fields.clone(), false),
+            Use::Among(subject) => (vec![subject.clone()], false),
+            other => (Vec::new(), matches!(other, Use::Value)),
+        };
+        if !matches!(usage, Use::Exists) && main.columns.len() != subjects.len().max(1) {
+            return Err(invalid(
+                span,
+                format!("this subquery gives {} columns; it must give {}", main.columns.len(), subjects.len().max(1)),
+            ));
+        }
+        let is_checked = is_scalar && !(main.is_one_aggregate && self.tuning.release.trusts_single_rows());
+        // IN needs the counts where it matters whether its answer is false or NULL.
+        let counter = (is_checked || !subjects.is_empty() && !block.required.contains(&span))
+            .then(|| self.counter(query, span, block, is_scalar))
+            .transpose()?;
+        let (counter, counter_terms) = counter.map_or((None, Vec::new()), |(node, terms)| (Some(node), terms));
+
+        let matches = subjects
+            .iter()
+            .zip(&main.columns)
+            .map(|(subject, column)| Expr::test("=", vec![subject.clone(), column.into()]));
+        let args = [
+            vec![Expr::int(self.subqueries.len() as i64)],
+            counter_terms.clone(),
+            main.terms.clone(),
+            matches.collect(),
+        ]
+        .concat();
+        let ty = if is_scalar { main.columns[0].ty.clone() } else { DataType::Boolean };
+        self.subqueries.push(Some(Subquery {
+            value: is_scalar.then(|| Expr::from(&main.columns[0])),
+            keys: main.columns.iter().take(subjects.len()).chain(&main.keys).cloned().collect(),
+            subject_at: (!subjects.is_empty()).then_some(main.terms.len()),
+            is_correlated: !main.terms.is_empty(),
+            node: main.node,
+            counter,
+            counter_terms: counter_terms.len(),
+        }));
+        Ok(Expr::Call("subquery", args, ty))
+    }
+
+    fn untied(&mut self, query: &ast::Query, span: Span, block: &Block) -> Bound<Untied> {
+        self.grow(span)?;
+        let joins = self.features.joins;
+        self.outer.push(block.scope.clone());
+        let relation = self.query(query, true);
+        self.outer.pop();
+        // Hive has counted the joins before it looks into a subquery.
+        self.features.joins = joins;
+        let (mut node, columns) =
+            relation.map(|it| (it.node, it.columns.into_iter().map(|(_, column)| column).collect()))?;
+        let source = node.chain().find(|node| !matches!(node.op, Op::Select(_) | Op::Filter(_)));
+        let is_one_aggregate =
+            source.is_some_and(|node| matches!(&node.op, Op::Aggregate(Aggregate { keys, .. }) if keys.is_empty()));
+        let outer: Vec<Column> = block.scope.entries.iter().map(|entry| entry.column.clone()).collect();
+        let mut lifter = Lifter { outer: &outer, release: self.tuning.release, is_exact: true };
+        let terms = lifter.lift(&mut node);
+        if !lifter.is_exact {
+            self.doubt("Hive unties this kind of correlated subquery with joins that are not modelled");
+        }
+        Ok(Untied { node, columns, keys: lifter.own_columns(&terms), terms, is_one_aggregate })
+    }
+
+    /// Its last two columns are the count of the rows, and that of the values.
+    fn counter(&mut self, query: &ast::Query, span: Span, block: &Block, is_check: bool) -> Bound<(Node, Vec<Expr>)> {
+        let Untied { node, columns, terms, keys, .. } = self.untied(query, span, block)?;
+        let calls =
+            vec![self.columns.call("count", Vec::new()), self.columns.call("count", vec![(&columns[0]).into()])];
+        let check = Expr::Call("sq_count_check", vec![(&calls[0].0).into()], DataType::BigInt);
+        let node = node
+            .grouped(&keys, calls)
+            .filtered(is_check.then(|| Expr::test("<=", vec![check, Expr::int(1)])).into_iter().collect());
+        Ok((node.select_all(false), terms))
+    }
+
+    /// Binds a WHERE or HAVING.
+    pub(super) fn condition(&mut self, written: &ast::Expr, block: &mut Block) -> Bound<Expr> {
+        let mut pending = vec![written];
+        while let Some(term) = pending.pop() {
+            match &term.kind {
+                ast::ExprKind::Call(name, terms) if name == "and" => pending.extend(terms),
+                ast::ExprKind::InQuery(..) => block.required.push(term.span),
+                _ => {}
+            }
+        }
+        self.expr(written, block)
+    }
+
+    /// The rows that meet a WHERE or HAVING.
+    pub(super) fn filter(&mut self, mut node: Node, condition: Expr) -> Node {
+        if !condition.walk().any(|part| part.call().0 == "subquery") {
+            return node.then(Op::Filter(condition));
+        }
+        let mut terms = Vec::new();
+        for mut term in condition.terms("and") {
+            match self.take(&term, |it| it.value.is_none()) {
+                Some((subquery, mut conditions)) => {
+                    conditions.drain(..subquery.counter_terms);
+                    let Subquery { node: right, keys, is_correlated, .. } = subquery;
+                    node = tied(node, JoinKind::Semi, right.select(unchanged(&keys)), conditions, is_correlated);
+                }
+                None => {
+                    node = self.join_subqueries(node, &mut term);
+                    terms.push(term);
+                }
+            }
+        }
+        node.filtered(terms)
+    }
+
+    /// The subquery that an expression stands for and its terms, if it is one that is wanted and not yet joined.
+    fn take(&mut self, expr: &Expr, is_wanted: impl Fn(&mut Subquery) -> bool) -> Option<(Subquery, Vec<Expr>)> {
+        let ("subquery", [number, terms @ ..]) = expr.call() else { return None };
+        Some((self.subqueries[number.constant()?.as_i64()? as usize].take_if(is_wanted)?, terms.to_vec()))
+    }
+
+    /// Joins each subquery of `expr` to `node`, and puts its result in its place.
+    pub(super) fn join_subqueries(&mut self, mut node: Node, expr: &mut Expr) -> Node {
+        let is_negated = expr.call().0 == "not";
+        let Expr::Call(_, args, _) = expr else { return node };
+        if is_negated && let Some((subquery, terms)) = self.take(&args[0], |it| it.value.is_none()) {
+            (node, *expr) = self.join_test(node, subquery, terms);
+            return node;
+        }
+        node = args.iter_mut().fold(node, |node, arg| self.join_subqueries(node, arg));
+        match self.take(expr, |_| true) {
+            Some((
+                Subquery { node: right, value: Some(value), is_correlated, counter, counter_terms, .. },
+                mut terms,
+            )) => {
+                let kind = if is_correlated { JoinKind::Left } else { JoinKind::Inner };
+                let own = terms.split_off(counter_terms);
+                node = counter
+                    .into_iter()
+                    .fold(node, |node, counter| tied(node, kind, counter, terms.clone(), is_correlated));
+                *expr = value;
+                tied(node, JoinKind::Left, right, own, is_correlated)
+            }
+            Some((subquery, terms)) => {
+                let (node, is_missing) = self.join_test(node, subquery, terms);
+                *expr = Expr::test("not", vec![is_missing]);
+                node
+            }
+            None => node,
+        }
+    }
+
+    /// An outer join with the subquery's distinct keys, and the term that holds where it found no match.
+    fn join_test(&mut self, mut node: Node, subquery: Subquery, mut terms: Vec<Expr>) -> (Node, Expr) {
+        let Subquery { node: right, keys, subject_at, is_correlated, counter, counter_terms, .. } = subquery;
+        let (own, mark) = (terms.split_off(counter_terms), self.columns.define(Expr::TRUE));
+        let mut is_missing = Expr::test("isnull", vec![(&mark.0).into()]);
+        if let (Some(counter), Some(at)) = (counter, subject_at) {
+            let counts: Vec<Expr> = counter.outputs().iter().rev().take(2).map(Expr::from).collect();
+            let is_empty = Expr::test("=", vec![counts[1].clone(), Expr::bigint(0)]);
+            let is_known = own[at].call().1[0].clone().not_null();
+            is_missing = Expr::test(
+                "or",
+                vec![is_empty, Expr::test("and", vec![is_missing, is_known, Expr::test(">=", counts)])],
+            );
+            node =
+                tied(node, if is_correlated { JoinKind::Left } else { JoinKind::Inner }, counter, terms, is_correlated);
+        }
+        let is_anti_join = self.tuning.anti_joins && is_correlated && subject_at.is_none();
+        let right = if is_anti_join { right } else { right.grouped(&keys, Vec::new()) };
+        (
+            tied(node, JoinKind::Left, right.select([unchanged(&keys), vec![mark]].concat()), own, is_correlated),
+            is_missing,
+        )
+    }
+}
+
+fn tied(left: Node, kind: JoinKind, right: Node, terms: Vec<Expr>, is_correlated: bool) -> Node {
+    let mut node = left.join(kind, right, terms);
+    if let Op::Join(join) = &mut node.op {
+        join.origin = if is_correlated { Origin::CorrelatedSubquery } else { Origin::Subquery };
+    }
+    node
+}

@@ -1,0 +1,112 @@
+//! INSERT, multi-insert and CREATE TABLE AS.
+
+use std::sync::Arc;
+
+use super::scope::Scope;
+use super::{Binder, Bound, Relation, invalid};
+use crate::base::Span;
+use crate::catalog::{self, Table};
+use crate::hql::ast::{self, Target};
+use crate::plan::expr::Expr;
+use crate::plan::node::{Node, Op, Write};
+use crate::plan::value::Value;
+use crate::plan::{Failure, Found, define_table, eval::fold};
+
+impl Binder<'_> {
+    pub fn write(&mut self, write: &ast::Write) -> Bound<Node> {
+        self.features.multi_insert = write.inserts.len() > 1;
+        self.with_ctes(&write.with, |binder| {
+            let mut shared = write.from.as_ref().map(|source| binder.source(source)).transpose()?;
+            if let Some((node, _)) = shared.as_mut().filter(|_| binder.features.multi_insert) {
+                node.update(|node| node.then(Op::Shared));
+            }
+            let mut inserts = Vec::new();
+            for (target, query) in &write.inserts {
+                // Each insert has a copy of the input.
+                for _ in shared.iter().flat_map(|(node, _)| node.scans()) {
+                    binder.grow(Span::default())?;
+                }
+                binder.shared.clone_from(&shared);
+                let relation = binder.query(query, false)?;
+                inserts.push(binder.insert(target, relation)?);
+            }
+            Ok(if inserts.len() == 1 { inserts.remove(0) } else { Node::new(Op::Inserts, inserts) })
+        })
+    }
+
+    fn insert(&mut self, target: &Target, Relation { mut node, columns }: Relation) -> Bound<Node> {
+        // No client applies the limit again.
+        if let Op::Limit(limit) = &mut node.op {
+            limit.is_inner = true;
+        }
+        let values: Vec<Expr> = columns.iter().map(|(_, column)| column.into()).collect();
+        let mut write =
+            Write { table: None, is_new: false, overwrites: true, values, dynamic_keys: 0, static_keys: Vec::new() };
+        match target {
+            Target::Directory => {}
+            Target::NewTable(new) => {
+                let mut table = define_table(new, &self.database);
+                let is_key = |name: &str| new.partition_keys.iter().any(|(key, _)| key == name);
+                let (keys, stored): (Vec<_>, Vec<_>) = columns.iter().partition(|(name, _)| is_key(name));
+                write.values = stored.iter().chain(&keys).map(|(_, column)| column.into()).collect();
+                [table.columns, table.partition_keys] = [stored, keys].map(|list| {
+                    list.iter().map(|(name, column)| catalog::Column::new(name, column.ty.to_string(), None)).collect()
+                });
+                (write.is_new, write.dynamic_keys) = (true, table.partition_keys.len());
+                write.table = Some(Arc::new(table));
+            }
+            Target::Table { name, partition, columns: listed, overwrite } => {
+                let full = self.full_name(name);
+                let table = match self.tables.find(&full).map_err(|message| invalid(name.span, message))? {
+                    Found::Stored(table) | Found::ScriptTable { definition: Some(table), .. } => table,
+                    Found::ScriptTable { .. } => {
+                        return Err(Failure::Unplannable(format!("the columns of {full} are unknown")));
+                    }
+                    Found::ScriptView { .. } => {
+                        return Err(invalid(name.span, format!("{full} is a view, and cannot be written")));
+                    }
+                };
+                for value in partition.iter().filter_map(|(_, value)| value.as_ref()) {
+                    write.static_keys.push(self.plain_expr(value, &Scope::default())?);
+                }
+                let is_dynamic =
+                    |key: &&catalog::Column| !partition.iter().any(|(it, value)| *it == key.name && value.is_some());
+                let dynamic: Vec<&catalog::Column> = table.partition_keys.iter().filter(is_dynamic).collect();
+                let fitted =
+                    fit(&write.values, &table, &dynamic, listed).map_err(|message| invalid(name.span, message))?;
+                if fitted != write.values {
+                    node = node.select(fitted.into_iter().map(|value| self.columns.define(value)).collect());
+                    write.values = node.outputs().iter().map(Expr::from).collect();
+                }
+                (write.dynamic_keys, write.overwrites) = (dynamic.len(), *overwrite);
+                write.table = Some(table);
+            }
+        }
+        Ok(node.then(Op::Write(write)))
+    }
+}
+
+/// The values in the table's order and types. `listed` are the columns that the statement names, if it does.
+fn fit(values: &[Expr], table: &Table, dynamic: &[&catalog::Column], listed: &[String]) -> Result<Vec<Expr>, String> {
+    let all = || table.columns.iter().chain(dynamic.iter().copied());
+    let names: Vec<&String> =
+        if listed.is_empty() { all().map(|column| &column.name).collect() } else { listed.iter().collect() };
+    if let Some(unknown) = names.iter().find(|name| all().all(|column| column.name != ***name)) {
+        return Err(format!("{} has no column `{unknown}` to insert into", table.name));
+    }
+    if names.len() != values.len() {
+        let keys = if dynamic.is_empty() || !listed.is_empty() { "" } else { ", its dynamic partition keys last" };
+        return Err(format!(
+            "the query gives {} columns, and {} takes {}{keys}",
+            values.len(),
+            table.name,
+            names.len()
+        ));
+    }
+    let value = |(at, column): (usize, &catalog::Column)| match names.iter().position(|name| **name == column.name) {
+        Some(given) if at >= table.columns.len() || column.ty.is_nested() => values[given].clone(),
+        Some(given) => fold(values[given].clone().cast(column.ty.clone())),
+        None => Expr::Constant(Value::Null, column.ty.clone()),
+    };
+    Ok(all().enumerate().map(value).collect())
+}

@@ -1,0 +1,34 @@
+//! The table that a CREATE TABLE defines.
+
+use crate::catalog::{Column, Parameters, Storage, Table, TableName};
+use crate::hql::ast::NewTable;
+
+/// `database` is the current one.
+pub fn define_table(new: &NewTable, database: &str) -> Table {
+    let columns =
+        |declared: &[(String, String)]| declared.iter().map(|(name, ty)| Column::new(name, ty.clone(), None)).collect();
+    let (bucket_columns, buckets) = new.buckets.clone().unzip();
+    let input_format = match new.format.as_deref().unwrap_or("textfile") {
+        "orc" => "OrcInputFormat",
+        "parquet" => "MapredParquetInputFormat",
+        "avro" => "AvroContainerInputFormat",
+        "textfile" => "TextInputFormat",
+        _ => "",
+    };
+    Table {
+        name: TableName::new(new.name.database.as_deref().unwrap_or(database), &new.name.name),
+        table_type: "MANAGED_TABLE".to_owned(),
+        owner: None,
+        created: None,
+        columns: columns(&new.columns),
+        partition_keys: columns(&new.partition_keys),
+        storage: Storage {
+            input_format: Some(input_format.to_owned()),
+            buckets: buckets.filter(|&count| count > 0),
+            bucket_columns: bucket_columns.unwrap_or_default(),
+            ..Storage::default()
+        },
+        parameters: Parameters::new(),
+        view_text: None,
+    }
+}

@@ -1,6 +1,25 @@
 //! hivetune says how many reducers Apache Hive will start and why, and recommends better settings.
 //!
-//! `docs/architecture.md` has the map of the code.
+//! A [`Warehouse`] reads a metastore, a snapshot or pasted text, and gives the same [`reports`] as the command.
+//!
+//! ```
+//! use hivetune::{Options, Warehouse};
+//!
+//! // For a real one: Warehouse::connect("thrift://HOST:9083", &options)
+//! let mut shop = Warehouse::demo(&Options::default())?;
+//! let advice = shop.advise("select url, count(*) from events group by url")?;
+//! for statement in &advice.statements {
+//!     for stage in &statement.stages {
+//!         println!("{}: {}", stage.name, stage.explanation);
+//!     }
+//!     for change in &statement.recommended {
+//!         println!("SET {}={};", change.key, change.value);
+//!     }
+//! }
+//! # Ok::<(), hivetune::Error>(())
+//! ```
+//!
+//! Every call blocks. From async code, use a thread that may block.
 
 mod advice;
 mod base;
@@ -10,6 +29,7 @@ mod estimate;
 #[cfg(any(fuzzing, test))]
 pub mod fuzzing;
 mod hql;
+mod input;
 mod lint;
 mod metastore;
 mod paste;
@@ -21,5 +41,24 @@ mod settings;
 mod source;
 mod thrift;
 mod transport;
+mod warehouse;
 
+#[doc(hidden)]
 pub use cli::main;
+pub use warehouse::{Error, Options, Warehouse};
+
+/// What a [`Warehouse`] answers. Each type serializes as in the command's JSON.
+pub mod reports {
+    pub use crate::advice::Fit;
+    pub use crate::advice::likely::Range;
+    pub use crate::advice::mappers::Mappers;
+    pub use crate::base::Engine;
+    pub use crate::report::advise::{
+        Advise, Counts, Observed, OperatorView, Recommended, SettingView, StageView, Statement, TableView, Trial,
+        TrialStage,
+    };
+    pub use crate::report::audit::{Audit, FullScan, TableRow, Unreadable};
+    pub use crate::report::describe::{Column, Partition, Storage, Table};
+    pub use crate::report::{Context, FindingView, Foreign, TableTotals};
+    pub use crate::rules::Severity;
+}

@@ -11,10 +11,14 @@ from .session import Json
 
 BINARY = Path(os.environ.get("HIVETUNE_BINARY", PROJECT / "target/release/hivetune"))
 # The developer's own cluster must not leak into a test.
-ENVIRONMENT = {key: value for key, value in os.environ.items() if not key.startswith(("HIVE", "HADOOP", "TEZ", "AWS", "KRB5"))}
+ENVIRONMENT = {
+    key: value for key, value in os.environ.items() if not key.startswith(("HIVE", "HADOOP", "TEZ", "AWS", "KRB5"))
+}
 
 
-def run(*args: object, stdin: str = "", variables: Mapping[str, object] | None = None) -> subprocess.CompletedProcess[str]:
+def run(
+    *args: object, stdin: str = "", variables: Mapping[str, object] | None = None
+) -> subprocess.CompletedProcess[str]:
     environment = ENVIRONMENT | {name: str(value) for name, value in (variables or {}).items()}
     command = [str(BINARY), *map(str, args)]
     return subprocess.run(command, input=stdin, capture_output=True, encoding="utf-8", env=environment, timeout=600)

@@ -35,9 +35,13 @@ def hdfs(warehouse: Warehouse) -> Iterator[tuple[str, Callable[[Path, str], None
             "fs.defaultFS": f"hdfs://127.0.0.1:{port}",
             "hadoop.tmp.dir": folder,
             "dfs.replication": "1",
+            "dfs.datanode.scan.period.hours": "-1",  # the scanner needs a newer Jackson than Hive brings
             "dfs.datanode.hostname": "127.0.0.1",
             "dfs.datanode.address": f"127.0.0.1:{data_port}",
-            **{f"dfs.{key}": "127.0.0.1:0" for key in ("namenode.http-address", "datanode.http.address", "datanode.ipc.address")},
+            **{
+                f"dfs.{key}": "127.0.0.1:0"
+                for key in ("namenode.http-address", "datanode.http.address", "datanode.ipc.address")
+            },
         }
 
         def java(main: str, *args: object) -> dict[str, Any]:
@@ -46,6 +50,8 @@ def hdfs(warehouse: Warehouse) -> Iterator[tuple[str, Callable[[Path, str], None
         def put(source: Path, target: str) -> None:
             subprocess.run(**java("org.apache.hadoop.fs.FsShell", "-put", source, target), check=True)
 
+        for app in ("hdfs", "datanode", "static"):  # the servers refuse to start without their web folders
+            (warehouse.dir / "conf-hdfs/webapps" / app).mkdir(parents=True, exist_ok=True)
         subprocess.run(**java(f"{HDFS}.namenode.NameNode", "-format", "-force"), check=True, capture_output=True)
         serve(cleanup, java(f"{HDFS}.namenode.NameNode"), port, warehouse.dir / "namenode.out")
         serve(cleanup, java(f"{HDFS}.datanode.DataNode"), data_port, warehouse.dir / "datanode.out")
@@ -63,15 +69,27 @@ def s3() -> Iterator[tuple[str, Callable[[str, bytes], None]]]:
     with tempfile.TemporaryDirectory() as folder, ExitStack() as cleanup:
         keys = [{"accessKey": ACCESS_KEY, "secretKey": SECRET_KEY}]
         identities = Path(folder, "s3.json")
-        identities.write_text(json.dumps({"identities": [{"name": "lab", "credentials": keys, "actions": ["Read", "List"]}]}))
-        ports = {f"{part}.port{kind}": free_port() for part in ("master", "volume", "filer", "s3") for kind in ("", ".grpc")}
+        identities.write_text(
+            json.dumps({"identities": [{"name": "lab", "credentials": keys, "actions": ["Read", "List"]}]})
+        )
+        ports = {
+            f"{part}.port{kind}": free_port() for part in ("master", "volume", "filer", "s3") for kind in ("", ".grpc")
+        }
         flags = [f"-dir={folder}", "-ip=127.0.0.1", "-ip.bind=127.0.0.1", "-s3", f"-s3.config={identities}"]
-        command = [weed, "server", *flags, "-master.volumeSizeLimitMB=16", *(f"-{key}={it}" for key, it in ports.items())]
+        command = [
+            weed,
+            "server",
+            *flags,
+            "-master.volumeSizeLimitMB=16",
+            *(f"-{key}={it}" for key, it in ports.items()),
+        ]
         serve(cleanup, {"args": command, "cwd": folder}, ports["s3.port"], HOME / "seaweedfs.out")
         opener = urllib.request.build_opener(urllib.request.ProxyHandler({}))
 
         def put(path: str, content: bytes) -> None:
-            request = urllib.request.Request(f"http://127.0.0.1:{ports['filer.port']}/buckets/{path}", content, method="PUT")
+            request = urllib.request.Request(
+                f"http://127.0.0.1:{ports['filer.port']}/buckets/{path}", content, method="PUT"
+            )
             retry(lambda: opener.open(request, timeout=30).status < 300)
 
         yield f"http://127.0.0.1:{ports['s3.port']}", put

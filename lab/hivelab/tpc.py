@@ -19,4 +19,7 @@ def queries(benchmark: str) -> dict[str, str]:
         found = filter(None, (re.fullmatch(rf"{benchmark}/(q(\d+)[ab]?)\.sql", path) for path in archive.namelist()))
         texts = {it[1]: archive.read(it[0]).decode() for it in sorted(found, key=lambda it: (int(it[2]), it[1]))}
     # Hive wants a digit before a decimal point.
-    return {name: re.sub(r"(?<= )\.(?=\d)", "0.", re.sub(r"--.*", "", text)).strip().rstrip(";") for name, text in texts.items()}
+    return {
+        name: re.sub(r"(?<= )\.(?=\d)", "0.", re.sub(r"--.*", "", text)).strip().rstrip(";")
+        for name, text in texts.items()
+    }

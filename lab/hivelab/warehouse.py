@@ -147,7 +147,7 @@ class Warehouse:
     def java(self, role: str, site: Mapping[str, str], main: str, *args: object) -> dict[str, Any]:
         conf = self.dir / f"conf-{role}"
         conf.mkdir(parents=True, exist_ok=True)
-        for name in ("hive-site.xml", "core-site.xml", "tez-site.xml"):
+        for name in ("hive-site.xml", "core-site.xml", "hdfs-site.xml", "tez-site.xml"):
             (conf / name).write_text(site_file(site))
         for name in ("log4j2", "hive-log4j2", "metastore-log4j2", "hive-exec-log4j2"):
             (conf / f"{name}.properties").write_text(LOG_CONFIG.format(self.dir / f"{role}.log"))

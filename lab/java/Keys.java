@@ -79,6 +79,10 @@ public final class Keys {
       return "time " + ((Validator.TimeValidator) validator).getTimeUnit().name().toLowerCase() + bounds(validator);
     } else if (validator instanceof Validator.SizeValidator) {
       return "size" + bounds(validator);
+    } else if (validator instanceof Validator.PatternSet) {
+      return "matching " + read(validator, "expected").toString().replaceAll("^.|.$|,", "");
+    } else if (validator instanceof Validator.WritableDirectoryValidator) {
+      return "directory writable";
     }
     return validator instanceof Validator.RatioValidator ? "range 0 1" : "";
   }

@@ -4,7 +4,7 @@ use super::likely::{self, Likely};
 use super::mappers::{self, Mappers};
 use crate::catalog::Selection;
 use crate::paste::explain::Explained;
-use crate::plan::{Plan, Stage, Work, pasted};
+use crate::plan::{JoinSummary, Plan, Stage, Work, pasted};
 use crate::settings::{Settings, Tuning};
 
 #[derive(Clone, Debug)]
@@ -14,7 +14,7 @@ pub struct Forecast {
     pub likely: Vec<Option<Likely>>,
     /// For each stage that reads a table of known size.
     pub mappers: Vec<Option<Mappers>>,
-    /// The rows and packed bytes that leave each operator which a stage names, by the operator's id.
+    pub joins: Vec<JoinSummary>,
     pub flows: likely::Flows,
     /// Why Hive runs nothing.
     pub shortcut: Option<&'static str>,
@@ -38,6 +38,7 @@ impl Forecast {
         Self {
             likely: plan.stages.iter().map(|stage| flows.into_stage(stage.reduce()?)).collect(),
             mappers: plan.stages.iter().map(of_stage).collect(),
+            joins: if plan.stages.is_empty() { Vec::new() } else { JoinSummary::all(&plan.root, selections, tuning) },
             stages: plan.stages,
             flows,
             shortcut: plan.shortcut,
@@ -48,7 +49,14 @@ impl Forecast {
         let (stages, likely): (Vec<_>, _) =
             pasted::stages(plan, tuning).into_iter().map(|(stage, sinks)| (stage, likely::of_sinks(&sinks))).unzip();
         let shortcut = stages.is_empty().then_some("the plan has none");
-        Self { mappers: vec![None; stages.len()], stages, likely, flows: Default::default(), shortcut }
+        Self {
+            mappers: vec![None; stages.len()],
+            stages,
+            likely,
+            joins: Vec::new(),
+            flows: Default::default(),
+            shortcut,
+        }
     }
 
     /// For each stage, the one in `other` that does the same work, if there is one.

@@ -16,6 +16,7 @@ const STRIPE: f64 = (64 << 20) as f64;
 const USUAL_SLOTS: i32 = 100;
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct Mappers {
     pub low: i64,
     pub mid: i64,

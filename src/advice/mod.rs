@@ -19,7 +19,7 @@ use reducers::Load;
 /// Hive's own default, taken as real bytes.
 pub const DEFAULT_TARGET: i64 = 256_000_000;
 /// One change can call for another, as a larger container does for a larger heap. This many rounds settle it.
-const MOST_ROUNDS: usize = 6;
+const MOST_ROUNDS: usize = 10;
 
 /// What the advice is for.
 #[derive(Clone, Copy, Debug)]
@@ -85,16 +85,19 @@ pub fn advise(now: &Forecast, forecast: Forecaster, settings: &Settings, tuning:
             tuning: &tuned,
             goal,
         };
-        let mut round = resources::changes(&case);
-        round.retain(|change| change.is_final || changes.iter().all(|earlier| earlier.key != change.key));
+        let is_new =
+            |change: &resources::Change| change.is_final || changes.iter().all(|earlier| earlier.key != change.key);
+        let mut round: Vec<_> = resources::changes(&case).into_iter().filter(is_new).collect();
+        let best = if round.is_empty() { best_reducers(&after, &tuned, goal) } else { tuned };
+        if round.is_empty() && best == tuned {
+            round.extend(resources::last_changes(&case).into_iter().filter(is_new));
+        }
         let mut values: Vec<(&str, String)> = round.iter().map(|change| (change.key, change.value.clone())).collect();
-        if round.is_empty() {
-            let best = best_reducers(&after, &tuned, goal);
-            if best == tuned {
-                break;
-            }
+        if best != tuned {
             values.extend(reducers::keys(tuned.engine).iter().filter_map(|&key| Some((key, best.text(key)?))));
             goal.is_cap_chosen = true;
+        } else if round.is_empty() {
+            break;
         }
         let applied =
             values.iter().try_fold(advised.clone(), |so_far, (key, value)| so_far.with(key, value, Origin::Advised));

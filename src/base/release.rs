@@ -100,6 +100,7 @@ impl fmt::Display for HiveVersion {
 
 /// What runs Hive's jobs.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "lowercase")]
 pub enum Engine {
     /// Hadoop MapReduce.

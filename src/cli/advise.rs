@@ -6,8 +6,9 @@ use anyhow::{Result, ensure};
 use clap::ValueEnum;
 
 use super::flags::{AimFlags, Common};
-use super::{Status, connect, input, output};
+use super::{Status, connect, output};
 use crate::base::number::parse_size;
+use crate::input;
 use crate::paste::{self, Run};
 use crate::report::advise::Advise;
 use crate::report::write_json;

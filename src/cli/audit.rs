@@ -84,7 +84,7 @@ pub fn run(args: Args, common: &Common) -> Result<Status> {
     config.exclude.extend(args.scope.exclude);
     let fail_on = args.fail_on.or(config.fail_on).unwrap_or(FailOn::Error);
     let options = config.into_options(&args.threshold)?;
-    let mut baseline = args.baseline.as_deref().map(connect::open_snapshot).transpose()?;
+    let mut baseline = args.baseline.as_deref().map(crate::input::open_snapshot).transpose()?;
 
     let audit = connect::with_session(common, |session| {
         let baseline = baseline.as_mut().map(|snapshot| snapshot as &mut dyn Source);

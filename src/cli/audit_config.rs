@@ -7,9 +7,9 @@ use anyhow::{Context, Result, anyhow, bail};
 use clap::ValueEnum;
 use serde::Deserialize;
 
-use super::input;
 use crate::base::Position;
 use crate::base::text::{did_you_mean, near_names};
+use crate::input;
 use crate::rules::{RULES, Severity, Thresholds};
 use crate::session::{AuditOptions, TableFilter};
 

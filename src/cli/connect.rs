@@ -1,13 +1,12 @@
 //! Chooses the source, and opens a session on it.
 
-use std::path::Path;
-
 use anyhow::{Context, Result};
 
 use super::flags::Common;
-use super::{input, output};
+use super::output;
 use crate::base::number::counted;
-use crate::session::Session;
+use crate::input;
+use crate::session::{Session, Setup};
 use crate::source::snapshot::Snapshot;
 use crate::source::{Pasted, Source};
 
@@ -21,10 +20,10 @@ pub fn with_session<T>(common: &Common, work: impl FnOnce(&mut Session) -> Resul
 }
 
 fn open_session<T>(common: &Common, may_connect: bool, work: impl FnOnce(&mut Session) -> Result<T>) -> Result<T> {
-    let setup = input::setup(common)?;
+    let setup = setup(common)?;
     let mut server = None;
     let source: Box<dyn Source> = match &common.snapshot {
-        Some(path) => Box::new(open_snapshot(path)?),
+        Some(path) => Box::new(input::open_snapshot(path)?),
         None if common.demo => Box::new(Snapshot::demo()?),
         None if !may_connect => {
             let mut pasted = Pasted::default();
@@ -51,7 +50,27 @@ fn open_session<T>(common: &Common, may_connect: bool, work: impl FnOnce(&mut Se
     outcome
 }
 
-pub fn open_snapshot(path: &Path) -> Result<Snapshot> {
-    let name = input::name_of(path);
-    Ok(Snapshot::open(&name, input::open(path).with_context(|| format!("cannot read {name}"))?)?)
+fn setup(common: &Common) -> Result<Setup> {
+    let pairs = |flag: &str, given: &[String]| {
+        let split = |pair: &String| pair.split_once('=').map(|(key, value)| (key.trim().to_owned(), value.to_owned()));
+        given
+            .iter()
+            .map(|pair| split(pair).with_context(|| format!("{flag} takes KEY=VALUE, and one has no `=`")))
+            .collect::<Result<_>>()
+    };
+    // The demo is the same on every machine, so it reads no directories from the environment.
+    let files = if common.conf.is_empty() && !common.demo {
+        input::files_of_environment()
+    } else {
+        input::files_at(&common.conf)?
+    };
+    Ok(Setup {
+        version: common.hive_version.clone(),
+        engine: common.engine,
+        database: common.database.clone(),
+        default_database: (!common.demo && common.desc.is_empty()).then_some("default"),
+        hiveconf: pairs("--hiveconf", &common.hiveconf)?,
+        hivevar: pairs("--hivevar", &common.hivevar)?,
+        ..input::setup(files.into_iter().chain(common.init.iter().cloned()))?
+    })
 }

@@ -7,7 +7,8 @@ use anyhow::{Context, Result, bail};
 
 use super::audit_config::FailOn;
 use super::flags::{Common, Plain};
-use super::{Status, atomic, connect, input, output};
+use super::{Status, atomic, connect, output};
+use crate::input;
 use crate::lint::{self, File, Finding, Linter};
 use crate::report::lint::Lint;
 use crate::report::write_json;

@@ -7,8 +7,8 @@ mod audit_config;
 mod connect;
 mod describe;
 mod flags;
-mod input;
 mod lint;
+mod manual;
 mod output;
 mod settings;
 mod snapshot;
@@ -49,6 +49,8 @@ enum Command {
     Snapshot(snapshot::Args),
     Lint(lint::Args),
     Settings(settings::Args),
+    Completions(manual::Completions),
+    Man(manual::Man),
 }
 
 /// How a command that ran came out.
@@ -70,6 +72,8 @@ pub fn main() -> ExitCode {
         Command::Snapshot(args) => snapshot::run(args, &common),
         Command::Lint(args) => lint::run(args, &common),
         Command::Settings(args) => settings::run(args, &common),
+        Command::Completions(args) => args.run(),
+        Command::Man(args) => args.run(),
     });
     let status = outcome.map_err(anyhow::Error::from).flatten().unwrap_or_else(|error| {
         output::complain(&error);

@@ -108,6 +108,14 @@ quirks! {
     starts_with_semi_joins: V4_0,
     /// So does one with a correlated subquery, whose terms leave `IS NOT NULL` behind rather than `x = x`.
     decorrelates_cleanly: V3_1 | V4_0,
+    /// A semi-join drops the grouping of its tested side, and a join under an aggregate may become one.
+    simplifies_semi_joins: V3_1 | V4_0,
+    /// A join with a grouping becomes a semi-join whichever side the grouping is on.
+    turns_either_side_semi: V4_0,
+    /// Calcite counts the distinct values in a sample by the exact formula, not by its exponential limit.
+    draws_values_exactly: V4_0,
+    /// Rows count as sorted after a grouping only if it is the one grouping of its stage.
+    distrusts_regrouped_order: V4_0,
     /// A scalar subquery that is one aggregate is not run a second time to count its rows.
     trusts_single_rows: V3_1 | V4_0,
     /// A join's NULL counts follow its inputs'. Before, they were set to 0.
@@ -128,6 +136,8 @@ quirks! {
     shares_unlike_scans: V4_0,
 
     // Writes
+    /// The raw size of a Parquet table is one byte for each value.
+    counts_parquet_values: V2_3 | V3_1,
     /// CREATE TABLE AS gathers column statistics too, and all do it with plain aggregates.
     gathers_for_new_tables: V4_0,
 }

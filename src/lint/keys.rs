@@ -8,8 +8,10 @@ use crate::settings::{Whitelist, keys};
 
 const RESTRICTED: &str = "hive.conf.restricted.list";
 /// Hive adds these to its restricted list.
-const ALWAYS_RESTRICTED: [&str; 4] =
-    [RESTRICTED, "hive.in.test", "hive.conf.hidden.list", "hive.conf.internal.variable.list"];
+const ALWAYS_RESTRICTED: [&str; 5] =
+    [RESTRICTED, "hive.in.test", "hive.conf.hidden.list", "hive.spark.rsc.conf.list", INTERNAL];
+/// And the keys in this one.
+const INTERNAL: &str = "hive.conf.internal.variable.list";
 /// Keys that one engine alone reads.
 const OWNERS: [(&str, Engine); 9] = [
     ("hive.tez.", Engine::Tez),
@@ -91,7 +93,13 @@ fn unknown(it: &Assignment) -> Option<Flaw> {
 
 fn not_allowed(it: &Assignment, whitelist: Option<&Whitelist>) -> Option<Flaw> {
     let restricted = it.settings.value::<String>(RESTRICTED).filter(|_| it.is_set)?;
-    let mut starts = restricted.split(',').map(str::trim).chain(ALWAYS_RESTRICTED).filter(|start| !start.is_empty());
+    let internal = it.settings.value::<String>(INTERNAL).unwrap_or_default();
+    let mut starts = restricted
+        .split(',')
+        .chain(internal.split(','))
+        .map(str::trim)
+        .chain(ALWAYS_RESTRICTED)
+        .filter(|start| !start.is_empty());
     // Hive lets a restricted key be set to the value that it has.
     let is_unchanged = it.settings.raw(it.key).is_some_and(|current| current.value == it.value);
     if starts.any(|start| it.key.starts_with(start)) && !is_unchanged {

@@ -146,6 +146,12 @@ fn broken_constraint(value: &str, declared: Declared) -> Option<String> {
     let (is_met, expected) = match (kind, words.as_slice()) {
         ("one-of", _) => (words.contains(&value.to_lowercase().as_str()), format!("one of {}", words.join(", "))),
         ("exactly", _) => (words.contains(&value), format!("one of {}", words.join(", "))),
+        ("matching", _) => {
+            let matches =
+                |pattern: &&str| regex_lite::Regex::new(&format!("^(?:{pattern})$")).is_ok_and(|it| it.is_match(value));
+            (words.iter().any(matches), format!("a match of {}", words.join(" or ")))
+        }
+        ("directory", _) => (value.starts_with('/'), "the path of a directory on the server".to_owned()),
         ("range", [least, most]) => (bounds(least, most, real(value)), format!("a number{}", between(least, most))),
         ("time", [unit, least, most]) => {
             let count = nanoseconds(value, unit).zip(nanoseconds("1", unit)).map(|(time, each)| (time / each).trunc());

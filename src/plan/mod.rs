@@ -10,6 +10,7 @@ mod eval;
 pub mod expr;
 mod functions;
 pub mod join;
+mod join_summary;
 mod new_table;
 pub mod node;
 pub mod pasted;
@@ -24,8 +25,9 @@ use std::cell::OnceCell;
 use std::sync::Arc;
 
 use chrono::NaiveDateTime;
+pub use join_summary::{JoinInput, JoinSummary};
 pub use new_table::define_table;
-pub use physical::{STATISTICS, hashed_bytes, streamable};
+pub use physical::BY_PARTITION;
 pub use read::Read;
 pub use stages::{Operator, Reduce, Stage, TableInput, Work};
 

@@ -16,6 +16,8 @@ use crate::rules::Severity;
 const LONGEST_EXCERPT: usize = 2000;
 
 #[derive(Debug, Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[non_exhaustive]
 pub struct Lint {
     pub release: String,
     pub findings: Vec<LintFinding>,
@@ -24,6 +26,8 @@ pub struct Lint {
 }
 
 #[derive(Debug, Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[non_exhaustive]
 pub struct LintFinding {
     pub rule: &'static str,
     pub file: String,
@@ -45,7 +49,7 @@ pub struct LintFinding {
 
 impl Lint {
     /// `findings` are in the order of their files and places.
-    pub fn new(release: String, findings: &[Finding], fixed_files: usize) -> Self {
+    pub(crate) fn new(release: String, findings: &[Finding], fixed_files: usize) -> Self {
         let mut views = Vec::new();
         for of_file in findings.chunk_by(|a, b| a.file.name == b.file.name) {
             let text = &of_file[0].file.text;
@@ -55,7 +59,7 @@ impl Lint {
         Self { release, findings: views, fixed_files }
     }
 
-    pub fn render(&self, style: Style, out: &mut dyn Write) -> io::Result<()> {
+    pub(crate) fn render(&self, style: Style, out: &mut dyn Write) -> io::Result<()> {
         let renderer = if style.has_color { Renderer::styled() } else { Renderer::plain() }.term_width(style.width);
         self.findings.iter().try_for_each(|finding| writeln!(out, "{}\n", finding.render(&renderer, style.width)))?;
         let of = |severity: Severity| self.findings.iter().filter(|it| it.severity == severity).count();

@@ -13,18 +13,23 @@ use std::io::{self, Write};
 
 pub use page::{Page, Style};
 use serde::Serialize;
-pub use shared::{Context, FindingView, TableTotals};
+pub use shared::{Context, FindingView, Foreign, TableTotals};
 
-/// The version of the JSON reports. It rises when a field is removed or changes its meaning.
 const FORMAT: u32 = 1;
 
+#[derive(Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+struct Versioned<T> {
+    /// It rises when a field is removed or changes its meaning.
+    format: u32,
+    #[serde(flatten)]
+    report: T,
+}
+
 pub fn write_json(report: &impl Serialize, out: &mut dyn Write) -> io::Result<()> {
-    #[derive(Serialize)]
-    struct Versioned<T> {
-        format: u32,
-        #[serde(flatten)]
-        report: T,
-    }
     serde_json::to_writer_pretty(&mut *out, &Versioned { format: FORMAT, report })?;
     out.write_all(b"\n")
 }
+
+#[cfg(test)]
+mod tests;

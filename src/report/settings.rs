@@ -7,6 +7,8 @@ use crate::settings::meanings::{self, Unit};
 use crate::settings::{Origin, Settings, keys};
 
 #[derive(Debug, Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[non_exhaustive]
 pub struct SettingsReport {
     #[serde(flatten)]
     pub context: Context,
@@ -14,6 +16,8 @@ pub struct SettingsReport {
 }
 
 #[derive(Debug, Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[non_exhaustive]
 pub struct Entry {
     pub key: String,
     /// None if the key is unset and has no default.
@@ -26,7 +30,7 @@ pub struct Entry {
 
 impl SettingsReport {
     /// With no test of names, the keys that we can explain and those that someone has changed.
-    pub fn new(context: Context, settings: &Settings, is_wanted: Option<&dyn Fn(&str) -> bool>) -> Self {
+    pub(crate) fn new(context: Context, settings: &Settings, is_wanted: Option<&dyn Fn(&str) -> bool>) -> Self {
         let release = settings.release();
         let mut names: Vec<&str> = settings.given_keys().collect();
         keys::names(release).for_each(|name| names.push(name));
@@ -60,7 +64,7 @@ impl SettingsReport {
         Self { settings: names.into_iter().filter_map(entry).collect(), context }
     }
 
-    pub fn render(&self, page: &mut Page) {
+    pub(crate) fn render(&self, page: &mut Page) {
         page.title("Settings");
         for entry in &self.settings {
             let unit = entry.unit.map(|unit| format!(" ({unit})")).unwrap_or_default();

@@ -9,6 +9,8 @@ use crate::rules::{Finding, Repair, Severity};
 
 /// What a report rests on.
 #[derive(Clone, Debug, Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[non_exhaustive]
 pub struct Context {
     pub source: String,
     pub hive_version: String,
@@ -26,6 +28,8 @@ impl Context {
 }
 
 #[derive(Clone, Debug, Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[non_exhaustive]
 pub struct TableTotals {
     pub name: String,
     /// `table`, `view`, `Iceberg table` and so on.
@@ -44,6 +48,8 @@ pub struct TableTotals {
 
 /// What another engine has recorded for the table as a whole. Hive does not read it.
 #[derive(Clone, Debug, Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[non_exhaustive]
 pub struct Foreign {
     pub writer: &'static str,
     pub rows: Option<i64>,
@@ -79,6 +85,8 @@ impl TableTotals {
 }
 
 #[derive(Clone, Debug, Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[non_exhaustive]
 pub struct FindingView {
     pub rule: &'static str,
     pub table: String,

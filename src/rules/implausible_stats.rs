@@ -3,11 +3,11 @@
 //!
 //! Hive uses them as they are. Rows x columns is one byte for each value, so a shuffle gets far too few reducers.
 //!
-//! Fix: `ANALYZE TABLE .. COMPUTE STATISTICS`. On 2.3 that records rows x columns again, so fetch column statistics
-//! there (`hive.stats.fetch.column.stats=true`), which take the place of the raw size.
+//! Fix: `ANALYZE TABLE .. COMPUTE STATISTICS`. On 2.3, run it on MapReduce: the other engines record rows x columns
+//! again.
 
 use super::{Observation, Repair, Severity, Subject, affected};
-use crate::base::Release;
+use crate::base::{Engine, Release};
 use crate::catalog::{FileFormat, Part};
 
 /// No table holds an exabyte.
@@ -19,8 +19,8 @@ pub fn check(subject: &Subject) -> Option<Observation> {
     let parts = subject.parts(|part| flaw(part, subject).is_some());
     let flaw = flaw(parts.first()?, subject)?;
     let found = affected(subject, &parts, Severity::Error, |who| format!("{who} {flaw}."))?.misleading(flaw != NO_FILES);
-    if flaw == ROWS_BY_COLUMNS && subject.tuning.release == Release::V2_3 {
-        let remedy = "ANALYZE on Hive 2.3 records the same again. Gather column statistics and set hive.stats.fetch.column.stats=true.";
+    if flaw == ROWS_BY_COLUMNS && subject.tuning.release == Release::V2_3 && subject.tuning.engine != Engine::MapReduce {
+        let remedy = "Run ANALYZE TABLE .. COMPUTE STATISTICS with hive.execution.engine=mr; on the other engines, Hive 2.3 records the same again.";
         let is_bypassed = subject.tuning.fetch_column_stats && parts.iter().all(|part| !part.accuracy.columns.is_empty());
         return (!is_bypassed).then(|| found.remedy(remedy));
     }

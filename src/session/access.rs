@@ -26,6 +26,23 @@ pub struct Access {
     pub calls_per_second: Option<f64>,
 }
 
+impl Default for Access {
+    fn default() -> Self {
+        let (uris, catalog, user, ca_file, allows_cleartext, file_systems, calls_per_second) = Default::default();
+        Self {
+            uris,
+            catalog,
+            user,
+            ca_file,
+            allows_cleartext,
+            file_systems,
+            timeout: Duration::from_secs(60),
+            connections: 4,
+            calls_per_second,
+        }
+    }
+}
+
 struct Keys<'a> {
     settings: Settings,
     setup: &'a Setup,

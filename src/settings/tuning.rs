@@ -121,12 +121,9 @@ tuning! {
     bloom_filters: bool, BLOOM_FILTERS = "hive.tez.dynamic.semijoin.reduction", true;
     scan_filters: bool, SCAN_FILTERS = "hive.optimize.index.filter", false;
     least_rows_filtered: i64, LEAST_ROWS_FILTERED = "hive.tez.bigtable.minsize.semijoin.reduction", 100_000_000;
-    most_bloom_entries: i64, MOST_BLOOM_ENTRIES = "hive.tez.max.bloom.filter.entries", 100_000_000;
-    least_bloom_gain: f32, LEAST_BLOOM_GAIN = "hive.tez.dynamic.semijoin.reduction.threshold", 0.5;
     share_scans: bool, SHARE_SCANS = "hive.optimize.shared.work", false;
     share_reducers: bool, SHARE_REDUCERS = "hive.optimize.shared.work.extended", false;
     relay_broadcasts: bool, RELAY_BROADCASTS = "hive.optimize.shared.work.parallel.edge.support", false;
-    one_shuffle_for_inserts: bool, ONE_SHUFFLE_FOR_INSERTS = "hive.multigroupby.singlereducer", true;
     gather_stats: bool, GATHER_STATS = "hive.stats.autogather", true;
     gather_column_stats: bool, GATHER_COLUMN_STATS = "hive.stats.column.autogather", false;
     sort_buckets: bool, SORT_BUCKETS = "hive.optimize.clustered.sort", false;

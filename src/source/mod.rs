@@ -54,7 +54,7 @@ impl Unreadable {
 /// Takes each table of a survey as soon as it is complete, in no particular order.
 pub type Sink<'a> = dyn FnMut(std::result::Result<Selection, Unreadable>) -> Result<()> + 'a;
 
-pub trait Source {
+pub trait Source: Send {
     /// `keys` are the settings of interest.
     fn about(&mut self, keys: &[&str]) -> Result<About>;
 

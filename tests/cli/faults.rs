@@ -3,6 +3,7 @@
 use std::io::{Read, Write};
 use std::net::TcpListener;
 use std::thread;
+use std::time::Duration;
 
 use crate::support::{Output, run};
 
@@ -50,4 +51,29 @@ fn a_reply_that_is_cut_off_or_vast_is_an_error() {
 #[test]
 fn no_source_is_an_error_that_lists_them() {
     run(&["advise", "orders"]).assert_error("give --metastore");
+}
+
+#[test]
+fn a_reply_out_of_sequence_or_nested_without_end_is_an_error() {
+    ask(b"\x80\x01\0\x02\0\0\0\x0agetVersion\0\0\0\x63\x0b\0\0\0\0\0\x034.0\0", true).assert_error("127.0.0.1");
+    let nested = [b"\x80\x01\0\x02\0\0\0\x0agetVersion\0\0\0\x01".to_vec(), b"\x0c\0\x09".repeat(200_000)].concat();
+    ask(nested.leak(), true).assert_error("127.0.0.1");
+}
+
+/// Each byte comes in time, so only a limit on the whole reply ends this.
+#[test]
+fn a_reply_that_drips_without_end_times_out() {
+    let listener = TcpListener::bind("127.0.0.1:0").unwrap();
+    let uri = format!("thrift://{}", listener.local_addr().unwrap());
+    thread::spawn(move || {
+        for mut stream in listener.incoming().flatten() {
+            thread::spawn(move || {
+                _ = stream.write_all(b"\x80\x01\0\x02\0\0\0\x0agetVersion\0\0\0\x01\x0b\0\0\0\x10\0\0");
+                while stream.write_all(b"4").is_ok() {
+                    thread::sleep(Duration::from_millis(20));
+                }
+            });
+        }
+    });
+    run(&["describe", "shop.orders", "--metastore", &uri, "--timeout=0.3"]).assert_error("timed out");
 }

@@ -3,9 +3,13 @@
 use std::collections::HashMap;
 use std::fs;
 
-use serde_json::{Value, json};
+use serde_json::Value;
 
 use crate::support::{items, path, run_with, snapshot};
+
+/// The cases on which we differ from Hive. `docs/accuracy.md` says why.
+const DIFFERING: [&str; 3] =
+    ["2.3-spark-dynamic exists_subquery", "2.3-tez-default exists_subquery", "2.3-tez-vendor exists_subquery"];
 
 fn files(directory: &str, extension: &str) -> Vec<std::path::PathBuf> {
     let entries = fs::read_dir(path(directory)).unwrap().map(|entry| entry.unwrap().path());
@@ -30,6 +34,7 @@ fn sorted(mut figures: Vec<Value>) -> Value {
 
 fn check(corpus: &str) {
     let (cases, mut misses, mut checked) = (cases(corpus), Vec::new(), 0);
+    let joins = fs::read_to_string(path("tests/corpus/shop/joins.hql")).unwrap();
     for file in files(&format!("tests/recorded/{corpus}"), "jsonl") {
         let profile = file.file_stem().unwrap().to_str().unwrap();
         let text = fs::read_to_string(&file).unwrap();
@@ -51,12 +56,15 @@ fn check(corpus: &str) {
         for (statement, answer) in items(&report["statements"]).iter().zip(answers) {
             let shuffles = || items(&statement["stages"]).iter().filter(|stage| !stage["reducers"].is_null());
             let reducers = sorted(shuffles().map(|stage| stage["reducers"]["start"].clone()).collect());
-            let bytes = if profile.contains("-mr-") {
-                json!([])
-            } else {
-                sorted(shuffles().map(|stage| stage["believed_bytes"].clone()).collect())
+            let bytes = sorted(shuffles().map(|stage| stage["believed_bytes"].clone()).collect());
+            let is_same = match joins.contains(&format!("-- case: {}\n", answer["case"].as_str().unwrap())) {
+                // MapReduce settles such a plan while it runs, and Hive's answer leaves its alternatives out.
+                true if items(&answer["reducers"]).contains(&Value::Null) => continue,
+                // Hive's record has a size for each input of a stage, not for the stage.
+                true => reducers == answer["reducers"],
+                false => reducers == answer["reducers"] && (profile.contains("-mr-") || bytes == answer["bytes"]),
             };
-            if (&reducers, &bytes) != (&answer["reducers"], &answer["bytes"]) {
+            if is_same == DIFFERING.contains(&format!("{profile} {}", answer["case"].as_str().unwrap()).as_str()) {
                 misses.push(format!("{profile} {answer}: we have {reducers} from {bytes}"));
             }
             checked += 1;

@@ -103,3 +103,15 @@ pub fn demo_with(changes: &[(&str, &str)]) -> Scratch {
 pub fn starts(report: &Value) -> Vec<i64> {
     items(&report["statements"][0]["stages"]).iter().filter_map(|stage| stage["reducers"]["start"].as_i64()).collect()
 }
+
+/// The file in `tests/samples` whose name starts so.
+pub fn sample(start: &str) -> String {
+    let start = path("tests/samples").join(start);
+    let mut files =
+        std::fs::read_dir(start.parent().unwrap()).unwrap().map(|it| it.unwrap().path().display().to_string());
+    files.find(|file| file.starts_with(start.to_str().unwrap())).unwrap()
+}
+
+pub fn sample_text(start: &str) -> String {
+    std::fs::read_to_string(sample(start)).unwrap()
+}

@@ -11,6 +11,9 @@ PARTITION_LIMIT = 40
 METASTORE = {
     "hive.metastore.limit.partition.request": str(PARTITION_LIMIT),
     "hive.compactor.worker.threads": "1",
+    "hive.compactor.initiator.on": "true",
+    "hive.compactor.cleaner.on": "true",
+    "hive.compactor.cleaner.run.interval": "1s",
     "hive.metastore.runworker.in": "metastore",
     "hive.support.concurrency": "true",
     "hive.txn.manager": "org.apache.hadoop.hive.ql.lockmgr.DbTxnManager",

@@ -17,7 +17,10 @@ class Advice(unittest.TestCase):
         lines = hive.output(*arguments, "--format=hql")
         self.assertEqual(bool(statement["recommended"]), "\nSET " in lines)
         plan = hive.session.plan(sql, "shop", profile.settings, script=lines)
-        self.assertEqual(hivetune.reducer_counts(statement, "advised"), reducer_counts(plan))
+        counts = reducer_counts(plan)
+        if "SET hive.merge." in lines:
+            counts.remove(None)  # the job that merges the files, if they turn out small
+        self.assertEqual(hivetune.reducer_counts(statement, "advised"), counts)
         with tempfile.NamedTemporaryFile("w") as applied:
             print(lines, file=applied, flush=True)
             self.assertEqual(hive.report(*arguments, "-i", applied.name)["statements"][0]["recommended"], [])
@@ -43,3 +46,10 @@ class Advice(unittest.TestCase):
                 with self.subTest(f"{case.name} {profile}"):
                     advised += self.check(["-e", case.sql], case.sql, profile)
         self.assertGreater(advised, 5)
+
+    def test_joins_and_writes(self):
+        cases = {case.name: case for case in corpus.read_cases(CORPUS / "shop/joins.hql")}
+        for profile in (it for it in corpus.profiles(hive.line) if it.engine != "mr" and it.variant != "vendor"):
+            for name in ("map_join_too_wide", "star", "three_tables", "union_distinct", "insert_aggregate"):
+                with self.subTest(f"{name} {profile}"):
+                    self.check(["-e", cases[name].sql], cases[name].sql, profile)

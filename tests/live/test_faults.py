@@ -24,7 +24,7 @@ def audit(database, allow):
 
 class Faults(unittest.TestCase):
     def test_an_unreadable_table_is_listed_and_the_rest_reported(self):
-        status, report = audit("shop", lambda request: b"orders" not in request)
+        status, report = audit("shop", lambda request: b"\x06orders" not in request)
         self.assertEqual((status, [it["table"] for it in report["unreadable"]]), (2, ["shop.orders"]))
         others = [table for table in hive.report("audit", "shop")["tables"] if table["name"] != "shop.orders"]
         self.assertEqual(report["tables"], others)

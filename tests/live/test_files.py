@@ -16,7 +16,11 @@ def pointing_at(location):
     figures = {"numRows": 10, "rawDataSize": 299_990, "totalSize": FILES["one"], "numFiles": 1}
     parameters = {key: str(it) for key, it in figures.items()} | {"COLUMN_STATS_ACCURATE": '{"BASIC_STATS":"true"}'}
     hive.new_database("remote")
-    create = {"table": "t", "location": location, "parts": [{"values": [], "bytes": 0, "columns": {}, "parameters": parameters}]}
+    create = {
+        "table": "t",
+        "location": location,
+        "parts": [{"values": [], "bytes": 0, "columns": {}, "parameters": parameters}],
+    }
     hive.session.ask({"database": "remote", "script": "create external table t (id int);", "create": create})
 
 
@@ -46,9 +50,12 @@ class Files(unittest.TestCase):
             put(Path(folder), "/t")
             pointing_at(f"{uri}/t")
             self.check(f"--hiveconf=fs.defaultFS={uri}")
-            pointing_at("hdfs://lake/t")
-            pair = {"dfs.nameservices": "lake", "dfs.ha.namenodes.lake": "a,b"}
-            pair |= {"dfs.namenode.rpc-address.lake.a": "127.0.0.1:1", "dfs.namenode.rpc-address.lake.b": uri[7:]}
+            pointing_at("hdfs://localhost/t")  # a name service; the metastore must be able to resolve it too
+            pair = {"dfs.nameservices": "localhost", "dfs.ha.namenodes.localhost": "a,b"}
+            pair |= {
+                "dfs.namenode.rpc-address.localhost.a": "127.0.0.1:1",
+                "dfs.namenode.rpc-address.localhost.b": uri[7:],
+            }
             self.check(*(f"--hiveconf={key}={value}" for key, value in pair.items()))
         pointing_at(f"{uri}/t")
         size, notes = scan("--file-system", uri, "--timeout=2")

@@ -17,7 +17,9 @@ NEW_IN_4 = {
     *["TableStatsRequest.engine", "PartitionsStatsRequest.engine", "ColumnStatisticsData.timestampStats"],
 }
 CATALOGS = {f"{name}Request.catName" for name in ("GetTable", "GetTables", "TableStats", "PartitionsStats")}
-ABSENT = {"2.3": NEW_IN_4 | CATALOGS | {"get_metastore_db_uuid"},
+ABSENT = {
+    # 2.3.10 knows the catalog of a PartitionsStatsRequest, and of no other.
+    "2.3": NEW_IN_4 | CATALOGS - {"PartitionsStatsRequest.catName"} | {"get_metastore_db_uuid"},
     "3.1": NEW_IN_4,
     "4.0": {"get_table", "get_table_objects_by_name"},
 }

@@ -81,11 +81,15 @@ class Logins(unittest.TestCase):
         self.check_error("password is wrong", settings={password: "FAKE-VALUE"})
         self.check_error("give its authority's certificate", settings={path: None})
         self.check_error("host name that the certificate holds", uri=self.setup.uri("127.0.0.1"))
-        self.check_error("TLS", settings={"hive.metastore.use.SSL": None}, uri=self.setup.uri().replace("https", "http"))
+        self.check_error(
+            "TLS", settings={"hive.metastore.use.SSL": None}, uri=self.setup.uri().replace("https", "http")
+        )
 
     def check_kerberos(self, modes):
         folder, principal = self.setup.dir, "hive.metastore.kerberos.principal"
-        self.check_success(variables={"KRB5CCNAME": f"FILE:{folder}/new", "KRB5_CLIENT_KTNAME": folder / "client.keytab"})
+        self.check_success(
+            variables={"KRB5CCNAME": f"FILE:{folder}/new", "KRB5_CLIENT_KTNAME": folder / "client.keytab"}
+        )
         self.check_error("you have no Kerberos ticket", variables={"KRB5CCNAME": f"FILE:{folder}/none"})
         self.check_error("does not know nobody/localhost", settings={principal: "nobody/_HOST"})
         self.check_error("refused a Kerberos ticket", settings={principal: "other/_HOST"})

@@ -1,11 +1,14 @@
 """What `describe`, `audit` and `snapshot` read from a real metastore."""
 
+import socket
+import struct
 import tempfile
 import unittest
 from pathlib import Path
 
 import hive
 from hivelab import corpus, hivetune
+from hivelab.session import Session
 from hivelab.warehouse import site_file
 
 ORIGINS = ("source", "notes")
@@ -13,6 +16,20 @@ ORIGINS = ("source", "notes")
 
 def without_origins(report):
     return {key: value for key, value in report.items() if key not in ORIGINS}
+
+
+def create_catalog(name):
+    """HiveQL has no statement for it, so this is the Thrift call. An error for one that exists is fine."""
+
+    def text(value):
+        return struct.pack(">i", len(value.encode())) + value.encode()
+
+    catalog = b"\x0b\0\x01" + text(name) + b"\x0b\0\x03" + text(f"file:{hive.warehouse.dir}/{name}")
+    with socket.create_connection(("127.0.0.1", hive.warehouse.port)) as server:
+        server.sendall(
+            b"\x80\x01\0\x01" + text("create_catalog") + b"\0\0\0\x01" + b"\x0c\0\x01" * 2 + catalog + b"\0" * 3
+        )
+        server.recv(4096)
 
 
 class Reading(unittest.TestCase):
@@ -101,3 +118,17 @@ class Reading(unittest.TestCase):
             printed = hive.output(*command)
             self.assertIn("hive.sql.dbcp.password", printed)
             self.assertNotIn("FAKE-VALUE", printed)
+
+    def test_another_catalog_is_not_taken_for_the_default(self):
+        self.assertEqual(hive.report("describe", "shop.orders", "--catalog=hive")["tables"][0]["rows"], 150_000_000)
+        if hive.line != "2.3":
+            create_catalog("other")
+            with Session(hive.warehouse, {"metastore.catalog.default": "other"}) as session:
+                session.script(
+                    """create database if not exists shop; create external table if not exists shop.orders (id int);
+                    alter table shop.orders update statistics set ('numRows'='7');"""
+                )
+            tables = hive.report("audit", "shop", "--catalog=other", "--fail-on=never")["tables"]
+            self.assertEqual([(it["name"], it["rows"]) for it in tables], [("shop.orders", 7)])
+        done = hive.run("describe", "shop.items", "--catalog=other")
+        self.assertEqual((done.returncode, done.stdout), (2, ""))

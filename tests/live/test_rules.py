@@ -6,6 +6,7 @@ from random import Random
 
 import hive
 from hivelab.session import Session
+from hivelab.storage import retry
 
 # The tables are tiny, so size must not silence a rule.
 EAGER = [
@@ -85,10 +86,7 @@ class Rules(unittest.TestCase):
             findings("states", NO_COLUMNS),
         )
         repair("states", NO_COLUMNS)
-        # No statement of Hive 2.3 gives a Parquet table a true raw size.
-        self.assertEqual(
-            findings("states", NO_COLUMNS), {("parquet", "implausible-stats")} if hive.line == "2.3" else set()
-        )
+        self.assertEqual(findings("states", NO_COLUMNS), set())
 
         only = ["--include=parquet,days", FETCH_COLUMNS]
         self.assertLessEqual(
@@ -135,15 +133,23 @@ class Rules(unittest.TestCase):
             session.script(
                 f"""create table t {COLUMNS} clustered by (id) into 1 buckets stored as orc
                     tblproperties ('transactional'='true');
-                insert into t values (1, 'a'); insert into t values (2, 'b'); insert into t values (3, 'c');""",
+                insert into t values (1, 'a'); insert into t values (2, 'b'); insert into t values (3, 'c');
+                insert into t values (4, 'd');""",
                 "acid",
             )
             if hive.line != "2.3":
                 properties = "'transactional'='true', 'transactional_properties'='insert_only'"
                 session.script(f"create table insert_only {COLUMNS} tblproperties ({properties});", "acid")
-            only = ["--select=needs-compaction"]
+            only = ["--select=needs-compaction", "--threshold=files-per-bucket=3", "--check-files"]
             self.assertEqual(findings("acid", *only), {("t", "needs-compaction")})
             repair("acid", *only, session=session)
+
+            def is_clean():
+                session.script("analyze table t compute statistics;", "acid")
+                return not findings("acid", *only)
+
+            if findings("acid", *only):
+                retry(is_clean)  # the old deltas count until Hive's cleaner has come by
             self.assertEqual(findings("acid", *only), set())
 
     def test_shapes_of_files_and_partitions(self):

@@ -17,6 +17,7 @@ SETTINGS = {
     "hive.exec.reducers.bytes.per.reducer": str(TARGET),
     "hive.stats.fetch.column.stats": "true",
     "hive.auto.convert.join": "false",
+    "hive.tez.dynamic.semijoin.reduction": "false",
     "tez.grouping.min-size": "1000000",
     "tez.grouping.max-size": "1000000",
     "tez.runtime.io.sort.mb": "32",
@@ -62,12 +63,18 @@ def loads(run: Json) -> dict[str, str]:
 def try_query(query: workload.Query, database: str, warehouse: Warehouse, session: Session) -> Trial:
     flags = [f"--hiveconf={key}={value}" for key, value in SETTINGS.items()]
     flags += ["--metastore", warehouse.uri, "--database", database, f"--target={TARGET}"]
-    ours, for_table = (hivetune.report("advise", *it, *flags)["statements"][0] for it in (["-e", query.sql], [query.table]))
+    ours, for_table = (
+        hivetune.report("advise", *it, *flags)["statements"][0] for it in (["-e", query.sql], [query.table])
+    )
     changes = [{}, BLANKET, *({it["key"]: it["value"] for it in each["recommended"]} for each in (for_table, ours))]
     runs: dict[str, Json] = {}
     for name, change in zip(VARIANTS, changes, strict=True):
-        runs[name] = session.plan(query.sql, database, SETTINGS | change, run=True) if change or not runs else runs[VARIANTS[0]]
-    print(query.sql, [f"{run['run_ms'] / 1e3:.0f} s {[*loads(run).values()]}" for run in runs.values()], file=sys.stderr)
+        runs[name] = (
+            session.plan(query.sql, database, SETTINGS | change, run=True) if change or not runs else runs[VARIANTS[0]]
+        )
+    print(
+        query.sql, [f"{run['run_ms'] / 1e3:.0f} s {[*loads(run).values()]}" for run in runs.values()], file=sys.stderr
+    )
     return Trial(query, ours, runs)
 
 
@@ -86,7 +93,9 @@ def size_row(name: str, trials: list[Trial]) -> list[object]:
 
 def advice_row(variant: str, trials: list[Trial]) -> list[object]:
     runs = [trial.runs[variant] for trial in trials]
-    pairs = [(loads(it.runs[VARIANTS[0]]).get(name), load) for it in trials for name, load in loads(it.runs[variant]).items()]
+    pairs = [
+        (loads(it.runs[VARIANTS[0]]).get(name), load) for it in trials for name, load in loads(it.runs[variant]).items()
+    ]
     in_band = f"{sum(load == 'fine' for _, load in pairs)} of {len(pairs)}"
     seconds = f"{sum(run['run_ms'] for run in runs) / 1e3:.0f}"
     return [variant, in_band, pairs.count(("fine", "starved")), sum(run["tasks"] for run in runs), seconds]

@@ -32,13 +32,15 @@ QUERIES = [
     "select {few}, count(distinct buyer) n from {t} group by {few} having count(distinct buyer) < 0",
     "select count(distinct {many}) from {t}",
     "select * from (select id, {text}, rank() over (partition by buyer order by {number}) r from {t}) s where r < 0",
-    "select * from (select {many}, sum(amount) over (partition by item order by day) s from {t} where state = 'kind1') s where s < 0",
+    "select * from (select {many}, sum(amount) over (partition by item order by day) s "
+    "from {t} where state = 'kind1') s where s < 0",
     "select * from {t} cluster by id",
-    "select id, {text}, {number} from {t} where amount < {amount} distribute by item sort by id",
+    "select id, item, {text}, {number} from {t} where amount < {amount} distribute by item sort by id",
     "select n, count(*) from (select {many}, count(*) n from {t} group by {many}) s group by n",
     "select item, shop, sum(price) s from {t} group by item, shop with rollup having sum(price) < 0",
     "select b.region, count(*), max(t.{text}) from {t} t join buyers b on t.buyer = b.buyer group by b.region",
-    "select t.id, t.{number}, b.name from {t} t left join buyers b on t.buyer = b.buyer where t.day < '{day}' and t.amount + b.buyer < 0 or b.name = ''",
+    "select t.id, t.{number}, b.name from {t} t left join buyers b on t.buyer = b.buyer "
+    "where t.day < '{day}' and t.amount + b.buyer < 0 or b.name = ''",
 ]
 
 
@@ -74,7 +76,9 @@ def load(warehouse: Warehouse, session: Session, seed: int) -> str:
         texts = [f"kind{rng.randrange(words)}", f"c-{rng.getrandbits(56):x}"]
         figures = [round(rng.uniform(0, 1000), 2), f"{rng.uniform(1, 500):.2f}"]
         day = f"{rng.randint(2021, 2024)}-{rng.randint(1, 12):02}-{rng.randint(1, 28):02}"
-        note = "\\N" if rng.random() < null_share else f"note {rng.randrange(999)} ".ljust(rng.randint(10, longest), "x")
+        note = (
+            "\\N" if rng.random() < null_share else f"note {rng.randrange(999)} ".ljust(rng.randint(10, longest), "x")
+        )
         return [*keys, *texts, *figures, day, note]
 
     write_rows(folder / "sales", ROWS, FILES, sale)

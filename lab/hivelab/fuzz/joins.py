@@ -63,7 +63,9 @@ def with_subquery(rng: Random, tables: list[Table]) -> str:
     ours, theirs = equality(rng, outer.columns, inner.columns) or ("", "")
     measured, number = (rng.choice([c.name for c in it.columns if c.type in NUMBERS]) for it in (outer, inner))
     own = [condition(rng, inner.columns)] * (rng.random() < 0.6)
-    alone, tied = (f"from {inner.sql}" + " where " * bool(it) + " and ".join(it) for it in (own, [f"{theirs} = {ours}", *own]))
+    alone, tied = (
+        f"from {inner.sql}" + " where " * bool(it) + " and ".join(it) for it in (own, [f"{theirs} = {ours}", *own])
+    )
     forms = [f"{ours} in (select {theirs} {alone})", f"exists (select 1 {tied})"] * 3
     forms += [f"{ours} not in (select {theirs} {alone})", f"not exists (select 1 {tied})"]
     forms += [f"{measured} > (select avg({number}) {alone})", f"{measured} < (select max({number}) {tied})"]
@@ -100,5 +102,7 @@ def written(rng: Random, tables: list[Table]) -> str:
     targets = ["flat", "bucketed", "by_day partition (dt = '2024-03-01')", "by_label partition (label)"]
     first, second = (f"insert {rng.choice(['overwrite table', 'into'])} {it}" for it in rng.sample(targets, 2))
     if rng.random() < 0.15:
-        return f"from {source.sql} {first} {pair_from(rng, source, lead=' ')} {second} {pair_from(rng, source, lead=' ')}"
+        return (
+            f"from {source.sql} {first} {pair_from(rng, source, lead=' ')} {second} {pair_from(rng, source, lead=' ')}"
+        )
     return f"{'create table made stored as orc as' if rng.random() < 0.2 else first} {pair_from(rng, source)}"

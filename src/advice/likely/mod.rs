@@ -12,7 +12,7 @@ mod shape;
 mod table;
 mod written;
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 
 pub use pasted::of_sinks;
 use serde::Serialize;
@@ -34,6 +34,7 @@ use shape::{Shape, UNKNOWN_ENTRIES};
 const FORMULA_SPREAD: f64 = 1.15;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct Range {
     pub low: i64,
     pub mid: i64,
@@ -105,11 +106,12 @@ impl Likely {
     }
 }
 
-/// What each shuffle sends on and each write leaves, by the operator's id.
+/// What each shuffle sends on, each join gives and each write leaves, by the operator's id.
 #[derive(Clone, Debug, Default)]
 pub struct Flows {
     sent: HashMap<usize, Likely>,
-    pub written: HashMap<usize, Written>,
+    pub joined_rows: HashMap<usize, Range>,
+    pub written: BTreeMap<usize, Written>,
 }
 
 impl Flows {
@@ -176,7 +178,11 @@ impl Follower<'_> {
                     evidence: Evidence::RowCounts,
                 });
             }
-            Op::Joined(joined) => return Some(joining::join(joined, node, inputs)),
+            Op::Joined(joined) => {
+                let flow = joining::join(joined, node, inputs);
+                self.flows.joined_rows.insert(node.id, Range::of(flow.rows));
+                return Some(flow);
+            }
             Op::Union(outputs, sides) => return Some(joining::union(outputs, sides, &inputs)),
             _ => inputs.pop()?,
         };

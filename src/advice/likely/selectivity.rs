@@ -26,7 +26,7 @@ pub fn apply(condition: &Expr, flow: &mut Flow) {
         };
         if ["=", "in", "<", "<=", ">", ">=", "between", "isnotnull"].contains(&name) {
             shape.distinct =
-                shape.distinct.map(|distinct| distinct.map(|it| (it * share.mid / shape.present).clamp(1.0, it)));
+                shape.distinct.map(|distinct| distinct.map(|it| (it * share.mid / shape.present).min(it).max(1.0)));
             shape.present = 1.0;
         }
         if let (Some((low, high)), Some((_, from, to))) = (shape.range, interval(&term)) {

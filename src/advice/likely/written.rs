@@ -39,6 +39,10 @@ impl Written {
         }
     }
 
+    pub fn buckets(&self) -> Option<i64> {
+        self.write.table.as_ref()?.storage.buckets.map(i64::from)
+    }
+
     /// The table as later statements find it. Its partition keys count as plain columns, since their values are
     /// unknown. `earlier` is what it held before.
     pub fn as_selection(&self, earlier: Option<&Selection>, tuning: &Tuning) -> Option<Selection> {
@@ -54,7 +58,7 @@ impl Written {
                 .iter()
                 .map(|it| it.present * object_bytes(&it.ty, if it.ty.is_text() { it.bytes.mid - 1.0 } else { 6.0 }))
                 .sum(),
-            FileFormat::Parquet if !tuning.release.gathers_for_new_tables() => defined.columns.len() as f64,
+            FileFormat::Parquet if tuning.release.counts_parquet_values() => defined.columns.len() as f64,
             _ => self.file_bytes / self.rows.max(1.0),
         };
         let is_added = !self.write.overwrites || defined.is_partitioned();

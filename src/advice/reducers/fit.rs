@@ -14,6 +14,7 @@ const BAND: (f64, f64) = (0.25, 2.0);
 const STARVING_WEIGHT: f64 = 4.0;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case")]
 pub enum Fit {
     Fine,

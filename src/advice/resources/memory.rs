@@ -2,9 +2,11 @@
 //!
 //! A container that nobody chose is not judged until YARN's limits are seen, since the cluster's files may well set it.
 
+use super::joins::hash_table_bytes;
 use super::{Case, Change};
 use crate::base::Engine;
 use crate::base::number::grouped;
+use crate::plan::Stage;
 use crate::settings::Settings;
 use crate::settings::memory::*;
 
@@ -15,7 +17,7 @@ const SMALLEST_HEAP_SHARE: f64 = 0.4;
 /// more than the heap, so they cannot all be taken.
 const SORT_SHARES: (f64, f64) = (0.4, 0.264);
 const UNSORTED_SHARES: (f64, f64) = (0.1, 0.075);
-const MAP_JOIN_SHARES: (f64, f64) = (1.0 / 3.0, HEAP_SHARE / 3.0);
+pub const MAP_JOIN_SHARES: (f64, f64) = (1.0 / 3.0, HEAP_SHARE / 3.0);
 /// Hash tables may take this much of a container.
 pub const HASH_SHARE: f64 = 0.5;
 const LARGEST_SORT_BUFFER: i64 = 2047;
@@ -42,6 +44,9 @@ impl Needs {
                 stages[at].reduce()?.senders.iter().map(|&from| Some(mappers[from]?.mid)).sum::<Option<i64>>()?;
             Some((likely[at].as_ref()?.bytes.mid / tasks.max(1)) >> 20)
         };
+        let held = |stage: &Stage| {
+            stage.hash_tables.iter().filter_map(|it| hash_table_bytes(it.shuffle, case)).fold(0, i64::saturating_add)
+        };
         Self {
             is_large: likely.iter().flatten().any(|it| it.bytes.mid > case.goal.target),
             output_per_mapper: (0..stages.len())
@@ -49,7 +54,7 @@ impl Needs {
                 .max()
                 .filter(|_| !case.goal.is_for_table)
                 .unwrap_or(0),
-            hash_tables: 0,
+            hash_tables: stages.iter().map(held).max().unwrap_or(0) >> 20,
             files: mappers.iter().flatten().map(|it| it.files).fold(0, i64::saturating_add),
         }
     }

@@ -1,9 +1,11 @@
 //! Advice on everything but the reducer counts. Each item needs a reason in the plan, the statistics or the settings.
 
+mod joins;
 mod memory;
 mod shuffles;
 mod spark;
 mod splits;
+mod writes;
 
 use super::{Forecast, Goal, Outcome};
 use crate::settings::{Settings, Tuning};
@@ -38,12 +40,18 @@ pub fn changes(case: &Case) -> Vec<Change> {
     if !memory.is_empty() {
         return memory;
     }
-    let for_statements = [shuffles::changes as fn(&Case) -> _].into_iter().filter(|_| !case.goal.is_for_table);
+    let for_statements =
+        [shuffles::changes as fn(&Case) -> _, joins::changes].into_iter().filter(|_| !case.goal.is_for_table);
     [splits::changes, spark::changes].into_iter().chain(for_statements).flat_map(|changes| changes(case)).collect()
 }
 
+/// What depends on the number of reducers, and so waits until that is settled.
+pub fn last_changes(case: &Case) -> Vec<Change> {
+    writes::changes(case)
+}
+
 pub fn remarks(case: &Case) -> Vec<String> {
-    shuffles::remarks(case)
+    [joins::remarks(case), writes::remarks(case), shuffles::remarks(case)].concat()
 }
 
 #[cfg(test)]

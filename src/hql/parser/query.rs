@@ -1,6 +1,6 @@
 //! SELECT and its clauses.
 
-use super::{Kind, Parsed, Parser};
+use super::{Parsed, Parser};
 use crate::hql::ast::*;
 
 impl Parser<'_> {

@@ -1,6 +1,6 @@
 //! Whole statements. Of DDL, only what later statements depend on is read.
 
-use super::{Kind, Parsed, Parser};
+use super::{Parsed, Parser};
 use crate::hql::ast::{NewTable, Query, Statement, TableRef, Target, Write};
 
 /// First words of the statements that have no plan.

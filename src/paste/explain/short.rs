@@ -48,10 +48,10 @@ pub fn read(rows: &[Row]) -> Explained {
         }
         let Some(&(_, at)) = open.last() else { continue };
         let id = line.split_once('[').and_then(|(_, rest)| rest.split_once(']')).map(|(id, _)| id);
-        // Halfway to the next whole width is the best guess at what was rounded away.
+        // Widths are rounded down, so one of 0 stands for less than a byte.
         let size = figure(line, "rows=")
             .zip(figure(line, "width="))
-            .map(|(rows, width)| (rows, rows.saturating_mul(width).saturating_add(rows / 2)));
+            .map(|(rows, width)| (rows, rows.saturating_mul(width).max(rows / 2)));
         sizes.extend(id.zip(size));
         if SINKS.iter().any(|sink| line.starts_with(sink)) {
             let mut targets = open.iter().rev().skip(1).map(|&(_, it)| &plan.vertices[it].name);

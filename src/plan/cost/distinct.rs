@@ -75,11 +75,8 @@ impl Model<'_> {
     /// How many of `values` turn up among `rows`.
     fn drawn(&self, values: f64, rows: f64) -> f64 {
         let values = values.min(f64::MAX);
-        let exponent = if self.tuning.release.moves_join_projections() {
-            rows * (1.0 - 1.0 / values).ln()
-        } else {
-            -rows / values
-        };
+        let exponent =
+            if self.tuning.release.draws_values_exactly() { rows * (1.0 - 1.0 / values).ln() } else { -rows / values };
         if values > 0.0 { ((1.0 - exponent.exp()) * values).min(values).min(rows).max(0.0) } else { 0.0 }
     }
 }

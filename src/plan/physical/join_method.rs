@@ -35,7 +35,7 @@ pub fn choose(node: &mut Node, selections: &[Selection], tuning: &Tuning) {
 }
 
 /// The inputs that a map join may stream: those whose unmatched rows must come out, if any must.
-pub fn streamable(joined: &Joined) -> Vec<usize> {
+fn preserved(joined: &Joined) -> Vec<usize> {
     let (mut inputs, mut is_open) = (vec![0], true);
     for (kind, right) in joined.kinds.iter().zip(1..) {
         match kind {
@@ -48,9 +48,35 @@ pub fn streamable(joined: &Joined) -> Vec<usize> {
     inputs
 }
 
+/// Of several joins in one, Tez streams none if the last is an outer join.
+pub fn streamable(joined: &Joined, tuning: &Tuning) -> Vec<usize> {
+    let is_barred =
+        tuning.engine == Engine::Tez && matches!(joined.kinds[..], [_, .., last] if last.pads(0) || last.pads(1));
+    if is_barred { Vec::new() } else { preserved(joined) }
+}
+
+/// The size that an engine holds against the map-join threshold. MapReduce goes by the files, and so knows it only of
+/// an input that is read straight from them.
+pub fn weight(input: &Node, selections: &[Selection], tuning: &Tuning) -> Option<i64> {
+    let has = |test: fn(&Op) -> bool| input.walk().skip(1).any(|it| test(&it.op));
+    let scanned = |size: &dyn Fn(&Node, usize) -> Option<i64>| {
+        input.scans().try_fold(0, |sum: i64, (node, scan)| Some(sum.saturating_add(size(node, scan.read)?)))
+    };
+    match tuning.engine {
+        Engine::Tez => Some(hashed_bytes(input.stats.as_ref()?, tuning)),
+        Engine::Spark if !tuning.spark_joins_by_scans && !tuning.spark_joins_by_files => {
+            Some(input.stats.as_ref()?.bytes)
+        }
+        Engine::Spark if has(|op| matches!(op, Op::Shuffle(_) | Op::Explode(_))) => Some(i64::MAX),
+        Engine::Spark => scanned(&|node, _| Some(node.stats.as_ref()?.bytes)),
+        Engine::MapReduce if has(|op| matches!(op, Op::Shuffle(_))) => None,
+        Engine::MapReduce => scanned(&|_, read| bytes_on_disk(&selections[read]).0),
+    }
+}
+
 /// What Hive believes that an input takes as a hash table.
-pub fn hashed_bytes(stats: &Stats, tuning: &Tuning) -> i64 {
-    if tuning.engine != Engine::Tez || !tuning.release.counts_hash_slots() {
+fn hashed_bytes(stats: &Stats, tuning: &Tuning) -> i64 {
+    if !tuning.release.counts_hash_slots() {
         return stats.bytes;
     }
     let slots = ((stats.rows.max(1) as f32 / tuning.hash_load).log2().ceil() as u32).min(62);
@@ -71,11 +97,11 @@ pub fn hashed_bytes(stats: &Stats, tuning: &Tuning) -> i64 {
 }
 
 impl Case<'_> {
+    fn weights(&self) -> impl Iterator<Item = Option<i64>> {
+        self.inputs.iter().map(|input| weight(input, self.selections, self.tuning))
+    }
+
     fn on_tez(&self) -> Option<Method> {
-        // Of several joins in one, Hive looks at the kind of the last alone.
-        if matches!(self.joined.kinds[..], [_, .., last] if last.pads(0) || last.pads(1)) {
-            return None;
-        }
         let buckets_of = |input: &Node| {
             buckets(input, self.selections).filter(|_| self.tuning.bucket_map_joins && self.is_trusted())
         };
@@ -89,9 +115,8 @@ impl Case<'_> {
     /// The input to stream, and the bytes of the others in each task. Where any could be streamed, it is the one
     /// that took the most rows to make.
     fn fitting(&self, buckets: i64) -> Option<(usize, i64)> {
-        let (tuning, streamable) = (self.tuning, streamable(self.joined));
-        let sizes: Vec<i64> =
-            self.inputs.iter().map(|it| Some(hashed_bytes(it.stats.as_ref()?, tuning))).collect::<Option<_>>()?;
+        let (tuning, streamable) = (self.tuning, streamable(self.joined, self.tuning));
+        let sizes: Vec<i64> = self.weights().collect::<Option<_>>()?;
         let fits = |bytes: i64| bytes / buckets <= tuning.map_join_bytes;
         let big = match (0..sizes.len()).find(|&at| !fits(sizes[at])) {
             Some(at) => Some(at).filter(|at| streamable.contains(at))?,
@@ -105,16 +130,8 @@ impl Case<'_> {
     }
 
     fn on_spark(&self) -> Option<Method> {
-        let by_scans = self.tuning.spark_joins_by_scans || self.tuning.spark_joins_by_files;
-        let size = |input: &Node| match by_scans {
-            true if input.walk().skip(1).any(|it| matches!(it.op, Op::Shuffle(_) | Op::Explode(_))) => Some(i64::MAX),
-            true => {
-                input.scans().try_fold(0, |sum: i64, (scan, _)| Some(sum.saturating_add(scan.stats.as_ref()?.bytes)))
-            }
-            false => Some(input.stats.as_ref()?.bytes),
-        };
         let (sizes, streamable): (Vec<i64>, _) =
-            (self.inputs.iter().map(size).collect::<Option<_>>()?, streamable(self.joined));
+            (self.weights().collect::<Option<_>>()?, streamable(self.joined, self.tuning));
         let is_union = |input: &Node| same_task(input.input()).any(|it| matches!(it.op, Op::Union(..)));
         let big =
             streamable.into_iter().rev().max_by_key(|&at| sizes[at]).filter(|_| !self.inputs.iter().any(is_union))?;
@@ -129,23 +146,13 @@ impl Case<'_> {
         (bytes <= self.tuning.map_join_bytes).then_some(Method::Hashed { big, bytes })
     }
 
-    /// MapReduce goes by the files, and knows the size only of an input that is read straight from them.
     fn on_map_reduce(&self) -> Option<Method> {
-        let on_disk = |input: &Node| {
-            let is_direct = input.walk().skip(1).all(|it| !matches!(it.op, Op::Shuffle(_)));
-            input
-                .scans()
-                .try_fold(0, |sum: i64, (_, scan)| {
-                    Some(sum.saturating_add(bytes_on_disk(&self.selections[scan.read]).0?))
-                })
-                .filter(|_| is_direct)
-        };
-        let sizes: Vec<Option<i64>> = self.inputs.iter().map(on_disk).collect();
+        let sizes: Vec<Option<i64>> = self.weights().collect();
         let others = |big: usize| {
             (0..sizes.len()).filter(|&at| at != big).try_fold(0, |sum: i64, at| Some(sum.saturating_add(sizes[at]?)))
         };
         let within = |limit: i64| {
-            streamable(self.joined)
+            streamable(self.joined, self.tuning)
                 .into_iter()
                 .filter_map(|big| Some((big, others(big).filter(|&it| it <= limit)?)))
                 .max_by_key(|&(big, _)| sizes[big].unwrap_or(i64::MAX))
@@ -170,7 +177,7 @@ impl Case<'_> {
         let is_possible =
             self.tuning.sorted_joins && is_alike && self.is_trusted() && self.inputs.iter().all(is_sorted);
         is_possible
-            .then(|| streamable(self.joined).into_iter().rev().max_by_key(mean_part))?
+            .then(|| preserved(self.joined).into_iter().rev().max_by_key(mean_part))?
             .map(|big| Method::Merged { big })
     }
 

@@ -46,7 +46,7 @@ pub fn is_sorted(shuffle: &Node, selections: &[Selection], tuning: &Tuning) -> b
         Op::GroupBy(aggregate, _) => {
             let same_stage = node.chain().take_while(|it| !matches!(it.op, Op::Shuffle(_)));
             let is_alone = same_stage.filter(|it| matches!(it.op, Op::GroupBy(..))).count() == 1
-                || !tuning.release.starts_with_semi_joins();
+                || !tuning.release.distrusts_regrouped_order();
             is_alone
                 && aggregate.sets.is_none()
                 && keys.iter().map(Expr::column).eq(aggregate.keys.iter().map(|(column, _)| Some(column)))

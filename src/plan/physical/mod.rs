@@ -14,9 +14,9 @@ mod top_n;
 mod writing;
 
 pub use from_stats::is_answered_from_stats;
-pub use join_method::{hashed_bytes, streamable};
+pub use join_method::{streamable, weight};
 pub use merge_shuffles::repeats_keys;
-pub use writing::STATISTICS;
+pub use writing::{BY_PARTITION, STATISTICS};
 
 use super::expr::Columns;
 use super::node::Node;

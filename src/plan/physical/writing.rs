@@ -10,6 +10,7 @@ use crate::plan::node::{Aggregate, Node, Op, Shuffle, Write};
 use crate::settings::Tuning;
 
 pub const BUCKETS: &str = "buckets by";
+pub const BY_PARTITION: &str = "partitions by";
 pub const STATISTICS: &str = "column statistics";
 /// ORC's writers may take half of a heap that is 80 % of the container, and each needs a stripe of 64 MiB.
 const MEGABYTES_PER_WRITER: i32 = 160;
@@ -92,7 +93,7 @@ pub fn sort_partitions(node: &mut Node, tuning: &Tuning) {
             input.inputs[0].bypass();
         }
         let stats = input.stats.clone();
-        let mut sorted = Node { stats, ..input.shuffled(spread.clone(), spread, None, "partitions by") };
+        let mut sorted = Node { stats, ..input.shuffled(spread.clone(), spread, None, BY_PARTITION) };
         if let Op::Shuffle(shuffle) = &mut sorted.op {
             shuffle.is_aside = true;
         }

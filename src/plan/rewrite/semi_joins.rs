@@ -55,18 +55,18 @@ fn set_kind(node: &mut Node, kind: JoinKind) {
 /// A join on all the keys of a grouping whose columns nothing uses needs no grouping, or no join at all.
 pub fn convert(node: &mut Node, Optimizer { tuning, .. }: Optimizer) {
     if matches!(&node.op, Op::Join(join) if join.kind.is_test())
-        && tuning.release.decorrelates_cleanly()
+        && tuning.release.simplifies_semi_joins()
         && is_grouped_by_keys(node, 1, true)
     {
         return ungroup(&mut node.inputs[1]);
     }
     let is_above = matches!(node.op, Op::Select(_))
-        || matches!(node.op, Op::Aggregate(_)) && tuning.release.decorrelates_cleanly();
+        || matches!(node.op, Op::Aggregate(_)) && tuning.release.simplifies_semi_joins();
     let Some(joined @ Node { op: Op::Join(join), .. }) = node.inputs.first().filter(|_| is_above && tuning.semi_joins)
     else {
         return;
     };
-    let sides = if tuning.release.starts_with_semi_joins() { [1, 0].as_slice() } else { &[1] };
+    let sides = if tuning.release.turns_either_side_semi() { [1, 0].as_slice() } else { &[1] };
     let is_idle =
         |&&side: &&usize| !uses_any(node, &joined.inputs[side].outputs()) && is_grouped_by_keys(joined, side, false);
     let Some(&side) = sides.iter().find(is_idle).filter(|_| !join.kind.is_test()) else { return };

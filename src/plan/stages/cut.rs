@@ -6,6 +6,7 @@ use super::{Operator, TableInput, Work};
 use crate::base::Engine;
 use crate::catalog::Selection;
 use crate::estimate::bytes_on_disk;
+use crate::hql::ast::JoinKind;
 use crate::plan::node::{Joined, Method, Node, Op, Scan};
 use crate::plan::read::Read;
 use crate::plan::stats::of_scan;
@@ -52,7 +53,15 @@ impl<'a> Cutter<'a> {
                 self.graph[reducer].is_last |= shuffle.is_aside;
                 return if shuffle.is_aside { senders } else { vec![reducer] };
             }
-            Op::Joined(joined) => self.join(joined, node),
+            Op::Joined(joined) => {
+                let stages = self.join(joined, node);
+                for &at in stages.iter().filter(|_| may_get_bloom_filter(joined, node, self.tuning)) {
+                    self.graph[at].stage.doubts.push(
+                        "Hive may add a stage of one reducer that builds a Bloom filter for this join".to_owned(),
+                    );
+                }
+                stages
+            }
             Op::Shared => {
                 let stages = self.shared.take().unwrap_or_else(|| self.place(node.input(), node));
                 return self.shared.insert(stages).clone();
@@ -141,4 +150,17 @@ impl<'a> Cutter<'a> {
         }
         stages
     }
+}
+
+/// Semijoin reduction (`DynamicPartitionPruningOptimization`) needs a very large table that Hive manages.
+fn may_get_bloom_filter(joined: &Joined, node: &Node, tuning: &Tuning) -> bool {
+    let is_target = |(node, scan): (&Node, &Scan)| {
+        !(tuning.distrust_external && scan.table.is_external())
+            && node.stats.as_ref().is_some_and(|it| it.rows >= tuning.least_rows_filtered)
+    };
+    tuning.engine == Engine::Tez
+        && tuning.bloom_filters
+        && tuning.scan_filters
+        && joined.kinds != [JoinKind::Full]
+        && node.scans().any(is_target)
 }

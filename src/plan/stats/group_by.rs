@@ -54,6 +54,10 @@ pub fn derive(aggregate: &Aggregate, phase: Phase, node: &Node, input: &Stats, t
         };
         stats.recount(rows, Distinct::Keep, release);
     } else {
+        // The input's columns stay. An aggregate has the same name in each phase, so it is not added twice.
+        let repeated =
+            earlier.filter(|_| matches!(phase, Phase::Merge | Phase::Partial)).map_or(0, |(_, it)| it.calls.len());
+        stats.columns.truncate(stats.columns.len().saturating_sub(repeated));
         stats.columns.iter_mut().for_each(|column| column.key = 0);
         stats.scale(if is_last { input.rows / 2 } else { input.rows.saturating_mul(sets.unwrap_or(1)) }, release);
     }

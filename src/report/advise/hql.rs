@@ -5,7 +5,7 @@ use crate::report::hql::{commented, comments};
 
 impl Advise {
     /// Nothing if all is fine.
-    pub fn to_hql(&self) -> String {
+    pub(crate) fn to_hql(&self) -> String {
         let block = |statement: &Statement| {
             let lines = statement.repair_comments() + &statement.set_lines();
             (!lines.is_empty()).then(|| comments(&format!("For {} on {}", statement.title, statement.engine)) + &lines)
@@ -14,7 +14,7 @@ impl Advise {
     }
 
     /// `script` with SET lines before each statement that needs them, and lines after it that restore the values.
-    pub fn rewrite(&self, script: &str) -> String {
+    pub(crate) fn rewrite(&self, script: &str) -> String {
         let with_line_ends = |lines: String| if script.contains("\r\n") { lines.replace('\n', "\r\n") } else { lines };
         let (mut rewritten, mut copied) = (String::new(), 0);
         for statement in self.statements.iter().filter(|it| it.has_runnable_advice()) {

@@ -6,8 +6,8 @@ mod terminal;
 mod trial;
 
 use serde::Serialize;
-pub use stage::{Counts, StageView};
-pub use trial::Trial;
+pub use stage::{Counts, Observed, OperatorView, StageView, TableView};
+pub use trial::{Trial, TrialStage};
 
 use super::{Context, FindingView};
 use crate::advice::observed::Seen;
@@ -18,6 +18,8 @@ use crate::rules::Finding;
 use crate::settings::{Settings, Tuning};
 
 #[derive(Debug, Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[non_exhaustive]
 pub struct Advise {
     #[serde(flatten)]
     pub context: Context,
@@ -40,6 +42,8 @@ pub enum Subject {
 }
 
 #[derive(Debug, Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[non_exhaustive]
 pub struct Statement {
     pub title: String,
     /// Of a statement in a script.
@@ -62,6 +66,8 @@ pub struct Statement {
 }
 
 #[derive(Debug, Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[non_exhaustive]
 pub struct Recommended {
     pub key: &'static str,
     pub value: String,
@@ -69,6 +75,8 @@ pub struct Recommended {
 }
 
 #[derive(Debug, Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[non_exhaustive]
 pub struct SettingView {
     pub key: &'static str,
     pub current: String,
@@ -92,7 +100,7 @@ pub struct Findings<'a> {
 }
 
 impl Statement {
-    pub fn new(subject: Subject, findings: &Findings, repairs: Vec<Finding>, what_if: Vec<Trial>) -> Self {
+    pub(crate) fn new(subject: Subject, findings: &Findings, repairs: Vec<Finding>, what_if: Vec<Trial>) -> Self {
         let Findings { now, advice, settings, tuning, .. } = *findings;
         let view = |it: &SettingAdvice| SettingView {
             key: it.key,
@@ -119,7 +127,7 @@ impl Statement {
         }
     }
 
-    pub fn unplanned(subject: Subject, engine: Engine, reason: String) -> Self {
+    pub(crate) fn unplanned(subject: Subject, engine: Engine, reason: String) -> Self {
         Self {
             note: Some(format!("The plan is unknown: {reason}.")),
             stages: vec![StageView::unknown(reason)],

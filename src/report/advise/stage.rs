@@ -15,6 +15,8 @@ use crate::plan::{Operator, Reduce, TableInput, Work};
 use crate::settings::Tuning;
 
 #[derive(Debug, Default, Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[non_exhaustive]
 pub struct StageView {
     pub name: String,
     /// The stages that feed it.
@@ -28,6 +30,8 @@ pub struct StageView {
     /// What the likely size rests on.
     pub evidence: Option<&'static str>,
     pub mappers: Option<Mappers>,
+    /// The stages whose rows its map joins hold in memory.
+    pub map_joins: Vec<String>,
     /// None for a map stage, and for one that only the advised settings make.
     pub reducers: Option<Counts>,
     /// None for a map stage, and for one that the advised settings do away with.
@@ -42,6 +46,8 @@ pub struct StageView {
 
 /// What a real run showed, beside what the statistics alone had us expect.
 #[derive(Debug, Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[non_exhaustive]
 pub struct Observed {
     pub tasks: Option<i64>,
     pub records: Option<i64>,
@@ -50,6 +56,8 @@ pub struct Observed {
 }
 
 #[derive(Debug, Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[non_exhaustive]
 pub struct TableView {
     pub name: String,
     pub partitions: Option<usize>,
@@ -57,6 +65,8 @@ pub struct TableView {
 }
 
 #[derive(Clone, Debug, Default, Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[non_exhaustive]
 pub struct Counts {
     pub start: Option<i32>,
     pub lowest: Option<i32>,
@@ -69,6 +79,8 @@ pub struct Counts {
 }
 
 #[derive(Debug, Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[non_exhaustive]
 pub struct OperatorView {
     pub name: &'static str,
     pub rows: Option<i64>,
@@ -76,7 +88,7 @@ pub struct OperatorView {
 }
 
 impl Counts {
-    pub fn new(outcome: Option<&Outcome>) -> Self {
+    pub(crate) fn new(outcome: Option<&Outcome>) -> Self {
         let Some(Outcome { reducers, likely_to_run, fit, suits }) = outcome.cloned() else { return Self::default() };
         let reason = match reducers.reason {
             Reason::Size => "estimate",
@@ -143,6 +155,7 @@ impl StageView {
             likely_bytes: likely.map(|it| it.bytes),
             evidence: likely.map(|it| describe_evidence(it.evidence)),
             mappers: forecast.mappers[at],
+            map_joins: stage.hash_tables.iter().map(|it| forecast.stages[it.sender].name.clone()).collect(),
             approximate: !stage.doubts.is_empty(),
             doubts: stage.doubts.clone(),
             operators: stage.operators.iter().map(operator).collect(),
@@ -227,7 +240,7 @@ fn describe_evidence(evidence: Evidence) -> &'static str {
 }
 
 fn explain_count(reduce: &Reduce, tuning: &Tuning) -> String {
-    let (Some(reducers), believed) = (reduce.reducers, reduce.believed_bytes) else {
+    let (Some(reducers), believed) = (reduce.reducers, reduce.tied_bytes.or(reduce.believed_bytes)) else {
         return match reduce.is_sized_at_run_time {
             true => "sized at run time, from the files that the job before it writes".to_owned(),
             false => "the count is unknown, as the size is".to_owned(),
@@ -245,6 +258,10 @@ fn explain_count(reduce: &Reduce, tuning: &Tuning) -> String {
         Reason::Cores => format!("{sum}, raised to Spark's {}", counted(estimate, "core")),
     };
     match tuning.engine {
+        _ if reduce.tied_bytes.is_some() => format!(
+            "the largest of the stages with these keys sets one count for all: {estimated}, and {} start",
+            grouped(start)
+        ),
         Engine::Spark if tuning.spark_dynamic_allocation || tuning.spark_executors > 0 => {
             format!("{estimated} (Spark halves bytes.per.reducer)")
         }

@@ -11,7 +11,7 @@ const DEEPEST_INDENT: usize = 26;
 
 impl Advise {
     /// `explain` adds each operator's rows and bytes.
-    pub fn render(&self, explain: bool, page: &mut Page) {
+    pub(crate) fn render(&self, explain: bool, page: &mut Page) {
         self.statements.iter().for_each(|statement| statement.render(explain, page));
         self.context.render(page);
     }
@@ -137,7 +137,9 @@ impl Statement {
             true => counted(it.mid, "mapper"),
             false => format!("{} to {}, most likely {}", grouped(it.low), counted(it.high, "mapper"), grouped(it.mid)),
         });
-        let lines = [stage.explanation.clone(), mappers.unwrap_or_default()]
+        let held =
+            (!stage.map_joins.is_empty()).then(|| format!("map join: holds {} in memory", stage.map_joins.join(", ")));
+        let lines = [stage.explanation.clone(), mappers.unwrap_or_default(), held.unwrap_or_default()]
             .into_iter()
             .chain(new_doubts.map(|doubt| format!("approximate: {doubt}")))
             .chain(operators);

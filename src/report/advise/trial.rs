@@ -10,6 +10,8 @@ use crate::report::page::{Line, Page};
 use crate::report::shared::{count_or_unknown, or_unknown};
 
 #[derive(Debug, Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[non_exhaustive]
 pub struct Trial {
     pub key: String,
     pub value: String,
@@ -18,6 +20,8 @@ pub struct Trial {
 }
 
 #[derive(Debug, Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[non_exhaustive]
 pub struct TrialStage {
     pub name: String,
     pub believed_bytes: Option<i64>,
@@ -27,7 +31,7 @@ pub struct TrialStage {
 }
 
 impl Trial {
-    pub fn new(key: &str, value: &str, forecast: &Forecast, outcomes: &[Option<Outcome>]) -> Self {
+    pub(crate) fn new(key: &str, value: &str, forecast: &Forecast, outcomes: &[Option<Outcome>]) -> Self {
         let stage = |at: usize| {
             let (stage, reducers) = (&forecast.stages[at], Counts::new(outcomes[at].as_ref()));
             let bytes_each = forecast.likely[at]

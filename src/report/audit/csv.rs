@@ -27,7 +27,7 @@ const HEADER: [&str; 16] = [
 ];
 
 impl Audit {
-    pub fn write_csv(&self, out: &mut dyn Write) -> io::Result<()> {
+    pub(crate) fn write_csv(&self, out: &mut dyn Write) -> io::Result<()> {
         let mut csv = csv::Writer::from_writer(Vec::new());
         csv.write_record(HEADER)?;
         let tables: HashMap<&str, &TableRow> =

@@ -10,7 +10,7 @@ use crate::report::hql::{commented, comments, runnable};
 
 impl Audit {
     /// Repairs that would take the bytes read past `max_scan`, or whose reading is of unknown size, are left out.
-    pub fn write_hql(&self, max_scan: Option<i64>, out: &mut dyn Write) -> io::Result<()> {
+    pub(crate) fn write_hql(&self, max_scan: Option<i64>, out: &mut dyn Write) -> io::Result<()> {
         let (mut read, mut left_out) = (0_i64, 0);
         // Two findings often share a repair. Hashes stand in for statements, of which there may be 500,000.
         let (mut written, hasher) = (HashSet::new(), RandomState::new());

@@ -41,7 +41,7 @@ struct Row<'a> {
 }
 
 impl Audit {
-    pub fn write_html(&self, out: &mut dyn Write) -> io::Result<()> {
+    pub(crate) fn write_html(&self, out: &mut dyn Write) -> io::Result<()> {
         let mut by_table: HashMap<&str, Vec<&FindingView>> = HashMap::new();
         self.findings.iter().for_each(|finding| by_table.entry(&finding.table).or_default().push(finding));
         let rows: Vec<Row> = self

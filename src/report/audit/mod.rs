@@ -25,6 +25,8 @@ use crate::rules::{Finding, Severity};
 const MOST_BARS: usize = 48;
 
 #[derive(Debug, Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[non_exhaustive]
 pub struct Audit {
     #[serde(flatten)]
     pub context: Context,
@@ -40,6 +42,8 @@ pub struct Audit {
 }
 
 #[derive(Debug, Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[non_exhaustive]
 pub struct TableRow {
     #[serde(flatten)]
     pub totals: TableTotals,
@@ -52,6 +56,8 @@ pub struct TableRow {
 
 /// The reducers for a shuffle of the whole table.
 #[derive(Debug, Default, Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[non_exhaustive]
 pub struct FullScan {
     pub reducers: Option<Counts>,
     pub advised: Option<Counts>,
@@ -60,6 +66,8 @@ pub struct FullScan {
 }
 
 #[derive(Debug, Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[non_exhaustive]
 pub struct Unreadable {
     pub table: String,
     pub reason: String,
@@ -67,7 +75,7 @@ pub struct Unreadable {
 }
 
 impl FullScan {
-    pub fn new([now, advised]: [Option<Outcome>; 2], stages: &[Stage], lacks_stats: bool) -> Self {
+    pub(crate) fn new([now, advised]: [Option<Outcome>; 2], stages: &[Stage], lacks_stats: bool) -> Self {
         let would_list = |work: &Work| matches!(work, Work::Map(Some(it)) if it.basis == Basis::TotalSizeForFiles);
         Self {
             reducers: Some(Counts::new(now.as_ref())),
@@ -89,7 +97,7 @@ impl FullScan {
 }
 
 impl TableRow {
-    pub fn new(selection: &Selection, full_scan: Option<FullScan>) -> Self {
+    pub(crate) fn new(selection: &Selection, full_scan: Option<FullScan>) -> Self {
         let totals = TableTotals::new(selection);
         let partitions =
             if selection.is_summed() || !selection.table.is_partitioned() { &[] } else { selection.parts.as_slice() };
@@ -102,23 +110,23 @@ impl TableRow {
 }
 
 impl Audit {
-    pub fn new(context: Context, engine: Engine, databases: Vec<String>, has_baseline: bool) -> Self {
+    pub(crate) fn new(context: Context, engine: Engine, databases: Vec<String>, has_baseline: bool) -> Self {
         let (tables, findings, unreadable) = Default::default();
         Self { context, engine, databases, known_findings: has_baseline.then_some(0), tables, findings, unreadable }
     }
 
-    pub fn add(&mut self, table: TableRow, known_findings: usize, findings: Vec<Finding>) {
+    pub(crate) fn add(&mut self, table: TableRow, known_findings: usize, findings: Vec<Finding>) {
         self.tables.push(table);
         self.known_findings = self.known_findings.map(|known| known + known_findings);
         self.findings.extend(findings.into_iter().map(FindingView::new));
     }
 
-    pub fn add_unreadable(&mut self, dropped: bool, table: &TableName, reason: String) {
+    pub(crate) fn add_unreadable(&mut self, dropped: bool, table: &TableName, reason: String) {
         self.unreadable.push(Unreadable { table: table.to_string(), reason, dropped });
     }
 
     /// A table's findings keep the order of the rules among equals.
-    pub fn rank(&mut self) {
+    pub(crate) fn rank(&mut self) {
         self.tables.sort_by(|a, b| {
             (Reverse(a.totals.total_bytes), &a.totals.name).cmp(&(Reverse(b.totals.total_bytes), &b.totals.name))
         });

@@ -8,7 +8,7 @@ use crate::report::shared::{count_or_unknown, or_unknown, render_findings};
 
 impl Audit {
     /// Shows every finding, and the `top` largest tables.
-    pub fn render(&self, top: usize, page: &mut Page) {
+    pub(crate) fn render(&self, top: usize, page: &mut Page) {
         page.title(&self.title());
         self.summary().iter().for_each(|line| page.text(0, line));
         if !self.findings.is_empty() {

@@ -14,6 +14,8 @@ use crate::rules::Finding;
 use crate::settings::Tuning;
 
 #[derive(Debug, Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[non_exhaustive]
 pub struct Describe {
     #[serde(flatten)]
     pub context: Context,
@@ -21,6 +23,8 @@ pub struct Describe {
 }
 
 #[derive(Debug, Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[non_exhaustive]
 pub struct Table {
     #[serde(flatten)]
     pub totals: TableTotals,
@@ -45,6 +49,8 @@ pub struct Table {
 }
 
 #[derive(Debug, Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[non_exhaustive]
 pub struct Column {
     pub name: String,
     #[serde(rename = "type")]
@@ -62,6 +68,8 @@ pub struct Column {
 }
 
 #[derive(Debug, Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[non_exhaustive]
 pub struct Storage {
     pub location: Option<String>,
     pub input_format: Option<String>,
@@ -74,6 +82,8 @@ pub struct Storage {
 }
 
 #[derive(Debug, Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[non_exhaustive]
 pub struct Partition {
     pub name: String,
     pub location: Option<String>,
@@ -87,7 +97,7 @@ pub struct Partition {
 }
 
 impl Table {
-    pub fn new(selection: &Selection, findings: &[Finding], tuning: &Tuning, lists_partitions: bool) -> Self {
+    pub(crate) fn new(selection: &Selection, findings: &[Finding], tuning: &Tuning, lists_partitions: bool) -> Self {
         let table = catalog::Table::clone(&selection.table);
         let column = |it: &catalog::Column| {
             Column::new(it, selection.columns.as_ref().and_then(|summary| summary.columns.get(&it.name)))

@@ -11,7 +11,7 @@ use crate::report::shared::{count_or_unknown, or_unknown, render_findings};
 const FIGURES: [&str; 4] = [keys::ROWS, keys::RAW_BYTES, keys::TOTAL_BYTES, keys::FILES];
 
 impl Describe {
-    pub fn render(&self, page: &mut Page) {
+    pub(crate) fn render(&self, page: &mut Page) {
         self.tables.iter().for_each(|table| table.render(page));
         self.context.render(page);
     }

@@ -7,10 +7,10 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail};
 use encoding_rs::Encoding;
 
-use super::flags::Common;
 use crate::paste;
 use crate::session::{Script, Setup};
 use crate::settings::SITE_FILES;
+use crate::source::snapshot::Snapshot;
 
 /// For every file but a snapshot.
 const LARGEST_TEXT: u64 = 16 << 20;
@@ -85,54 +85,46 @@ pub fn is_site_file(text: &str) -> bool {
     text.trim_start().starts_with('<')
 }
 
-pub fn setup(common: &Common) -> Result<Setup> {
-    let pairs = |flag: &str, given: &[String]| {
-        let split = |pair: &String| pair.split_once('=').map(|(key, value)| (key.trim().to_owned(), value.to_owned()));
-        given
-            .iter()
-            .map(|pair| split(pair).with_context(|| format!("{flag} takes KEY=VALUE, and one has no `=`")))
-            .collect::<Result<_>>()
-    };
-    // What a file is for follows from its content, whichever flag gave it.
-    let (mut site_files, mut printed, mut init_scripts) = (Vec::new(), Vec::new(), Vec::new());
-    for path in configuration_files(common)?.into_iter().chain(common.init.iter().cloned()) {
+/// A session's start from site files, scripts and printed settings. What a file is for follows from its content.
+pub fn setup(files: impl IntoIterator<Item = PathBuf>) -> Result<Setup> {
+    let environment =
+        std::env::vars_os().filter_map(|(name, value)| name.into_string().ok().zip(value.into_string().ok()));
+    let mut setup = Setup { environment: environment.collect(), load, ..Setup::default() };
+    for path in files {
         match read_script(&path, false)? {
-            Script { text, .. } if is_site_file(&text) => site_files.push((path, text)),
-            output if paste::is_output(&output.text) => printed.push(output),
-            script => init_scripts.push(script),
+            Script { text, .. } if is_site_file(&text) => setup.site_files.push((path, text)),
+            output if paste::is_output(&output.text) => setup.printed.push(output),
+            script => setup.init_scripts.push(script),
         }
     }
-    Ok(Setup {
-        version: common.hive_version.clone(),
-        engine: common.engine,
-        database: common.database.clone(),
-        default_database: (!common.demo && common.desc.is_empty()).then_some("default"),
-        environment: std::env::vars_os()
-            .filter_map(|(name, value)| name.into_string().ok().zip(value.into_string().ok()))
-            .collect(),
-        site_files,
-        printed,
-        load,
-        hiveconf: pairs("--hiveconf", &common.hiveconf)?,
-        hivevar: pairs("--hivevar", &common.hivevar)?,
-        init_scripts,
-    })
+    Ok(setup)
 }
 
-/// The demo is the same on every machine, so it reads no directories from the environment.
-fn configuration_files(common: &Common) -> Result<Vec<PathBuf>> {
-    let inside = |dir: PathBuf| SITE_FILES.iter().map(move |name| dir.join(name)).filter(|path| path.is_file());
-    if common.conf.is_empty() && !common.demo {
-        let dirs = ["HADOOP_CONF_DIR", "TEZ_CONF_DIR", "HIVE_CONF_DIR"].into_iter().filter_map(std::env::var_os);
-        return Ok(dirs.filter(|dir| !dir.is_empty()).map(PathBuf::from).flat_map(inside).collect());
-    }
+fn site_files_in(dir: PathBuf) -> impl Iterator<Item = PathBuf> {
+    SITE_FILES.iter().map(move |name| dir.join(name)).filter(|path| path.is_file())
+}
+
+/// The site files that Hive's own command would read.
+pub fn files_of_environment() -> Vec<PathBuf> {
+    let dirs = ["HADOOP_CONF_DIR", "TEZ_CONF_DIR", "HIVE_CONF_DIR"].into_iter().filter_map(std::env::var_os);
+    dirs.filter(|dir| !dir.is_empty()).map(PathBuf::from).flat_map(site_files_in).collect()
+}
+
+/// Each file as it is, and the site files of each directory.
+pub fn files_at(paths: &[PathBuf]) -> Result<Vec<PathBuf>> {
     let mut files = Vec::new();
-    for path in &common.conf {
-        let found: Vec<PathBuf> = if path.is_dir() { inside(path.clone()).collect() } else { vec![path.clone()] };
+    for path in paths {
+        let found: Vec<PathBuf> =
+            if path.is_dir() { site_files_in(path.clone()).collect() } else { vec![path.clone()] };
         if found.is_empty() {
             bail!("{} holds no hive-site.xml or other site file; give --conf the directory that does", path.display());
         }
         files.extend(found);
     }
     Ok(files)
+}
+
+pub fn open_snapshot(path: &Path) -> Result<Snapshot> {
+    let name = name_of(path);
+    Ok(Snapshot::open(&name, open(path).with_context(|| format!("cannot read {name}"))?)?)
 }

@@ -1,0 +1,173 @@
+//! Map joins that are just missed or will not fit, skewed keys, and partitions that a join fails to skip.
+
+use super::memory::{HASH_SHARE, MAP_JOIN_SHARES, Yarn};
+use super::{Case, Change};
+use crate::base::Engine;
+use crate::base::number::{counted, size};
+use crate::base::text::first_few;
+use crate::plan::node::Method;
+use crate::plan::{JoinInput, JoinSummary};
+use crate::settings::key;
+use crate::settings::memory::{Container, DEFAULT_CONTAINER};
+
+const SKEW_JOIN: &str = "hive.optimize.skewjoin";
+const SPARK_PRUNING: &str = "hive.spark.dynamic.partition.pruning";
+const SPARK_PRUNING_FOR_MAP_JOINS: &str = "hive.spark.dynamic.partition.pruning.map.join.only";
+const SPARK_PRUNING_BYTES: &str = "hive.spark.dynamic.partition.pruning.max.data.size";
+/// A slot of 8 bytes in a table that is under half full after it doubles, and the offsets beside each row.
+const HASH_BYTES_PER_ROW: f64 = 40.0;
+/// Hive's rows count as far too few when even our lowest figure is this many times theirs.
+const SHRUNK_BY: f64 = 5.0;
+
+pub fn changes(case: &Case) -> Vec<Change> {
+    [too_large(case).or_else(|| just_missed(case)), skewed(case), pruning_on_spark(case)]
+        .into_iter()
+        .flatten()
+        .collect()
+}
+
+/// The bytes that the hash table of a shuffle is likely to take.
+pub fn hash_table_bytes(shuffle: usize, case: &Case) -> Option<i64> {
+    let likely = case.forecast.flows.of(shuffle)?;
+    Some(likely.bytes.mid.saturating_add((likely.records * HASH_BYTES_PER_ROW) as i64))
+}
+
+/// A join as it would be with one input streamed and the others in memory.
+struct Hashing<'a> {
+    streamed: &'a JoinInput,
+    names: String,
+    believed: i64,
+    likely: i64,
+}
+
+impl<'a> Hashing<'a> {
+    fn of(join: &'a JoinSummary, case: &Case) -> Option<Self> {
+        let big = match join.method {
+            Method::Hashed { big, .. } | Method::HashedLater { big } => big,
+            Method::Shuffled => (0..join.inputs.len())
+                .filter(|&at| join.inputs[at].can_stream)
+                .max_by_key(|&at| join.inputs[at].weight.unwrap_or(i64::MAX))?,
+            Method::Merged { .. } => return None,
+        };
+        let held = || join.inputs.iter().enumerate().filter(|(at, _)| *at != big).map(|(_, input)| input);
+        let sum = |of: &dyn Fn(&JoinInput) -> Option<i64>| {
+            held().try_fold(0, |sum: i64, it| Some(sum.saturating_add(of(it)?)))
+        };
+        let (whole, likely) = (sum(&|it| it.weight)?, sum(&|it| hash_table_bytes(it.shuffle, case))?);
+        // A task of a bucket map join holds one bucket.
+        let believed = if let Method::Hashed { bytes, .. } = join.method { bytes.min(whole) } else { whole };
+        let likely = if believed < whole { (likely as f64 * believed as f64 / whole as f64) as i64 } else { likely };
+        let names: Vec<String> = held().flat_map(|it| &it.tables).map(ToString::to_string).collect();
+        Some(Self { streamed: &join.inputs[big], names: first_few(&names, 3), believed, likely })
+    }
+}
+
+/// The bytes of a task's container, if anyone has chosen them.
+fn container(case: &Case) -> Option<i64> {
+    Some(Container::all(case.tuning.engine, case.settings).first()?.chosen_size(case.settings)? << 20)
+}
+
+fn too_large(case: &Case) -> Option<Change> {
+    let room = container(case).unwrap_or(Yarn::of(case.settings).ceiling() << 20) as f64 * HASH_SHARE;
+    let hashed = case.forecast.joins.iter().filter(|join| matches!(join.method, Method::Hashed { .. }));
+    let worst = hashed
+        .filter_map(|join| Hashing::of(join, case))
+        .filter(|it| it.likely as f64 > room)
+        .min_by_key(|it| it.believed)?;
+    let why = format!(
+        "Hive believes that the hash table of {} takes {}, but it is likely to take {}, and a task can spare {}.",
+        worst.names,
+        size(worst.believed),
+        size(worst.likely),
+        size(room as i64)
+    );
+    let change = match worst.believed {
+        ..1000 => Change::new(key::MAP_JOINS, false, why),
+        believed => Change::new(key::MAP_JOIN_BYTES, believed / 10 * 9, why),
+    };
+    Some(Change { is_final: true, ..change })
+}
+
+fn just_missed(case: &Case) -> Option<Change> {
+    let room = (container(case).unwrap_or(DEFAULT_CONTAINER << 20) as f64 * MAP_JOIN_SHARES.1) as i64;
+    let is_possible = case.tuning.map_joins && (case.tuning.sure_map_joins || case.tuning.engine != Engine::MapReduce);
+    let shuffled = case.forecast.joins.iter().filter(|join| is_possible && join.method == Method::Shuffled);
+    let missed: Vec<Hashing> = shuffled
+        .filter_map(|join| Hashing::of(join, case))
+        .filter(|it| it.believed > case.tuning.map_join_bytes)
+        .collect();
+    // A little more than is needed, so that a table may grow.
+    let threshold = |it: &Hashing| (it.believed / 1_000_000 + 1).saturating_mul(1_100_000);
+    let is_safe =
+        |threshold: i64| threshold <= room && missed.iter().all(|it| it.believed > threshold || it.likely <= room);
+    let saved = |it: &Hashing| case.forecast.flows.of(it.streamed.shuffle).map_or(0, |likely| likely.bytes.mid);
+    let worthwhile = missed.iter().filter(|it| saved(it) > case.goal.target.max(it.likely.saturating_mul(4)));
+    let best = worthwhile.filter(|it| is_safe(threshold(it))).max_by_key(|it| it.believed)?;
+    let why = format!(
+        "A map join is just missed: Hive counts {} for {}, which is likely to take {} in memory. It saves a shuffle of {}.",
+        size(best.believed),
+        best.names,
+        size(best.likely),
+        size(saved(best))
+    );
+    Some(Change::new(key::MAP_JOIN_BYTES, threshold(best), why))
+}
+
+/// Tez ignores the setting, and so does an outer join.
+fn skewed(case: &Case) -> Option<Change> {
+    let is_possible = case.tuning.engine != Engine::Tez && case.settings.value(SKEW_JOIN) == Some(false);
+    let joins = case.forecast.joins.iter().filter(|it| is_possible && it.method == Method::Shuffled && !it.is_outer);
+    let inputs = joins.flat_map(|join| &join.inputs).filter_map(|input| case.forecast.flows.of(input.shuffle));
+    let hot = inputs.map(|likely| likely.largest_key_bytes()).max().filter(|bytes| bytes / 2 > case.goal.target)?;
+    Some(Change::new(
+        SKEW_JOIN,
+        true,
+        format!("One key of a join has at least {}; this joins it in a job of its own.", size(hot)),
+    ))
+}
+
+fn pruning_on_spark(case: &Case) -> Option<Change> {
+    let is_on = |key| case.settings.value(key) == Some(true);
+    if case.tuning.engine != Engine::Spark || is_on(SPARK_PRUNING) {
+        return None;
+    }
+    let most = case.settings.value::<i64>(SPARK_PRUNING_BYTES)?;
+    let change = |join: &JoinSummary| {
+        let (pruned, (table, key)) = join.inputs.iter().find_map(|it| Some((it, it.joined_partition_key.as_ref()?)))?;
+        let mut others = join.inputs.iter().filter(|it| it.shuffle != pruned.shuffle);
+        others.find(|it| it.is_filtered && it.weight.is_some_and(|bytes| bytes <= most))?;
+        // Beside a map join it costs no second reading of the small table.
+        let is_free = matches!(join.method, Method::Hashed { .. })
+            && case.settings.value::<bool>(SPARK_PRUNING_FOR_MAP_JOINS).is_some();
+        let setting = if is_free { SPARK_PRUNING_FOR_MAP_JOINS } else { SPARK_PRUNING };
+        let why =
+            format!("{table} is joined on its partition key {key}, so the other side's filter can skip partitions.");
+        (!is_on(setting)).then(|| Change::new(setting, true, why))
+    };
+    case.forecast.joins.iter().filter(|join| !join.is_outer).find_map(change)
+}
+
+pub fn remarks(case: &Case) -> Vec<String> {
+    let joins = &case.forecast.joins;
+    let lost = joins.iter().flat_map(|join| &join.inputs).filter_map(|input| {
+        let (table, key) = input.kept_partition_key.as_ref()?;
+        Some(format!(
+            "The test of {key} in the ON clause skips no partition of {table}, since an outer join keeps all its rows. If only \
+             those partitions are wanted, move the test to WHERE."
+        ))
+    });
+    let shrunk = joins.iter().rev().find_map(|join| {
+        let (believed, likely) = (join.believed_rows?, case.forecast.flows.joined_rows.get(&join.id)?);
+        let names: Vec<String> = join.inputs.iter().flat_map(|it| &it.tables).map(ToString::to_string).collect();
+        (likely.low as f64 > believed as f64 * SHRUNK_BY && likely.mid > 1_000_000).then(|| {
+            format!(
+                "Hive believes that the join of {} gives {}, and {} are likely, so its sizes after the join mean little. After a \
+                 run, --observed gives the true figures.",
+                first_few(&names, 3),
+                counted(believed, "row"),
+                counted(likely.mid, "row")
+            )
+        })
+    });
+    lost.chain(shrunk).collect()
+}

@@ -1,0 +1,100 @@
+//! The commands and links in the docs and in `--help`.
+
+use std::fs;
+use std::path::PathBuf;
+use std::process::Command;
+
+use crate::support::{path, run};
+
+const COMMANDS: [&str; 8] = ["advise", "describe", "audit", "snapshot", "lint", "settings", "completions", "man"];
+
+fn pages() -> Vec<(PathBuf, String)> {
+    let manual = fs::read_dir(path("docs")).unwrap().map(|entry| entry.unwrap().path());
+    let files = manual.chain(["README.md", "CHANGELOG.md", "lab/README.md"].map(path));
+    files.map(|file| (file.clone(), fs::read_to_string(file).unwrap())).collect()
+}
+
+/// Runs a line as a user would, in a folder that has the files which the docs speak of. `--metastore` is the demo.
+fn shell(line: &str, folder: &std::path::Path) -> std::process::Output {
+    let wrapper = r#"hivetune() { case "$*" in *--demo*|*--desc*|*--snapshot*|*--plan*|lint*|settings*|man*|completions*) "$BIN" "$@";; *) "$BIN" "$@" --snapshot sales.snapshot;; esac; }"#;
+    let line = regex_lite::Regex::new(r" --metastore \S+| --(user|ca-file) \S+").unwrap().replace_all(line, "");
+    let mut command = Command::new("/bin/sh");
+    command.args(["-c", &format!("{wrapper}\n{line}")]).env_clear().env("BIN", env!("CARGO_BIN_EXE_hivetune"));
+    command.env("HOME", folder).current_dir(folder).output().unwrap()
+}
+
+#[test]
+fn every_command_in_the_docs_and_the_help_runs() {
+    let folder = tempfile::tempdir().unwrap();
+    let snapshot = fs::read_to_string(path("data/demo.snapshot"))
+        .unwrap()
+        .replace("\"shop\"", "\"sales\"")
+        .replace("\"shop.", "\"sales.");
+    let sample = crate::support::sample_text;
+    for (name, text) in [
+        ("sales.snapshot", snapshot.clone()),
+        ("monday.snapshot", snapshot),
+        ("job.hql", "use sales; select status, count(*) from orders group by status;".into()),
+        ("jobs/daily.hql", "set hive.exec.reducers.max=200;".into()),
+        (".hiverc", sample("15")),
+        ("explain.txt", sample("real/4.0-cli-explain")),
+        ("run.log", sample("real/4.0-log-counters")),
+        ("trips.txt", sample("01")),
+        ("city.txt", sample("09")),
+        ("set-v.txt", sample("14")),
+        ("hive-site.xml", "<configuration/>".into()),
+        ("yarn-site.xml", "<configuration/>".into()),
+        ("conf/hive-site.xml", "<configuration/>".into()),
+        ("audit.toml", String::new()),
+        (".zfunc/_", String::new()),
+        (".local/share/bash-completion/completions/_", String::new()),
+    ] {
+        let file = folder.path().join(name);
+        fs::create_dir_all(file.parent().unwrap()).and_then(|()| fs::write(file, text)).unwrap();
+    }
+    let helps = COMMANDS.map(|command| run(&[command, "--help"]).stdout.split_once("Examples:").unwrap().1.to_owned());
+    let texts: Vec<String> = pages().into_iter().map(|(_, text)| text.replace("\\\n", "")).chain(helps).collect();
+    let lines = texts.iter().flat_map(|text| text.lines()).map(|line| line.trim_start().trim_start_matches("$ "));
+    let is_command =
+        |line: &&str| line.strip_prefix("hivetune ").is_some_and(|rest| COMMANDS.iter().any(|it| rest.starts_with(it)));
+    let lines: Vec<&str> = lines.filter(is_command).collect();
+    assert!(lines.len() > 40);
+    for line in lines {
+        let output = shell(&line.replace("/etc/hive/", "").replace(" | man -l -", ""), folder.path());
+        assert!(output.status.code() < Some(2), "{line}: {}", String::from_utf8_lossy(&output.stderr));
+    }
+}
+
+#[test]
+fn the_readme_shows_what_the_command_prints() {
+    let readme = fs::read_to_string(path("README.md")).unwrap();
+    let (line, shown) =
+        readme.split_once("```text\n$ ").unwrap().1.split_once("```").unwrap().0.split_once('\n').unwrap();
+    let printed = String::from_utf8(shell(line, &path("")).stdout).unwrap();
+    shown.split("...\n").for_each(|part| assert!(printed.contains(part), "{part}\nis not in\n{printed}"));
+}
+
+#[test]
+fn links_lead_somewhere() {
+    let link = regex_lite::Regex::new(r"\]\(([^)#:]*)(?:#([^)]+))?\)").unwrap();
+    for (file, text) in pages() {
+        for found in link.captures_iter(&text) {
+            let target = if found[1].is_empty() { file.clone() } else { file.parent().unwrap().join(&found[1]) };
+            assert!(target.exists(), "{}: {}", file.display(), &found[0]);
+            let has = |anchor: &str| {
+                fs::read_to_string(&target)
+                    .unwrap()
+                    .to_lowercase()
+                    .replace('-', " ")
+                    .contains(&format!("# {}\n", anchor.replace('-', " ")))
+            };
+            assert!(found.get(2).is_none_or(|anchor| has(anchor.as_str())), "{}: {}", file.display(), &found[0]);
+        }
+    }
+}
+
+#[test]
+fn completions_and_the_man_page_know_the_flags() {
+    assert!(run(&["completions", "bash"]).stdout.contains("--shuffle-size"));
+    assert!(run(&["man"]).stdout.contains(".TH hivetune 1"));
+}

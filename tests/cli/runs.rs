@@ -1,0 +1,95 @@
+//! Advice from pasted plans, real runs and trial values. The figures are in `tests/samples/real/INDEX.md`.
+
+use serde_json::{Value, json as value};
+
+use crate::inputs::assert_same;
+use crate::support::{items, json, run, sample, sample_text};
+
+fn reducer(statement: &Value) -> &Value {
+    items(&statement["stages"]).iter().find(|stage| !stage["reducers"].is_null()).unwrap()
+}
+
+#[test]
+fn a_pasted_plan_gives_hive_s_counts() {
+    for (name, bytes, start, lowest) in [
+        ("2.3-cli", 19_360_000, 20, 2),
+        ("3.1-cli", 19_360_000, 20, 2),
+        ("3.1-beeline", 19_360_000, 20, 2),
+        ("4.0-cli", 12_000_000, 12, 1),
+    ] {
+        let report =
+            json(&["advise", "--plan", &sample(&format!("real/{name}-explain")), "--hive-version", &name[..3]]);
+        let [short, long] = [0, 1].map(|at| reducer(&report["statements"][at]));
+        assert_eq!(
+            value!([long["believed_bytes"], long["reducers"]["start"], long["reducers"]["lowest"]]),
+            value!([bytes, start, lowest])
+        );
+        // The user-level plan rounds each row's width down.
+        assert!((0..100_000).contains(&(bytes - short["believed_bytes"].as_i64().unwrap())), "{name}");
+        assert_eq!(short["reducers"]["start"], start);
+    }
+}
+
+#[test]
+fn a_run_takes_the_place_of_our_estimate() {
+    let plan = sample("real/4.0-cli-explain");
+    for (name, tasks) in
+        [("2.3-beeline-tez-run", None), ("3.1-beeline-tez-run", Some(2)), ("4.0-log-counters", Some(1))]
+    {
+        let report = json(&["advise", "--plan", &plan, "--observed", &sample(&format!("real/{name}"))]);
+        let stage = reducer(&report["statements"][0]);
+        assert_eq!(
+            value!([stage["observed"]["records"], stage["observed"]["bytes"], stage["likely_bytes"]["mid"]]),
+            value!([100_000, 1_530_302, 1_530_302])
+        );
+        assert!(tasks.is_none_or(|tasks| stage["observed"]["tasks"] == tasks));
+    }
+    let observed = |report: Value| reducer(&report["statements"][0])["observed"].clone();
+    assert_same(&["advise", "--plan", &plan, "--observed"], &sample_text("real/4.0-log-counters"), observed);
+    assert_same(&["advise", "--plan"], &sample_text("real/3.1-cli-explain"), |report| {
+        reducer(&report["statements"][1]).clone()
+    });
+    run(&["advise", "--plan", &plan, "--observed", &sample("17")]).assert_error("shows no counters");
+}
+
+#[test]
+fn a_given_size_moves_the_advice() {
+    let advised = |size: &str| {
+        let report =
+            json(&["advise", "--demo", "-e", "select * from orders cluster by order_id", "--shuffle-size", size]);
+        reducer(&report["statements"][0])["advised"]["likely_to_run"].as_i64().unwrap()
+    };
+    assert!((2..=16).contains(&advised("1GB")) && (390..=3125).contains(&advised("Reducer 2=200GB")));
+    run(&["advise", "--demo", "orders", "--shuffle-size=Reducer 9=1GB"]).assert_error("Reducer 2");
+}
+
+#[test]
+fn what_if_plans_each_value() {
+    let report = json(&["advise", "--demo", "orders", "--what-if=hive.exec.reducers.max=50,200"]);
+    let starts: Vec<&Value> =
+        items(&report["statements"][0]["what_if"]).iter().map(|it| &it["stages"][0]["reducers"]["start"]).collect();
+    assert_eq!(starts, [50, 161]);
+    run(&["advise", "--demo", "orders", "--what-if=hive.exec.reducers.max=many"])
+        .assert_error("hive.exec.reducers.max");
+}
+
+#[test]
+fn where_no_setting_helps_the_report_says_what_does() {
+    for (sql, remark) in [
+        ("select * from orders order by total", "one reducer by design"),
+        ("select * from orders distribute by gift", "spread over 2 keys"),
+    ] {
+        let remarks = json(&["advise", "--demo", "-e", sql])["statements"][0]["remarks"].to_string();
+        assert!(remarks.contains(remark), "{sql}: {remarks}");
+    }
+}
+
+#[test]
+fn memory_comes_up_only_with_a_reason() {
+    let others = |flags: &[&str]| {
+        json(&[&["advise", "--demo", "orders"], flags].concat())["statements"][0]["other_settings"].take()
+    };
+    assert_eq!(others(&[]), value!([]));
+    let heap = others(&["--hiveconf=hive.tez.container.size=4096", "--hiveconf=hive.tez.java.opts=-server -Xmx3900m"]);
+    assert_eq!(value!([heap[0]["key"], heap[0]["recommended"]]), value!(["hive.tez.java.opts", "-server -Xmx3276m"]));
+}

@@ -1,0 +1,49 @@
+"""Which SET lines `lint` calls refused, against Hive itself."""
+
+import unittest
+from random import Random
+
+import hive
+from hivelab import hivetune
+from hivelab.paths import PROJECT
+from hivelab.session import HiveError
+
+LINES = 400
+VALUES = [
+    *("0", "1", "-1", "10", "1009", "3000000000", "0.25", "1.5f", "1e3", "+7", "99999999999999999999"),
+    *("1G", "512MB", "4g", "10s", "5min", "200ms", "256*1000*1000", "1,009", "true", "TRUE", "yes", "none", "tez"),
+]
+# These would change how the lab's own session works.
+KEPT = ("hive.security", "hive.conf.", "hive.metastore", "hive.cli", "hive.session", "hive.variable", "hive.txn")
+
+
+def generated(rng):
+    rows = (line.split("\t") for line in (PROJECT / f"data/keys-{hive.line}.tsv").read_text().splitlines())
+    keys = [row[0] for row in rows if row[0].startswith(("hive.", "tez.")) and not row[0].startswith(KEPT)]
+    for _ in range(LINES):
+        key = rng.choice(keys)
+        if rng.random() < 0.15:
+            at = rng.randrange(len(key))
+            key = key[:at] + rng.choice(["", "s", key[at].upper()]) + key[at + 1 :]
+        yield f"set {key}={rng.choice(VALUES)};"
+
+
+def is_refused(line):
+    try:
+        hive.session.script(line)
+    except HiveError:
+        return True
+    return False
+
+
+class Lint(unittest.TestCase):
+    def test_a_line_is_refused_exactly_when_hive_refuses_it(self):
+        lines = list(generated(Random(hive.line)))
+        script = "".join(f"{line} reset;\n" for line in lines)
+        findings = hivetune.report("lint", "-", "--hive-version", hive.line, "--fail-on=never", stdin=script)[
+            "findings"
+        ]
+        ours = {lines[it["line"] - 1] for it in findings if it["refused"]}
+        theirs = set(filter(is_refused, lines))
+        self.assertEqual(ours, theirs)
+        self.assertTrue(LINES // 10 < len(theirs) < LINES * 9 // 10)

@@ -108,7 +108,7 @@ quirks! {
     starts_with_semi_joins: V4_0,
     /// So does one with a correlated subquery, whose terms leave `IS NOT NULL` behind rather than `x = x`.
     decorrelates_cleanly: V3_1 | V4_0,
-    /// A semi-join drops the grouping of its tested side, and a join under an aggregate may become one.
+    /// A semi-join drops the grouping of its tested side, and a join under any aggregate may become one.
     simplifies_semi_joins: V3_1 | V4_0,
     /// A join with a grouping becomes a semi-join whichever side the grouping is on.
     turns_either_side_semi: V4_0,

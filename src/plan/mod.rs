@@ -34,7 +34,7 @@ pub use stages::{Operator, Reduce, Stage, TableInput, Work};
 use crate::catalog::{Selection, Table, TableName};
 use crate::hql::{Problem, ast};
 use crate::settings::Tuning;
-use bind::Binder;
+use bind::{Binder, Features};
 use expr::{Columns, Expr};
 use node::{Node, Op};
 use rewrite::Optimizer;
@@ -96,16 +96,35 @@ pub struct Plan {
     pub shortcut: Option<&'static str>,
 }
 
-pub fn prepare(statement: &ast::Statement, tables: &mut dyn Tables, context: &Context) -> Result<Prepared, Failure> {
-    let mut binder = Binder::new(tables, context.database, context.tuning, context.now);
-    let mut root = match statement {
+struct Bound {
+    root: Node,
+    features: Features,
+    columns: Columns,
+    doubts: Vec<String>,
+    reads: Vec<Read>,
+}
+
+fn bind(statement: &ast::Statement, mut binder: Binder) -> Result<Bound, Failure> {
+    let root = match statement {
         ast::Statement::Query(query) => binder.query(query, false)?.node,
         ast::Statement::Write(write) => binder.write(write)?,
         _ => return Err(Failure::Unplannable(format!("{} is not modelled", statement.verb()))),
     };
-    let optimizer @ Optimizer { is_cost_based, orders_joins, .. } = Optimizer::choose(context.tuning, binder.features);
-    optimizer.rewrite(&mut root, &mut binder.columns);
-    let Binder { columns, doubts, mut reads, .. } = binder;
+    let Binder { features, columns, doubts, reads, .. } = binder;
+    Ok(Bound { root, features, columns, doubts, reads })
+}
+
+pub fn prepare(statement: &ast::Statement, tables: &mut dyn Tables, context: &Context) -> Result<Prepared, Failure> {
+    let mut bound = bind(statement, Binder::new(tables, context.database, context.tuning, context.now))?;
+    // Which path a statement takes shows only once it is bound, and the older one has its own joins for subqueries.
+    if bound.features.subquery && !Optimizer::choose(context.tuning, bound.features).is_cost_based {
+        let mut binder = Binder::new(tables, context.database, context.tuning, context.now);
+        binder.is_cost_based = false;
+        bound = bind(statement, binder)?;
+    }
+    let Bound { mut root, features, mut columns, doubts, mut reads } = bound;
+    let optimizer @ Optimizer { is_cost_based, orders_joins, .. } = Optimizer::choose(context.tuning, features);
+    optimizer.rewrite(&mut root, &mut columns);
     // The order of the joins changes neither a scan's filter nor its columns.
     let mut lowered = root.clone();
     physical::prepare(&mut lowered, columns.clone(), optimizer);

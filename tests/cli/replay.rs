@@ -7,10 +7,6 @@ use serde_json::Value;
 
 use crate::support::{items, path, run_with, snapshot};
 
-/// The cases on which we differ from Hive. `docs/accuracy.md` says why.
-const DIFFERING: [&str; 3] =
-    ["2.3-spark-dynamic exists_subquery", "2.3-tez-default exists_subquery", "2.3-tez-vendor exists_subquery"];
-
 fn files(directory: &str, extension: &str) -> Vec<std::path::PathBuf> {
     let entries = fs::read_dir(path(directory)).unwrap().map(|entry| entry.unwrap().path());
     entries.filter(|file| file.extension().is_some_and(|it| it == extension)).collect()
@@ -64,7 +60,7 @@ fn check(corpus: &str) {
                 true => reducers == answer["reducers"],
                 false => reducers == answer["reducers"] && (profile.contains("-mr-") || bytes == answer["bytes"]),
             };
-            if is_same == DIFFERING.contains(&format!("{profile} {}", answer["case"].as_str().unwrap()).as_str()) {
+            if !is_same {
                 misses.push(format!("{profile} {answer}: we have {reducers} from {bytes}"));
             }
             checked += 1;

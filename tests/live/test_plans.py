@@ -33,8 +33,7 @@ class Plans(unittest.TestCase):
             differing = [
                 it["case"] for it in answers if ours[it["case"]] != it["reducers"] and None not in it["reducers"]
             ]
-            known = ["exists_subquery"] if hive.line == "2.3" and profile.engine != "mr" else []
-            self.assertEqual(differing, known, profile)
+            self.assertEqual(differing, [], profile)
 
     def test_tpch(self):
         score = tpch.score(corpus.Profile(hive.line, "tez", "default"), hive.warehouse, hive.session)

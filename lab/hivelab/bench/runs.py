@@ -28,6 +28,12 @@ BLANKET = {
     "hive.tez.min.partition.factor": "0.01",
     "hive.tez.max.partition.factor": "1.0",
 }
+BROKEN_MEMORY = {
+    "hive.tez.container.size": "1024",
+    "hive.tez.java.opts": "-Xmx1020m",
+    "tez.runtime.io.sort.mb": "2000",
+    "tez.runtime.unordered.output.buffer.size-mb": "400",
+}
 VARIANTS = ["As they are", "Max factor 1, min factor 0.01", "Advice for the table", "Advice for the query"]
 
 
@@ -113,6 +119,16 @@ def report(trials: list[Trial]) -> None:
     )
 
 
+def try_memory(query: workload.Query, database: str, warehouse: Warehouse, session: Session) -> None:
+    """Runs a query with the memory that is advised in place of a broken set."""
+    broken = SETTINGS | BROKEN_MEMORY
+    flags = [f"--hiveconf={key}={value}" for key, value in broken.items()]
+    report = hivetune.report("advise", "-e", query.sql, "--metastore", warehouse.uri, "--database", database, *flags)
+    advised = {it["key"]: it["recommended"] for it in report["statements"][0]["other_settings"]}
+    run = session.plan(query.sql, database, broken | advised, run=True)
+    print(f"With {advised}, a query ran {run['tasks']} tasks in {run['run_ms'] / 1e3:.0f} s")
+
+
 def main(line: str, seed: int) -> None:
     warehouse = Warehouse(line, "runs", optimize=True)
     with warehouse.running(), Session(warehouse, SETTINGS | {"hive.execution.engine": "mr"}) as session:
@@ -120,5 +136,6 @@ def main(line: str, seed: int) -> None:
         queries = workload.queries(seed)
         session.plan(queries[0].sql, database, SETTINGS, run=True)  # starts Tez
         trials = [try_query(query, database, warehouse, session) for query in queries]
-    print(f"Hive {warehouse.release.hive}, seed {seed}, {len(trials)} queries")
-    report(trials)
+        print(f"Hive {warehouse.release.hive}, seed {seed}, {len(trials)} queries")
+        report(trials)
+        try_memory(queries[3], database, warehouse, session)

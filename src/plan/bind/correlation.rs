@@ -10,6 +10,7 @@ pub struct Lifter<'a> {
     /// The columns of the outer query.
     pub outer: &'a [Column],
     pub release: Release,
+    pub is_cost_based: bool,
     /// False once something was met that Hive unties in another way.
     pub is_exact: bool,
 }
@@ -66,7 +67,7 @@ impl Lifter<'_> {
     fn remains(&mut self, term: &Expr) -> Option<Expr> {
         let operands = crate::plan::join::operands(term, self.outer);
         self.is_exact &= operands.is_some() && (term.call().0 == "=" || self.release.decorrelates_cleanly());
-        let own = operands?[1].clone();
+        let own = operands.filter(|_| self.is_cost_based)?[1].clone();
         Some(if self.release.decorrelates_cleanly() { own.not_null() } else { Expr::test("=", vec![own.clone(), own]) })
     }
 }

@@ -65,6 +65,8 @@ pub struct Binder<'a> {
     /// The FROM clause of a multi-insert, for the next SELECT.
     shared: Option<(Node, Scope)>,
     blocks: usize,
+    /// Whether subqueries become the joins that Calcite makes of them.
+    pub is_cost_based: bool,
     /// Why every stage may differ from Hive's.
     pub doubts: Vec<String>,
     pub columns: Columns,
@@ -86,6 +88,7 @@ impl<'a> Binder<'a> {
             shared,
             doubts,
             blocks: 0,
+            is_cost_based: true,
             columns,
             reads: Vec::new(),
             features,

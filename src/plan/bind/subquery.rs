@@ -101,7 +101,8 @@ impl Binder<'_> {
         let is_one_aggregate =
             source.is_some_and(|node| matches!(&node.op, Op::Aggregate(Aggregate { keys, .. }) if keys.is_empty()));
         let outer: Vec<Column> = block.scope.entries.iter().map(|entry| entry.column.clone()).collect();
-        let mut lifter = Lifter { outer: &outer, release: self.tuning.release, is_exact: true };
+        let mut lifter =
+            Lifter { outer: &outer, release: self.tuning.release, is_cost_based: self.is_cost_based, is_exact: true };
         let terms = lifter.lift(&mut node);
         if !lifter.is_exact {
             self.doubt("Hive unties this kind of correlated subquery with joins that are not modelled");
@@ -167,7 +168,11 @@ impl Binder<'_> {
         let is_negated = expr.call().0 == "not";
         let Expr::Call(_, args, _) = expr else { return node };
         if is_negated && let Some((subquery, terms)) = self.take(&args[0], |it| it.value.is_none()) {
-            (node, *expr) = self.join_test(node, subquery, terms);
+            (node, *expr) = if self.is_cost_based || subquery.keys.is_empty() {
+                self.join_test(node, subquery, terms)
+            } else {
+                join_missing(node, subquery, terms)
+            };
             return node;
         }
         node = args.iter_mut().fold(node, |node, arg| self.join_subqueries(node, arg));
@@ -216,6 +221,26 @@ impl Binder<'_> {
             is_missing,
         )
     }
+}
+
+/// Without Calcite (`QBSubQuery`), NOT EXISTS and NOT IN are an outer join that keeps the rows with no match. NOT IN
+/// first makes sure that the subquery has no NULL.
+fn join_missing(mut node: Node, subquery: Subquery, mut terms: Vec<Expr>) -> (Node, Expr) {
+    let Subquery { node: right, keys, is_correlated, counter, counter_terms, .. } = subquery;
+    if let Some(mut counter) = counter.filter(|_| !is_correlated) {
+        let grouping = &mut counter.inputs[0];
+        if let Op::Aggregate(Aggregate { calls, .. }) = &mut grouping.op {
+            let values = calls.pop().map_or(Vec::new(), |(_, call)| call.args);
+            let is_zero = Expr::test("=", vec![(&calls[0].0).into(), Expr::bigint(0)]);
+            grouping.inputs[0].update(|rows| rows.filtered(vec![Expr::test("isnull", values)]));
+            node = tied(node, JoinKind::Semi, counter.inputs.remove(0).filtered(vec![is_zero]), Vec::new(), false);
+        }
+    }
+    let is_missing = Expr::test("isnull", vec![(&keys[0]).into()]);
+    (
+        tied(node, JoinKind::Left, right.select(unchanged(&keys)), terms.split_off(counter_terms), is_correlated),
+        is_missing,
+    )
 }
 
 fn tied(left: Node, kind: JoinKind, right: Node, terms: Vec<Expr>, is_correlated: bool) -> Node {

@@ -28,9 +28,12 @@ fn merge_into_earlier(node: &mut Node, tuning: &Tuning) -> Option<()> {
     let is_grouping = matches!(node.op, Op::GroupBy(..));
     let has_hash = is_grouping && tuning.map_aggregation && matches!(chain.get(2)?.op, Op::GroupBy(..));
     let start = 2 + usize::from(has_hash);
-    let passable = |node: &&&Node| matches!(node.op, Op::Select(_) | Op::Filter(_) | Op::GroupBy(..));
+    let passable = |node: &&&Node| matches!(node.op, Op::Select(_) | Op::Filter(_) | Op::GroupBy(..) | Op::Write(_));
     let at = start + chain[start..].iter().take_while(passable).count();
     let (Op::Shuffle(later), Op::Shuffle(earlier)) = (&chain[1].op, &chain.get(at)?.op) else { return None };
+    if earlier.is_aside {
+        return None;
+    }
     let groupings = chain[start..at].iter().filter(|node| matches!(node.op, Op::GroupBy(..))).count();
     let follows_grouping = matches!(chain[at - 1].op, Op::GroupBy(..)) && at > start;
     if is_grouping && (has_sets(node) || groupings > 1 || !follows_grouping && (tuning.skewed_groups || at == start)) {

@@ -99,7 +99,10 @@ fn carried_over(join: &Join, left: &[Column], side: usize, others: &[Expr], rele
         .filter_map(|keys| Some((keys[1 - side].column()?.clone(), keys[side].column()?.into())))
         .collect();
     let theirs: Vec<Column> = pairs.iter().map(|(column, _)| column.clone()).collect();
-    let is_allowed = |term: &Expr| release.infers_disjunctions() || term.walk().all(|part| part.call().0 != "or");
+    let is_idle = |term: &Expr| matches!(term.call(), ("=", [a, b]) if a == b);
+    let is_allowed = |term: &Expr| {
+        !is_idle(term) && (release.infers_disjunctions() || term.walk().all(|part| part.call().0 != "or"))
+    };
     let mut terms: Vec<Expr> = others
         .iter()
         .filter(|it| it.columns().next().is_some() && it.uses_only(&theirs) && is_allowed(it))

@@ -26,7 +26,7 @@ pub fn as_inner_join(node: &mut Node, release: Release) {
 /// A left join with a test that its right side is NULL, and no other use of that side.
 pub fn find_anti_joins(root: &mut Node) {
     root.each_up(&mut |node| {
-        let (Op::Select(_) | Op::Aggregate(_), Some(Node { op: Op::Filter(condition), inputs, .. })) = (&node.op, node.inputs.first()) else { return };
+        let (Op::Select(_) | Op::Aggregate(_) | Op::Window(_), Some(Node { op: Op::Filter(condition), inputs, .. })) = (&node.op, node.inputs.first()) else { return };
         let Op::Join(Join { kind: JoinKind::Left, condition: on, .. }) = &inputs[0].op else { return };
         let right = inputs[0].inputs[1].outputs();
         let (tests, others): (Vec<Expr>, Vec<Expr>) = condition.clone().terms("and").into_iter().partition(|term| term.uses_any(&right));
@@ -60,8 +60,10 @@ pub fn convert(node: &mut Node, Optimizer { tuning, .. }: Optimizer) {
     {
         return ungroup(&mut node.inputs[1]);
     }
-    let is_above = matches!(node.op, Op::Select(_))
-        || matches!(node.op, Op::Aggregate(_)) && tuning.release.simplifies_semi_joins();
+    // The rule looks for a projection, which an aggregate has below it if it computes anything.
+    let computes = || node.op.expressions().iter().any(|expr| expr.column().is_none());
+    let is_above = matches!(node.op, Op::Select(_) | Op::Window(_))
+        || matches!(node.op, Op::Aggregate(_)) && (tuning.release.simplifies_semi_joins() || computes());
     let Some(joined @ Node { op: Op::Join(join), .. }) = node.inputs.first().filter(|_| is_above && tuning.semi_joins)
     else {
         return;

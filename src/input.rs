@@ -57,6 +57,9 @@ fn decode(path: &Path) -> io::Result<Decoded> {
             "it holds NUL bytes, as binary files and UTF-16 without a byte-order mark do; save it as UTF-8",
         ));
     }
+    if !text.contains('\n') && text.trim_end().contains('\r') {
+        return Err(io::Error::other("its lines end in a carriage return alone; save it with LF or CRLF line ends"));
+    }
     Ok(Decoded { text: text.into_owned(), encoding, has_mark: Encoding::for_bom(&bytes).is_some(), is_damaged })
 }
 
@@ -70,6 +73,10 @@ pub fn read_decoded(path: &Path) -> Result<Decoded> {
 
 pub fn read_text(path: &Path) -> Result<String> {
     read_decoded(path).map(|decoded| decoded.text)
+}
+
+pub fn read_paste(path: &Path) -> Result<String> {
+    read_text(path).map(|text| paste::plain(&text))
 }
 
 /// A script that is to be given back must be read without loss.
@@ -93,7 +100,9 @@ pub fn setup(files: impl IntoIterator<Item = PathBuf>) -> Result<Setup> {
     for path in files {
         match read_script(&path, false)? {
             Script { text, .. } if is_site_file(&text) => setup.site_files.push((path, text)),
-            output if paste::is_output(&output.text) => setup.printed.push(output),
+            Script { name, text } if paste::is_output(&paste::plain(&text)) => {
+                setup.printed.push(Script::new(&name, paste::plain(&text)))
+            }
             script => setup.init_scripts.push(script),
         }
     }

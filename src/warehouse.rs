@@ -66,7 +66,7 @@ impl Warehouse {
     pub fn from_paste(text: &str, options: &Options) -> Result<Self, Error> {
         Self::open(options, None, |_| {
             let mut pasted = Pasted::default();
-            pasted.add("the paste", text)?;
+            pasted.add("the paste", &crate::paste::plain(text))?;
             Ok(Box::new(pasted))
         })
     }

@@ -80,7 +80,7 @@ fn trial(text: &str) -> Result<(String, Vec<String>), String> {
 }
 
 fn read_runs(path: &Path) -> Result<Vec<Run>> {
-    let runs = paste::read_runs(&input::read_text(path)?);
+    let runs = paste::read_runs(&input::read_paste(path)?);
     let remedy = "run the query in beeline after SET hive.tez.exec.print.summary=true, and save all that it prints";
     ensure!(!runs.is_empty(), "{} shows no counters, vertices or reducer counts; {remedy}", input::name_of(path));
     Ok(runs)
@@ -91,7 +91,11 @@ pub fn run(mut args: Args, common: &Common) -> Result<Status> {
         (Some(path), _) => Some(input::read_script(path, args.format == Format::Hql)?),
         (None, text) => text.map(|text| Script::new("-e", text)),
     };
-    let explained = args.plan.as_deref().map(|path| input::read_script(path, false)).transpose()?;
+    let explained = args
+        .plan
+        .as_deref()
+        .map(|path| input::read_paste(path).map(|text| Script::new(&input::name_of(path), text)))
+        .transpose()?;
     let is_unnamed = script.is_none() && explained.is_none() && args.tables.is_empty();
     let is_tour = is_unnamed && common.demo;
     ensure!(

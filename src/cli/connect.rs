@@ -30,7 +30,7 @@ fn open_session<T>(common: &Common, may_connect: bool, work: impl FnOnce(&mut Se
             common
                 .desc
                 .iter()
-                .try_for_each(|path| anyhow::Ok(pasted.add(&input::name_of(path), &input::read_text(path)?)?))?;
+                .try_for_each(|path| anyhow::Ok(pasted.add(&input::name_of(path), &input::read_paste(path)?)?))?;
             Box::new(pasted)
         }
         None => {

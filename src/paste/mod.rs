@@ -9,6 +9,12 @@ mod transcript;
 pub use run_log::{Run, Vertex, read_runs};
 pub use set_output::{Assignment, is_output, read_assignments};
 
+/// Without the colours of a terminal, and the no-break spaces of a web page or a chat.
+pub fn plain(text: &str) -> String {
+    let colours = regex_lite::Regex::new("\x1b\\[[0-9;]*[mK]").expect("the pattern is valid");
+    colours.replace_all(text, "").replace('\u{a0}', " ")
+}
+
 /// What is wrong with a paste, and what to paste in its place.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("line {line}: {message}")]

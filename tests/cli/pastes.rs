@@ -152,3 +152,20 @@ fn secrets_in_settings_reach_no_output() {
         }
     }
 }
+
+#[test]
+fn colours_and_no_break_spaces_change_nothing() {
+    let styled = |number| {
+        sample_text(number)
+            .lines()
+            .map(|line| format!("\x1b[1;32m{}\x1b[0m\n", line.replace(' ', "\u{a0}")))
+            .collect::<String>()
+    };
+    let table = run_with(&["describe", "--desc=-", "--format=json"], styled("06").as_bytes()).json();
+    assert_eq!(figures(&table["tables"][0]), figures(&described("06")[0]));
+    let cap =
+        run_with(&["settings", "hive.exec.reducers.max", "--conf=-", "--format=json"], styled("14").as_bytes()).json();
+    assert_eq!(cap["settings"][0]["value"], "600");
+    run_with(&["describe", "--desc=-"], sample_text("06").replace('\n', "\r").as_bytes())
+        .assert_error("carriage return");
+}

@@ -17,7 +17,7 @@ SETTINGS = {
     "hive.exec.reducers.bytes.per.reducer": str(TARGET),
     "hive.stats.fetch.column.stats": "true",
     "hive.auto.convert.join": "false",
-    "hive.tez.dynamic.semijoin.reduction": "false",
+    "tez.counters.max": "20000",
     "tez.grouping.min-size": "1000000",
     "tez.grouping.max-size": "1000000",
     "tez.runtime.io.sort.mb": "32",

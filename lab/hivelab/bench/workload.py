@@ -31,7 +31,8 @@ QUERIES = [
     "select item, {few}, avg(amount) a from {t} where day >= '{day}' group by item, {few} having avg(amount) < 0",
     "select {few}, count(distinct buyer) n from {t} group by {few} having count(distinct buyer) < 0",
     "select count(distinct {many}) from {t}",
-    "select * from (select id, {text}, rank() over (partition by buyer order by {number}) r from {t}) s where r < 0",
+    "select * from (select id, {text}, rank() over (partition by buyer order by {number}) r from {t}) s "
+    "where r = 1 and id < 0",
     "select * from (select {many}, sum(amount) over (partition by item order by day) s "
     "from {t} where state = 'kind1') s where s < 0",
     "select * from {t} cluster by id",

@@ -54,9 +54,14 @@ pub fn group(aggregate: &Aggregate, phase: Phase, input: &Flow, tuning: &Tuning)
         .iter_mut()
         .filter(|_| rows.mid < input.rows.mid / 2.0 && sets.len() == 1)
         .for_each(|(_, shape)| shape.present = 1.0);
-    columns.extend(
-        aggregate.calls.iter().map(|(column, call)| (column.key, of_aggregate(call, &column.ty, rows_each, input))),
-    );
+    columns.extend(aggregate.calls.iter().map(|(column, call)| {
+        let shape = of_aggregate(call, &column.ty, rows_each, input);
+        let is_count = call.name == "count" && phase != Phase::Hash;
+        (
+            column.key,
+            if is_count { Shape { distinct: Some(distinct_counts(input.rows, rows)), ..shape } } else { shape },
+        )
+    }));
     let groups = match phase {
         Phase::Hash => Some(groups),
         Phase::Partial => input.groups,
@@ -70,6 +75,12 @@ fn distinct_of(shape: &Shape, rows: Guess) -> Guess {
     shape.distinct.unwrap_or_else(|| {
         Guess::new(rows.low.clamp(1.0, 10.0), rows.mid.max(1.0).powf(0.85), rows.high.max(1.0) * 10.0)
     })
+}
+
+/// Counts that add up to n have at most sqrt(2n) values. Where the keys are even, they lie close to their mean.
+fn distinct_counts(counted: Guess, groups: Guess) -> Guess {
+    let most = (2.0 * counted.high).sqrt().min(groups.high).max(1.0);
+    Guess::new(1.0, (6.0 * (counted.mid / groups.mid.max(1.0)).sqrt()).min(groups.mid).min(most).max(1.0), most)
 }
 
 /// A count that is near the rows is of values that all occur, not of values to draw from.

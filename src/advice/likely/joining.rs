@@ -2,8 +2,7 @@
 
 use super::computed::of_expression;
 use super::shape::Shape;
-use super::{Flow, Guess, selectivity};
-use crate::advice::DEFAULT_TARGET;
+use super::{Flow, Guess, reducers_for, selectivity};
 use crate::hql::ast::JoinKind;
 use crate::plan::expr::{Column, Expr};
 use crate::plan::node::{Joined, Method, Node, Op};
@@ -24,10 +23,7 @@ pub fn join(joined: &Joined, node: &Node, inputs: Vec<Flow>) -> Flow {
     };
     let tasks = match joined.method {
         Method::Hashed { big, .. } | Method::HashedLater { big } | Method::Merged { big } => inputs[big].tasks,
-        Method::Shuffled => {
-            Guess::within(inputs.iter().map(|it| it.rows.mid).sum::<f64>() * ROW_BYTES / DEFAULT_TARGET as f64, 4.0)
-                .map(|it| it.max(1.0))
-        }
+        Method::Shuffled => reducers_for(inputs.iter().map(|it| it.rows.mid).sum::<f64>() * ROW_BYTES),
     };
     let mut inputs = inputs.into_iter().enumerate().map(|(at, flow)| (keys(at, &flow), flow));
     let (left_keys, first) = inputs.next().expect("a join has inputs");

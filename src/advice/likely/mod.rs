@@ -206,8 +206,7 @@ impl Follower<'_> {
             }
             Op::Shuffle(shuffle) => {
                 let likely = measure(shuffle, &flow);
-                let by_size =
-                    Guess::within(likely.bytes.mid as f64 / super::DEFAULT_TARGET as f64, 3.0).map(|it| it.max(1.0));
+                let by_size = reducers_for(likely.bytes.mid as f64);
                 if !shuffle.is_aside && shuffle.purpose != JOIN {
                     flow.tasks = shuffle.count.map_or(by_size, |count| Guess::exactly(count.into()));
                 }
@@ -218,6 +217,12 @@ impl Follower<'_> {
         }
         Some(flow)
     }
+}
+
+/// The settings decide, and advice changes those, so it may be anything up to the stock cap.
+fn reducers_for(bytes: f64) -> Guess {
+    let suited = (bytes / super::DEFAULT_TARGET as f64).max(1.0);
+    Guess::new((suited / 3.0).max(1.0), suited, (suited * 3.0).max(1009.0))
 }
 
 fn measure(shuffle: &Shuffle, flow: &Flow) -> Likely {

@@ -237,10 +237,7 @@ fn join_missing(mut node: Node, subquery: Subquery, mut terms: Vec<Expr>) -> (No
         }
     }
     let is_missing = Expr::test("isnull", vec![(&keys[0]).into()]);
-    (
-        tied(node, JoinKind::Left, right.select(unchanged(&keys)), terms.split_off(counter_terms), is_correlated),
-        is_missing,
-    )
+    (tied(node, JoinKind::Left, right, terms.split_off(counter_terms), is_correlated), is_missing)
 }
 
 fn tied(left: Node, kind: JoinKind, right: Node, terms: Vec<Expr>, is_correlated: bool) -> Node {

@@ -39,6 +39,11 @@ fn facts(node: &mut Node, release: Release, has_added: &mut bool) -> Vec<Expr> {
                     [not_null(join, &left, side, release), carried_over(join, &left, side, &each[1 - side], release)]
                         .concat();
                 terms.retain(|term| !each[side].contains(term) && !join.inferred.contains(term));
+                let contradicts =
+                    |fact: &Expr| matches!(fact.call(), ("isnull", [key]) if terms.contains(&key.clone().not_null()));
+                if each[side].iter().any(contradicts) {
+                    terms.push(Expr::FALSE);
+                }
                 join.inferred.extend(terms.iter().cloned());
                 each[side].extend(terms.iter().cloned());
                 *has_added |= !terms.is_empty();

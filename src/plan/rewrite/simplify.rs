@@ -75,11 +75,7 @@ fn connect(operator: &'static str, terms: Vec<Expr>, optimizer: Optimizer) -> Ex
     terms.retain(|term| !matches!(term.constant(), Some(Value::Boolean(_))));
     if optimizer.is_cost_based && terms.len() <= MOST_TERMS_COMPARED {
         terms = without_repeats(terms);
-        let contradicts =
-            |term: &Expr| matches!(term.call(), ("isnull", [subject]) if terms.contains(&subject.clone().not_null()));
-        if operator == "and" && terms.iter().any(contradicts) {
-            return Expr::FALSE;
-        } else if operator == "and" {
+        if operator == "and" {
             return Expr::joined("and", comparisons::merge_conjuncts(terms, optimizer.tuning.release));
         } else if let Some(factored) = factor(&terms) {
             return simplify(factored, optimizer);

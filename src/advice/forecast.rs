@@ -36,7 +36,7 @@ impl Forecast {
         let of_stage =
             |stage: &Stage| if let Work::Map(Some(input)) = &stage.work { by_read[input.read] } else { None };
         Self {
-            likely: plan.stages.iter().map(|stage| flows.into_stage(stage.reduce()?)).collect(),
+            likely: plan.stages.iter().map(|stage| flows.received_by(stage.reduce()?)).collect(),
             mappers: plan.stages.iter().map(of_stage).collect(),
             joins: if plan.stages.is_empty() { Vec::new() } else { JoinSummary::all(&plan.root, selections, tuning) },
             stages: plan.stages,

@@ -51,9 +51,8 @@ impl Pasted {
     }
 
     fn name_of(&self, description: &Description) -> TableName {
-        let folders = description.storage.location.iter().flat_map(|it| it.trim_end_matches('/').rsplit('/'));
-        let table =
-            description.table.as_deref().or(folders.skip(description.partition.as_ref().map_or(0, Vec::len)).next());
+        let mut folders = description.storage.location.iter().flat_map(|it| it.trim_end_matches('/').rsplit('/'));
+        let table = description.table.as_deref().or(folders.nth(description.partition.as_ref().map_or(0, Vec::len)));
         match (&description.database, table, &self.latest) {
             (Some(database), Some(table), _) => TableName::new(database, table),
             (None, Some(table), _) => {

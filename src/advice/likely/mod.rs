@@ -119,7 +119,7 @@ impl Flows {
         self.sent.get(&operator)
     }
 
-    pub fn into_stage(&self, reduce: &Reduce) -> Option<Likely> {
+    pub fn received_by(&self, reduce: &Reduce) -> Option<Likely> {
         reduce.shuffles.iter().map(|&id| self.of(id).cloned()).reduce(|a, b| Some(a?.and(b?)))?
     }
 }

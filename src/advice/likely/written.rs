@@ -87,7 +87,7 @@ impl Written {
         Some(ColumnStats {
             nulls: (self.rows * (1.0 - shape.present)) as i64,
             distinct: Some(shape.distinct.map_or(self.rows, |it| it.mid.min(self.rows)).ceil() as i64),
-            mean_length: shape.ty.is_text().then(|| (shape.bytes.mid - 1.0) * shape.present),
+            mean_length: shape.ty.is_text().then_some((shape.bytes.mid - 1.0) * shape.present),
             low,
             high,
             ..ColumnStats::default()

@@ -39,6 +39,9 @@ use expr::{Columns, Expr};
 use node::{Node, Op};
 use rewrite::Optimizer;
 
+/// With more, about half of the plans differ from Hive's in some stage.
+const MOST_SURE_TABLES: usize = 5;
+
 /// What a table's name stands for.
 pub enum Found {
     Stored(Arc<Table>),
@@ -158,7 +161,10 @@ impl Prepared {
         let optimizer = Optimizer { tuning, is_cost_based: self.is_cost_based, orders_joins: self.orders_joins };
         let (ordered, doubt) = self.ordered.get_or_init(|| {
             let mut root = self.root.clone();
-            let doubt = cost::optimize(&mut root, selections, optimizer);
+            let is_intricate = self.orders_joins && self.reads.len() > MOST_SURE_TABLES;
+            let doubt = cost::optimize(&mut root, selections, optimizer).or(is_intricate.then(|| {
+                "with this many tables, Hive's order of the joins and the work that it shares may differ".to_owned()
+            }));
             optimizer.finish(&mut root);
             (root, doubt)
         });

@@ -1,4 +1,4 @@
-//! Feeds bytes to each reader of outside input. `fuzz/` and the property tests share these, and none may panic.
+//! Feeds bytes to each reader of outside input. `.fuzz/` and the property tests share these, and none may panic.
 
 use std::io::{self, Cursor, Read, Write};
 use std::path::Path;

@@ -13,6 +13,6 @@ pub use aggregate::aggregate_columns;
 pub use basic_stats::{Accuracy, BasicStats, Figure, ForeignStats, RowState, keys};
 pub use column_stats::{Bound, ColumnStats, ColumnSummary, StatsByColumn};
 pub use data_type::DataType;
-pub use part::{Detail, Listing, Part, PartReader};
+pub use part::{Detail, Listing, Part, PartReader, key_values};
 pub use selection::{Coverage, Selection};
 pub use table::{Column, FileFormat, Parameters, Storage, Table, TableKind, TableName, clean_parameters};

@@ -1,9 +1,12 @@
 //! The unit that has statistics: a partition, or the whole of a table that has none.
 
+use std::borrow::Cow;
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use super::{Accuracy, BasicStats, Figure, ForeignStats, Parameters, RowState, StatsByColumn, Table, keys};
+use super::{
+    Accuracy, BasicStats, Figure, ForeignStats, Parameters, RowState, StatsByColumn, Table, keys, partition_name,
+};
 
 /// ORC and Parquet files with no rows still hold a footer, and a bucketed write leaves one for each bucket.
 const LARGEST_EMPTY_FILE: i64 = 4096;
@@ -97,4 +100,13 @@ impl PartReader {
             ..part
         }
     }
+}
+
+/// The different values of the partition key at `position`. For many partitions, a hash set takes three times the memory.
+pub fn key_values(parts: &[Part], position: usize) -> Vec<Cow<'_, str>> {
+    let mut values = Vec::with_capacity(parts.len());
+    values.extend(parts.iter().filter_map(|part| partition_name::values(&part.name).nth(position)));
+    values.sort_unstable();
+    values.dedup();
+    values
 }

@@ -1,10 +1,8 @@
 //! The column statistics of a scan: stored ones, ones made from partition names, and invented ones.
 
-use std::collections::HashSet;
-
 use super::widths::assumed_length;
 use super::{Basis, ColumnEstimate, ScanColumn, ScanRequest, State, Stats, bytes_of_columns};
-use crate::catalog::{Bound, ColumnStats, DataType, Selection, partition_name};
+use crate::catalog::{Bound, ColumnStats, DataType, Selection, key_values};
 use crate::settings::Tuning;
 
 /// Gives the new basis of the size, if it changed. Statistics are invented for `invented_rows` rows.
@@ -111,8 +109,7 @@ fn invented(column: &ScanColumn, length: i64, rows: i64, tuning: &Tuning) -> Col
 }
 
 fn partition_key(column: &ScanColumn, position: usize, selection: &Selection, length: i64) -> ColumnEstimate {
-    let values: HashSet<_> =
-        selection.parts.iter().filter_map(|part| partition_name::values(&part.name).nth(position)).collect();
+    let values = key_values(&selection.parts, position);
     let mut estimate = ColumnEstimate::new(
         column.key,
         column.ty.clone(),

@@ -1,11 +1,9 @@
 //! The rows and column widths of a table, from the best evidence that it has.
 
-use std::collections::HashSet;
-
 use super::shape::Shape;
 use super::{Evidence, Flow, Guess};
 use crate::advice::mappers::Mappers;
-use crate::catalog::{Column, DataType, FileFormat, Part, RowState, Selection, Table, partition_name};
+use crate::catalog::{Column, DataType, FileFormat, Part, RowState, Selection, Table, key_values};
 use crate::estimate::widths::object_bytes;
 use crate::plan::node::Scan;
 
@@ -158,7 +156,7 @@ fn part_rows(part: &Part, table: &Table, counted: &Counted, row_bytes: f64) -> O
 }
 
 fn partition_key(position: usize, ty: &DataType, parts: &[Part]) -> Shape {
-    let values: HashSet<_> = parts.iter().filter_map(|part| partition_name::values(&part.name).nth(position)).collect();
+    let values = key_values(parts, position);
     let count = values.len().max(1) as f64;
     let mut shape = Shape { distinct: Some(Guess::exactly(count)), ..Shape::of_type(ty) };
     if ty.is_text() {

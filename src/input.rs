@@ -100,8 +100,11 @@ pub fn setup(files: impl IntoIterator<Item = PathBuf>) -> Result<Setup> {
     for path in files {
         match read_script(&path, false)? {
             Script { text, .. } if is_site_file(&text) => setup.site_files.push((path, text)),
-            Script { name, text } if paste::is_output(&paste::plain(&text)) => {
-                setup.printed.push(Script::new(&name, paste::plain(&text)))
+            ref file
+                if let plain = paste::plain(&file.text)
+                    && paste::is_output(&plain) =>
+            {
+                setup.printed.push(Script::new(&file.name, plain))
             }
             script => setup.init_scripts.push(script),
         }

@@ -6,13 +6,16 @@ mod run_log;
 mod set_output;
 mod transcript;
 
+use std::sync::LazyLock;
+
+use regex_lite::Regex;
 pub use run_log::{Run, Vertex, read_runs};
 pub use set_output::{Assignment, is_output, read_assignments};
 
 /// Without the colours of a terminal, and the no-break spaces of a web page or a chat.
 pub fn plain(text: &str) -> String {
-    let colours = regex_lite::Regex::new("\x1b\\[[0-9;]*[mK]").expect("the pattern is valid");
-    colours.replace_all(text, "").replace('\u{a0}', " ")
+    static COLOURS: LazyLock<Regex> = LazyLock::new(|| transcript::pattern("\x1b\\[[0-9;]*[mK]"));
+    COLOURS.replace_all(text, "").replace('\u{a0}', " ")
 }
 
 /// What is wrong with a paste, and what to paste in its place.

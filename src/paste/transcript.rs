@@ -24,7 +24,7 @@ pub struct Row<'a> {
     pub is_boxed: bool,
 }
 
-fn pattern(text: &str) -> Regex {
+pub(super) fn pattern(text: &str) -> Regex {
     Regex::new(text).expect("the pattern is valid")
 }
 

@@ -112,6 +112,11 @@ impl Expr {
         self.walk().filter_map(Expr::column)
     }
 
+    /// The one column that it uses, if there is just one.
+    pub fn only_column(&self) -> Option<&Column> {
+        self.columns().next().filter(|first| self.columns().all(|it| it == *first))
+    }
+
     pub fn uses_only(&self, available: &[Column]) -> bool {
         self.columns().all(|column| available.contains(column))
     }

@@ -45,17 +45,19 @@ const MOST_SURE_TABLES: usize = 5;
 /// What a table's name stands for.
 pub enum Found {
     Stored(Arc<Table>),
-    /// A view that an earlier statement of the script made, in the database that was current then.
-    ScriptView {
-        query: Arc<ast::Query>,
-        columns: Vec<String>,
-        database: String,
-    },
+    ScriptView(Arc<ScriptView>),
     /// A table that the script has made, as it is written to and as it is read. Either may be unknown.
     ScriptTable {
         definition: Option<Arc<Table>>,
         contents: Option<Arc<Table>>,
     },
+}
+
+/// A view that an earlier statement of the script made, in the database that was current then.
+pub struct ScriptView {
+    pub query: ast::Query,
+    pub columns: Vec<String>,
+    pub database: String,
 }
 
 pub trait Tables {

@@ -245,6 +245,11 @@ impl Node {
         std::iter::successors(Some(self), |node| if let [only] = node.inputs.as_slice() { Some(only) } else { None })
     }
 
+    /// This operator and those before it, back to a shuffle or a join.
+    pub fn same_task(&self) -> impl Iterator<Item = &Node> {
+        self.chain().take_while(|it| !matches!(it.op, Op::Shuffle(_)))
+    }
+
     pub fn outputs(&self) -> Vec<Column> {
         self.op.outputs(|at| self.inputs[at].outputs(), self.inputs.len())
     }

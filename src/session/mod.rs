@@ -25,6 +25,7 @@ use crate::advice::Goal;
 use crate::base::HiveVersion;
 use crate::catalog::{Selection, Table, TableName};
 use crate::hql::{self, ast};
+use crate::plan::ScriptView;
 use crate::report::Context;
 use crate::settings::{Origin, Settings, key};
 use crate::source::{About, Source, require_table};
@@ -46,11 +47,7 @@ pub struct Session {
 }
 
 enum Made {
-    View {
-        query: Arc<ast::Query>,
-        columns: Vec<String>,
-        database: String,
-    },
+    View(Arc<ScriptView>),
     /// Either may be unknown.
     Table {
         definition: Option<Arc<Table>>,

@@ -29,13 +29,7 @@ impl Tables for Lookup<'_> {
                     contents: contents.as_ref().map(|it| it.table.clone()),
                 });
             }
-            Some(Made::View { query, columns, database }) => {
-                return Ok(Found::ScriptView {
-                    query: query.clone(),
-                    columns: columns.clone(),
-                    database: database.clone(),
-                });
-            }
+            Some(Made::View(view)) => return Ok(Found::ScriptView(view.clone())),
             None => {}
         }
         self.session.table(name).map(Found::Stored).map_err(|error| {

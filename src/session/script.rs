@@ -8,7 +8,7 @@ use crate::base::{Span, secret};
 use crate::catalog::Table;
 use crate::hql::ast::{NewTable, Statement, Target};
 use crate::hql::{self, Command, Piece, Problem, Substituted};
-use crate::plan::define_table;
+use crate::plan::{ScriptView, define_table};
 use crate::settings::{Origin, Tuning};
 
 #[derive(Clone, Debug)]
@@ -112,7 +112,7 @@ impl Session {
         match statement.map_err(|problem| filled.locate(problem))? {
             Statement::Use(database) => self.database = database,
             Statement::CreateView { name, columns, query } => {
-                let view = Made::View { query: Arc::new(query), columns, database: self.database.clone() };
+                let view = Made::View(Arc::new(ScriptView { query, columns, database: self.database.clone() }));
                 self.made.insert(self.full_name(&name), view);
             }
             // `IF NOT EXISTS` is the usual form, and a table that is made anew is filled much as it was before.

@@ -63,8 +63,8 @@ impl Binder<'_> {
             Found::Stored(table) | Found::ScriptTable { contents: Some(table), .. } => {
                 Ok(self.scan(table, alias, is_sampled))
             }
-            Found::ScriptView { query, columns, database } => {
-                Ok(aliased(self.view(&query, &database, &full, name.span)?, alias, &columns))
+            Found::ScriptView(view) => {
+                Ok(aliased(self.view(&view.query, &view.database, &full, name.span)?, alias, &view.columns))
             }
             Found::ScriptTable { .. } => {
                 Err(Failure::Unplannable(format!("{full} is made by this script, and what fills it is unknown")))

@@ -62,7 +62,7 @@ impl Binder<'_> {
                     Found::ScriptTable { .. } => {
                         return Err(Failure::Unplannable(format!("the columns of {full} are unknown")));
                     }
-                    Found::ScriptView { .. } => {
+                    Found::ScriptView(_) => {
                         return Err(invalid(name.span, format!("{full} is a view, and cannot be written")));
                     }
                 };

@@ -31,9 +31,7 @@ impl Model<'_> {
         let mut terms = join.terms();
         terms.retain(|term| (0..2).all(|side| !term.uses_only(&rel.inputs[side].columns) || join.kind.pads(1 - side)));
         let [term @ Expr::Call("=", ..)] = terms.as_slice() else { return None };
-        let only_column =
-            |expr: &Expr| expr.columns().next().filter(|first| expr.columns().all(|it| it == *first)).cloned();
-        let [a, b] = operands(term, &left.columns)?.map(only_column);
+        let [a, b] = operands(term, &left.columns)?.map(|key| key.only_column().cloned());
         let keys = [a?, b?];
         let is_key = |side: usize| !join.kind.keeps(side) && rel.inputs[side].unique.contains(&keys[side].key);
         let side = match (is_key(0), is_key(1)) {

@@ -132,10 +132,10 @@ impl Case<'_> {
     fn on_spark(&self) -> Option<Method> {
         let (sizes, streamable): (Vec<i64>, _) =
             (self.weights().collect::<Option<_>>()?, streamable(self.joined, self.tuning));
-        let is_union = |input: &Node| same_task(input.input()).any(|it| matches!(it.op, Op::Union(..)));
+        let is_union = |input: &Node| input.input().same_task().any(|it| matches!(it.op, Op::Union(..)));
         let big =
             streamable.into_iter().rev().max_by_key(|&at| sizes[at]).filter(|_| !self.inputs.iter().any(is_union))?;
-        let earlier = same_task(self.inputs[big].input()).find_map(|it| match it.op {
+        let earlier = self.inputs[big].input().same_task().find_map(|it| match it.op {
             Op::Joined(Joined { method: Method::Hashed { bytes, .. }, .. }) => Some(bytes),
             _ => None,
         });
@@ -187,11 +187,6 @@ impl Case<'_> {
             |input: &Node| input.scans().count() == 1 && input.scans().all(|(_, scan)| scan.table.is_external());
         !self.tuning.distrust_external || self.tuning.engine != Engine::Tez || !self.inputs.iter().any(is_external)
     }
-}
-
-/// This operator and those before it, back to a shuffle or a join.
-fn same_task(node: &Node) -> impl Iterator<Item = &Node> {
-    node.chain().take_while(|it| !matches!(it.op, Op::Shuffle(_)))
 }
 
 fn rows_spent(node: &Node) -> i64 {

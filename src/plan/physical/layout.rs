@@ -44,8 +44,7 @@ pub fn is_sorted(shuffle: &Node, selections: &[Selection], tuning: &Tuning) -> b
             buckets_of_scan(scan, &keys, selections).is_some() && are_named(&keys, sorted)
         }
         Op::GroupBy(aggregate, _) => {
-            let same_stage = node.chain().take_while(|it| !matches!(it.op, Op::Shuffle(_)));
-            let is_alone = same_stage.filter(|it| matches!(it.op, Op::GroupBy(..))).count() == 1
+            let is_alone = node.same_task().filter(|it| matches!(it.op, Op::GroupBy(..))).count() == 1
                 || !tuning.release.distrusts_regrouped_order();
             is_alone
                 && aggregate.sets.is_none()

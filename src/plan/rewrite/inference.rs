@@ -131,9 +131,7 @@ pub fn filter_alternatives(node: &mut Node, optimizer: Optimizer) {
 
 /// None unless the term is an OR of terms that each test one column.
 fn for_each_column(term: Expr) -> Option<Vec<Expr>> {
-    let only_column = |term: &Expr| {
-        term.columns().next().filter(|first| term.columns().all(|it| it == *first) && term.is_deterministic()).cloned()
-    };
+    let only_column = |term: &Expr| term.only_column().filter(|_| term.is_deterministic()).cloned();
     let with_columns =
         |alternative: Expr| alternative.terms("and").into_iter().map(|it| Some((only_column(&it)?, it))).collect();
     let alternatives: Vec<Vec<(Column, Expr)>> =

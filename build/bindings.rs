@@ -58,7 +58,7 @@ fn record(name: &str, fields: &[Field], is_union: bool) -> Generated {
         pub struct {name} {{ {members} }}
         impl Wire for {name} {{
             const TYPE: TType = TType::Struct;
-            fn read<P: TInputProtocol>(input: &mut Decoder<P>) -> Result<Self> {{ {read} }}
+            fn read<P: Input>(input: &mut Decoder<P>) -> Result<Self> {{ {read} }}
             fn write(&self, output: &mut dyn TOutputProtocol) -> Result<()> {{
                 output.write_struct_begin(&TStructIdentifier::new(\"\"))?;
                 {writes}

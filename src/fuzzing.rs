@@ -42,7 +42,9 @@ pub fn thrift(bytes: &[u8]) {
         let length = C::METHOD.len() as u8;
         let binary = [&[0x80, 1, 0, 2, 0, 0, 0, length], C::METHOD.as_bytes(), &[0, 0, 0, 1], bytes].concat();
         let compact = [&[0x82, 0x41, 1, length], C::METHOD.as_bytes(), bytes].concat();
-        _ = (read_reply::<C>(&mut &binary[..], false, 1), read_reply::<C>(&mut &compact[..], true, 1));
+        for (message, is_compact) in [(binary, false), (compact, true)] {
+            _ = read_reply::<C>(&mut io::BufReader::new(Cursor::new(message)), is_compact, 1);
+        }
     }
     reply::<api::GetTableObjectsByNameReq>(bytes);
     reply::<api::GetPartitionsWithSpecs>(bytes);

@@ -90,6 +90,7 @@ struct Database {
 
 struct GetProjectionsSpec {
   1: list<string> fieldList
+  3: string excludeParamKeyPattern
 }
 
 struct GetPartitionsFilterSpec {

@@ -5,6 +5,8 @@ use std::sync::LazyLock;
 
 use regex_lite::Regex;
 
+use super::text::pattern;
+
 pub const HIDDEN: &str = "<hidden>";
 
 const SECRET_WORDS: [&str; 17] = [
@@ -53,7 +55,7 @@ pub fn redact_text(text: &str) -> Cow<'_, str> {
         let in_oracle_url = r"(jdbc:oracle:\w+:[^/@\s]+/)[^@\s]+(@)";
         let words = r"password|passwd|pwd|secret|token|(?:secret|access|account|api)[._-]?key|[?&]sig";
         let as_option = format!(r#"((?:{words})(?:['"]?\s*=|"\s*:)\s*)(?:"[^"]*"|'[^']*'|\{{[^}}]*\}}|[^\s;&]+)"#);
-        Regex::new(&format!("(?i){in_uri}|{in_oracle_url}|{as_option}")).expect("the pattern is valid")
+        pattern(&format!("(?i){in_uri}|{in_oracle_url}|{as_option}"))
     });
     // Most values are figures and paths, which need no search.
     let lower = text.to_ascii_lowercase();

@@ -2,6 +2,13 @@
 
 use std::borrow::Cow;
 
+use regex_lite::Regex;
+
+/// Compiles a pattern of our own.
+pub fn pattern(text: &str) -> Regex {
+    Regex::new(text).expect("the pattern is valid")
+}
+
 /// Text with its control characters spelt out, so that it can neither steer a terminal nor start a new line.
 pub fn printable(text: &str) -> Cow<'_, str> {
     let is_hidden = |c: char| c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}');

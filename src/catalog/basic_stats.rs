@@ -11,6 +11,9 @@ pub mod keys {
     pub const TOTAL_BYTES: &str = "totalSize";
     pub const FILES: &str = "numFiles";
     pub const ACCURATE: &str = "COLUMN_STATS_ACCURATE";
+    /// A pattern for SQL's LIKE that fits no key of a figure, in any letter case. It does fit
+    /// `transient_lastDdlTime` and `numFilesErasureCoded`, two of the seven that Hive gives each partition.
+    pub const LIKE_NO_FIGURE: &str = "%s%d%";
 }
 
 /// A stored figure, which may be absent, negative, zero or positive. Hive treats each of these in its own way.
@@ -119,6 +122,15 @@ mod tests {
         for unset in ["false", "{}", "", "[1]", r#"{"COLUMN_STATS":{"id":"true"}}"#] {
             assert!(!Accuracy::parse(unset).basic, "{unset}");
         }
+    }
+
+    #[test]
+    fn no_figure_is_left_out_of_a_slim_reply() {
+        let pattern = wildmatch::WildMatchPattern::<'%', '_'>::new_case_insensitive(keys::LIKE_NO_FIGURE);
+        let own = [keys::ROWS, keys::RAW_BYTES, keys::TOTAL_BYTES, keys::FILES, keys::ACCURATE];
+        let foreign = ForeignStats::WRITERS.into_iter().flat_map(|(_, rows, bytes)| [rows, bytes]);
+        assert_eq!(own.into_iter().chain(foreign).find(|key| pattern.matches(key)), None);
+        assert!(pattern.matches("transient_lastDdlTime"));
     }
 
     #[test]

@@ -102,11 +102,7 @@ impl PartReader {
     }
 }
 
-/// The different values of the partition key at `position`. For many partitions, a hash set takes three times the memory.
+/// The different values of the partition key at `position`.
 pub fn key_values(parts: &[Part], position: usize) -> Vec<Cow<'_, str>> {
-    let mut values = Vec::with_capacity(parts.len());
-    values.extend(parts.iter().filter_map(|part| partition_name::values(&part.name).nth(position)));
-    values.sort_unstable();
-    values.dedup();
-    values
+    partition_name::distinct_values(parts.iter().map(|part| &*part.name), position)
 }

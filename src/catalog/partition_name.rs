@@ -1,5 +1,7 @@
 //! Partition names such as `dt=2024-03-01/city=a%2Fb`, and the values in them.
 
+use std::borrow::Cow;
+
 use percent_encoding::percent_decode_str;
 
 use super::Column;
@@ -9,8 +11,20 @@ use crate::base::text::{quote_name, quote_string};
 pub const NULL_VALUE: &str = "__HIVE_DEFAULT_PARTITION__";
 
 /// The values in a name, in the order of the keys.
-pub fn values(name: &str) -> impl Iterator<Item = std::borrow::Cow<'_, str>> {
-    name.split('/').map(|pair| percent_decode_str(pair.split_once('=').map_or(pair, |it| it.1)).decode_utf8_lossy())
+pub fn values(name: &str) -> impl Iterator<Item = Cow<'_, str>> {
+    name.split('/').map(value)
+}
+
+/// The different values of the key at `position`. For many names, a hash set takes three times the memory.
+pub fn distinct_values<'a>(names: impl Iterator<Item = &'a str>, position: usize) -> Vec<Cow<'a, str>> {
+    let mut pairs: Vec<&str> = names.filter_map(|name| name.split(['/']).nth(position)).collect();
+    pairs.sort_unstable();
+    pairs.dedup();
+    pairs.into_iter().map(value).collect()
+}
+
+fn value(pair: &str) -> Cow<'_, str> {
+    percent_decode_str(pair.split_once('=').map_or(pair, |it| it.1)).decode_utf8_lossy()
 }
 
 /// The name that the metastore gives to the partition with these values.
@@ -29,7 +43,9 @@ pub fn name(keys: &[Column], values: &[String]) -> String {
 
 fn escape(text: &str, into: &mut String) {
     for c in text.chars() {
-        if c.is_ascii_control() || "\"#%'*/:=?\\[]^{".contains(c) {
+        if c.is_ascii_control()
+            || matches!(c, '"' | '#' | '%' | '\'' | '*' | '/' | ':' | '=' | '?' | '\\' | '[' | ']' | '^' | '{')
+        {
             into.push_str(&format!("%{:02X}", c as u32));
         } else {
             into.push(c);

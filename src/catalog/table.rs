@@ -121,6 +121,7 @@ impl Table {
     }
 
     pub fn kind(&self) -> TableKind {
+        const LAKES: [&str; 4] = ["Iceberg", "Hudi", "Delta", "Paimon"];
         if self.table_type == "VIRTUAL_VIEW" {
             return TableKind::View;
         }
@@ -131,8 +132,9 @@ impl Table {
             self.storage.input_format.as_ref(),
             handler,
         ];
-        let names = |word: &str| signs.iter().flatten().any(|sign| sign.to_lowercase().split('.').any(|it| it == word));
-        match (["Iceberg", "Hudi", "Delta", "Paimon"].into_iter().find(|lake| names(&lake.to_lowercase())), handler) {
+        let words = signs.into_iter().flatten().flat_map(|sign| sign.split('.'));
+        let lake = words.filter_map(|word| LAKES.iter().position(|lake| lake.eq_ignore_ascii_case(word))).min();
+        match (lake.map(|at| LAKES[at]), handler) {
             (Some(lake), _) => TableKind::Lake(lake),
             (None, Some(class)) => TableKind::Handler(class.rsplit('.').next().unwrap_or(class).to_owned()),
             (None, None) => TableKind::Files,

@@ -31,10 +31,10 @@ pub struct Common {
     #[arg(long, global = true, value_name = "URI", help_heading = "Source")]
     file_system: Vec<String>,
     /// How long to wait for each reply
-    #[arg(long, global = true, value_name = "SECONDS", default_value = "60", value_parser = seconds, help_heading = "Source")]
-    pub timeout: Duration,
+    #[arg(long, global = true, value_name = "SECONDS", default_value_t = Access::TIMEOUT_SECONDS, value_parser = seconds, help_heading = "Source")]
+    timeout: f64,
     /// The most connections to open
-    #[arg(long, global = true, value_name = "N", default_value_t = 4, value_parser = clap::value_parser!(u8).range(1..=64), help_heading = "Source")]
+    #[arg(long, global = true, value_name = "N", default_value_t = Access::CONNECTIONS, value_parser = clap::value_parser!(u8).range(1..=64), help_heading = "Source")]
     pub connections: u8,
     /// The most requests to send in a second, over all connections
     #[arg(long, global = true, value_name = "N", value_parser = positive, help_heading = "Source")]
@@ -85,7 +85,7 @@ impl Common {
             ca_file: self.ca_file.clone(),
             allows_cleartext: self.allow_cleartext,
             file_systems: self.file_system.clone(),
-            timeout: self.timeout,
+            timeout: Duration::from_secs_f64(self.timeout),
             connections: self.connections.into(),
             calls_per_second: self.max_rps,
         }
@@ -151,6 +151,6 @@ fn positive(text: &str) -> Result<f64, String> {
         .ok_or("give a number from 0.001 to 1000000".to_owned())
 }
 
-fn seconds(text: &str) -> Result<Duration, String> {
-    positive(text.trim_end_matches('s')).map(Duration::from_secs_f64)
+fn seconds(text: &str) -> Result<f64, String> {
+    positive(text.trim_end_matches('s'))
 }

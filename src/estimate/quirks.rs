@@ -1,4 +1,4 @@
-//! A name for each change in the planner's behaviour between releases.
+//! A name for each change in Hive's behaviour between releases.
 
 use crate::base::Release::{self, V2_3, V3_1, V4_0};
 
@@ -138,6 +138,12 @@ quirks! {
     // Writes
     /// The raw size of a Parquet table is one byte for each value.
     counts_parquet_values: V2_3 | V3_1,
+    /// ANALYZE NOSCAN counts a Parquet table's rows from its footers. Before, it marked 0 rows as accurate.
+    reads_parquet_footers: V3_1 | V4_0,
+    /// ANALYZE FOR COLUMNS puts a Parquet table's raw size back to rows x columns.
+    spoils_parquet_size_with_columns: V3_1,
+    /// Figures that ANALYZE marks accurate may answer COUNT(*) of an external table, on this line or one near it.
+    risks_stale_counts: V2_3 | V3_1,
     /// CREATE TABLE AS gathers column statistics too, and all do it with plain aggregates.
     gathers_for_new_tables: V4_0,
 }

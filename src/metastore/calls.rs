@@ -1,6 +1,6 @@
 //! The questions that we ask a metastore, each in the form that its release understands.
 
-use super::{Client, Error, Fault};
+use super::{Client, Error, Fault, Mismatch};
 use crate::thrift::Outcome;
 use crate::thrift::api::*;
 
@@ -47,9 +47,7 @@ impl Client {
         Ok(match self.greeting()?.as_deref() {
             Some("3.0") if self.try_call(GetMetastoreDbUuid {})?.is_some() => Some("3.1".into()),
             Some("3.0") if self.catalog().is_some() => {
-                return Err(self.error(Fault::Mismatch(
-                    "this metastore is too old to have catalogs; leave the catalog out".into(),
-                )));
+                return Err(self.error(Fault::Mismatch(Mismatch::LacksCatalogs)));
             }
             Some("3.0") => Some("2.3".into()),
             other => other.map(str::to_owned),
@@ -137,18 +135,23 @@ impl Client {
         })
     }
 
-    /// As `partitions`, but without locations, which lets a 4.0 metastore read and send a fifth as much.
+    /// As `partitions`, but a 4.0 metastore leaves out the locations, and the parameters whose keys are LIKE
+    /// `unwanted`. It then reads and sends a fifth as much.
     pub fn partition_parameters(
         &mut self,
         database: &str,
         table: &str,
         names: &[String],
+        unwanted: &str,
     ) -> Result<Option<Vec<SlimPartition>>, Error> {
         let request = GetPartitionsRequest {
             cat_name: self.catalog(),
             db_name: database.into(),
             tbl_name: table.into(),
-            projection_spec: GetProjectionsSpec { field_list: vec!["values".into(), "parameters".into()] },
+            projection_spec: GetProjectionsSpec {
+                field_list: vec!["values".into(), "parameters".into()],
+                exclude_param_key_pattern: unwanted.into(),
+            },
             filter_spec: GetPartitionsFilterSpec { filter_mode: FILTER_BY_NAMES, filters: names.into() },
         };
         // The full call tells a missing table from other refusals, which this one does not.

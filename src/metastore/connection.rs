@@ -1,12 +1,12 @@
 //! One open connection: Thrift messages over a channel.
 
-use std::io::Read;
+use std::io::{BufRead, BufReader, Read};
 use std::time::Duration;
 
 use thrift::TConfiguration;
 use thrift::protocol::{TBinaryOutputProtocol, TCompactInputProtocol, TCompactOutputProtocol};
 
-use super::Fault;
+use super::{Fault, Mismatch};
 use crate::thrift::api::GetVersion;
 use crate::thrift::{BinaryReader, Call, Decoder, LONGEST_STRING, Outcome, read_reply, write_call};
 use crate::transport::{self, Channel, Endpoint, Profile};
@@ -30,7 +30,7 @@ impl Connection {
             Channel::open(endpoint, profile, timeout).map_err(|error| Fault::from_transport(error, method, timeout))?;
         let mut connection = Self { channel, is_compact: profile.is_compact, sequence: 0, greeting: None };
         match connection.exchange(&[GetVersion {}], timeout)?.pop() {
-            Some(Outcome::UnknownMethod) => return Err(Fault::Mismatch(super::diagnosis::OTHER_SERVICE.into())),
+            Some(Outcome::UnknownMethod) => return Err(Fault::Mismatch(Mismatch::OtherService)),
             Some(Outcome::Value(version)) => connection.greeting = Some(version),
             _ => {}
         }
@@ -57,17 +57,16 @@ impl Connection {
         self.channel
             .send(&messages, timeout)
             .map_err(|error: transport::Error| Fault::from_transport(error, C::METHOD, timeout))?;
-        if let Some(sign) =
-            super::diagnosis::foreign_protocol(self.channel.replies().fill_buf().map_err(|error| fault(error.into()))?)
+        if let Some(sign) = Mismatch::of_answer(self.channel.replies().fill_buf().map_err(|error| fault(error.into()))?)
         {
-            return Err(Fault::Mismatch(sign.into()));
+            return Err(Fault::Mismatch(sign));
         }
         sequences.map(|sequence| read::<C>(self.channel.replies(), self.is_compact, sequence).map_err(fault)).collect()
     }
 }
 
 pub fn read<C: Call>(
-    input: &mut dyn std::io::BufRead,
+    input: &mut BufReader<dyn Read>,
     is_compact: bool,
     sequence: i32,
 ) -> thrift::Result<Outcome<C::Reply>> {

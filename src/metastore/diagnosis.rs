@@ -1,90 +1,97 @@
 //! Finds out why a server hung up on us. Most mismatches end in a bare close, so other openings are tried on new
 //! connections. None of them carries a credential, and none is used for more than naming the cause.
 
+use std::io;
 use std::time::Duration;
 
-use super::Fault;
 use super::connection::Connection;
+use super::{Fault, Mismatch};
 use crate::transport::sasl::Wanted;
 use crate::transport::{Endpoint, Login, Profile, Scheme, wanted_login};
 
-pub const OTHER_SERVICE: &str =
-    "this is another Thrift service, and looks like HiveServer2's port; the metastore's is usually 9083";
 const PROBE_TIMEOUT: Duration = Duration::from_secs(2);
+const USUAL_PORT: u16 = 9083;
 
-/// Names a protocol by the first bytes of its answer.
-pub fn foreign_protocol(answer: &[u8]) -> Option<&'static str> {
-    match answer {
-        [b'H', b'T', b'T', b'P', ..] => {
-            Some("this server speaks HTTP; write its address like http://HOST:PORT/metastore")
-        }
-        [0x15, 0x03, ..] => Some(
-            "this server speaks TLS; give --ca-file, or set hive.metastore.use.SSL=true, or write https:// for HTTP",
-        ),
-        _ => None,
-    }
+/// What came of the other openings.
+enum Probed {
+    Nothing,
+    /// The server takes just what the settings say.
+    Agrees,
+    Differs(Mismatch),
 }
 
 /// `fault` is what came of opening a connection with `profile`.
 pub fn explain(fault: Fault, endpoint: &Endpoint, profile: &Profile, timeout: Duration) -> Fault {
-    let fallback = match &fault {
-        Fault::Closed(_) => "it hung up",
-        Fault::Malformed { .. } | Fault::TooLarge(_) => "its answer is not Thrift",
-        Fault::TimedOut { .. } => "",
+    let timeout = timeout.min(PROBE_TIMEOUT);
+    let (symptom, timeout) = match fault {
+        Fault::Closed(_) => ("it hung up, so this may be no metastore".to_owned(), timeout),
+        Fault::Malformed { .. } | Fault::TooLarge(_) => {
+            ("its answer is not Thrift, so this may be no metastore".to_owned(), timeout)
+        }
+        // A server that takes frames waits for the rest of an unframed call, but one that is stalled must not hold us up.
+        Fault::TimedOut { after, .. } => {
+            (format!("it accepted the connection and then timed out after {} s", after.as_secs_f64()), timeout / 8)
+        }
         _ => return fault,
     };
-    // A server that takes frames waits for the rest of an unframed call, but one that is stalled must not hold us up.
-    let timeout = timeout.min(PROBE_TIMEOUT) / if fallback.is_empty() { 8 } else { 1 };
-    let raw = Endpoint { scheme: Scheme::Thrift, ..endpoint.clone() };
-    let bare = Profile { trust: profile.trust.clone(), ..Profile::default() };
-    let uses_tls = profile.trust.is_some();
-    let without_tls =
-        || survey(&raw, &Profile::default(), &Profile::default(), timeout).filter(|cause| !cause.contains("TLS"));
-    let cause = survey(&raw, &bare, profile, timeout)
-        .filter(|cause| endpoint.scheme == Scheme::Thrift || !cause.contains("speaks HTTP"))
-        .map(|cause| if endpoint.scheme == Scheme::Thrift || cause.contains("TLS") { cause } else { "this server does not speak HTTP; write its address like thrift://HOST:PORT".into() })
-        .or_else(|| uses_tls.then(without_tls)?.map(|_| "this server does not speak TLS, and hivetune does not fall back; check the port, and hive.metastore.use.SSL".into()));
-    match (cause.filter(|cause| !cause.is_empty()), fault) {
-        (Some(cause), _) => Fault::Mismatch(cause),
-        (None, Fault::TimedOut { after, .. }) => Fault::Connect(std::io::Error::other(format!(
-            "it accepted the connection and then timed out after {} s",
-            after.as_secs_f64()
-        ))),
-        (None, _) => Fault::Connect(std::io::Error::other(format!("{fallback}, so this may be no metastore"))),
+    cause(endpoint, profile, timeout).map_or(Fault::Connect(io::Error::other(symptom)), Fault::Mismatch)
+}
+
+fn cause(endpoint: &Endpoint, profile: &Profile, timeout: Duration) -> Option<Mismatch> {
+    let (is_http, raw) = (endpoint.scheme != Scheme::Thrift, Endpoint { scheme: Scheme::Thrift, ..endpoint.clone() });
+    let answers_without_tls = || {
+        let plain = Profile::default();
+        !matches!(probe(&raw, &plain, timeout), Probed::Nothing | Probed::Differs(Mismatch::SpeaksTls))
+    };
+    match (probe(&raw, profile, timeout), is_http) {
+        (Probed::Nothing, _) | (Probed::Differs(Mismatch::SpeaksHttp), true) => {
+            (profile.trust.is_some() && answers_without_tls()).then_some(Mismatch::LacksTls)
+        }
+        (Probed::Differs(cause @ (Mismatch::SpeaksTls | Mismatch::Denied(_))), _) | (Probed::Differs(cause), false) => {
+            Some(cause)
+        }
+        (_, true) => Some(Mismatch::LacksHttp),
+        (Probed::Agrees, false) => None,
     }
 }
 
-/// What the server takes, in words, where it answers at all. Empty if that is just what `configured` says.
-fn survey(endpoint: &Endpoint, bare: &Profile, configured: &Profile, timeout: Duration) -> Option<String> {
-    match (wanted_login(endpoint, bare, timeout), &configured.login) {
+fn probe(endpoint: &Endpoint, configured: &Profile, timeout: Duration) -> Probed {
+    let bare = Profile { trust: configured.trust.clone(), ..Profile::default() };
+    match (wanted_login(endpoint, &bare, timeout), &configured.login) {
         (Some(Wanted::Kerberos), Login::Kerberos { .. }) | (Some(Wanted::Password), Login::Password { .. }) => {
-            return Some(String::new());
+            Probed::Agrees
         }
-        (Some(Wanted::Kerberos), _) => {
-            return Some("this server wants Kerberos; run kinit, and point HIVE_CONF_DIR at your hive-site.xml or set hive.metastore.sasl.enabled=true".into());
-        }
+        (Some(Wanted::Kerberos), _) => Probed::Differs(Mismatch::WantsKerberos),
         (Some(Wanted::Password), _) => {
-            let hint = if endpoint.port == 9083 {
-                ""
-            } else {
-                ". HiveServer2's port answers so too; the metastore's is usually 9083"
+            Probed::Differs(Mismatch::WantsPassword { may_be_hiveserver: endpoint.port != USUAL_PORT })
+        }
+        (None, _) => {
+            let open = |(is_framed, is_compact)| {
+                let tried = Profile { is_framed, is_compact, ..bare.clone() };
+                match Connection::open(endpoint, &tried, timeout) {
+                    Ok(_) => Some(compare(&tried, configured)),
+                    Err(Fault::Mismatch(cause)) => Some(Probed::Differs(cause)),
+                    Err(_) => None,
+                }
             };
-            return Some(format!("this server wants a password; give --user and HIVETUNE_PASSWORD{hint}"));
+            let ways = [(false, false), (true, false), (false, true), (true, true)];
+            ways.into_iter().find_map(open).unwrap_or(Probed::Nothing)
         }
-        (None, _) => {}
     }
-    [(false, false), (true, false), (false, true), (true, true)].into_iter().find_map(|(is_framed, is_compact)| {
-        match Connection::open(endpoint, &Profile { is_framed, is_compact, ..bare.clone() }, timeout) {
-            Err(Fault::Mismatch(cause)) => Some(cause),
-            Err(_) => None,
-            Ok(_) if matches!(configured.login, Login::Password { .. } | Login::Kerberos { .. }) => {
-                Some("this server takes no login, and hivetune does not fall back; check the address, or leave the login out".into())
-            }
-            Ok(_) => {
-                let keys = [("framed.transport", is_framed, configured.is_framed), ("compact.protocol", is_compact, configured.is_compact)];
-                let wrong = keys.iter().filter(|(_, theirs, ours)| theirs != ours);
-                Some(wrong.map(|(key, theirs, _)| format!("this server needs hive.metastore.thrift.{key}.enabled={theirs}")).collect::<Vec<_>>().join(", and "))
-            }
-        }
-    })
+}
+
+/// `working` got in without a login.
+fn compare(working: &Profile, configured: &Profile) -> Probed {
+    let keys = [
+        ("framed.transport", working.is_framed, configured.is_framed),
+        ("compact.protocol", working.is_compact, configured.is_compact),
+    ];
+    let wrong = keys.iter().filter(|(_, theirs, ours)| theirs != ours);
+    let needed: Vec<String> =
+        wrong.map(|(key, theirs, _)| format!("hive.metastore.thrift.{key}.enabled={theirs}")).collect();
+    match configured.login {
+        Login::Password { .. } | Login::Kerberos { .. } => Probed::Differs(Mismatch::TakesNoLogin),
+        _ if needed.is_empty() => Probed::Agrees,
+        _ => Probed::Differs(Mismatch::NeedsSettings(needed)),
+    }
 }

@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use thrift::{ProtocolErrorKind, TransportErrorKind};
 
+use super::Mismatch;
 use crate::transport;
 
 #[derive(Debug, thiserror::Error)]
@@ -18,9 +19,8 @@ pub struct Error {
 pub enum Fault {
     #[error("cannot connect: {}; {}", describe_connect_failure(.0), ADDRESS_HINT)]
     Connect(io::Error),
-    /// The server and our settings do not agree, or it refuses the login.
-    #[error("{0}")]
-    Mismatch(String),
+    #[error(transparent)]
+    Mismatch(Mismatch),
     #[error("no full reply to {method} within {} s; if the metastore is just busy, raise --timeout", .after.as_secs_f64())]
     TimedOut { method: &'static str, after: Duration },
     #[error("the connection closed during {0}; the metastore's log may say why")]
@@ -48,7 +48,7 @@ impl Fault {
         match error {
             transport::Error::Unreachable(cause) => Fault::Connect(cause),
             transport::Error::Handshake(cause) => Self::from_thrift(cause.into(), method, timeout),
-            transport::Error::Denied(message) => Fault::Mismatch(message),
+            transport::Error::Denied(message) => Fault::Mismatch(Mismatch::Denied(message)),
         }
     }
 
@@ -62,7 +62,7 @@ impl Fault {
             thrift::Error::Transport(it) if it.kind == TransportErrorKind::TimedOut => {
                 Fault::TimedOut { method, after: timeout }
             }
-            thrift::Error::Transport(it) if it.message.contains("too large") => Fault::TooLarge(method),
+            thrift::Error::Transport(it) if it.message == transport::FRAME_TOO_LARGE => Fault::TooLarge(method),
             thrift::Error::Transport(_) => Fault::Closed(method),
             thrift::Error::Protocol(it) if it.kind == ProtocolErrorKind::SizeLimit => Fault::TooLarge(method),
             thrift::Error::Protocol(it) => Fault::Malformed { method, what: it.message },

@@ -5,9 +5,11 @@ mod client;
 mod connection;
 mod diagnosis;
 mod error;
+mod mismatch;
 mod traffic;
 
 pub use client::{Client, Options, Server};
 #[cfg(any(fuzzing, test))]
 pub use connection::read as read_reply;
 pub use error::{Error, Fault};
+pub use mismatch::Mismatch;

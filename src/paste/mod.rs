@@ -12,9 +12,11 @@ use regex_lite::Regex;
 pub use run_log::{Run, Vertex, read_runs};
 pub use set_output::{Assignment, is_output, read_assignments};
 
+use crate::base::text::pattern;
+
 /// Without the colours of a terminal, and the no-break spaces of a web page or a chat.
 pub fn plain(text: &str) -> String {
-    static COLOURS: LazyLock<Regex> = LazyLock::new(|| transcript::pattern("\x1b\\[[0-9;]*[mK]"));
+    static COLOURS: LazyLock<Regex> = LazyLock::new(|| pattern("\x1b\\[[0-9;]*[mK]"));
     COLOURS.replace_all(text, "").replace('\u{a0}', " ")
 }
 

@@ -5,6 +5,8 @@ use std::sync::LazyLock;
 
 use regex_lite::Regex;
 
+use crate::base::text::pattern;
+
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Run {
     /// By the names that our stages have, such as `Reducer 2` and `Job 1 reduce`.
@@ -48,20 +50,17 @@ struct Reader {
 
 /// A run for each query that shows any figure.
 pub fn read_runs(text: &str) -> Vec<Run> {
-    static PATTERNS: LazyLock<Patterns> = LazyLock::new(|| {
-        let new = |text: &str| Regex::new(text).expect("the pattern is valid");
-        Patterns {
-            query: new(r"(?:Query ID = |queryId=)([\w.-]+)"),
-            group: new(r"TaskCounter(?:_(\w+_\d+)_(INPUT|OUTPUT)_(\w+))?:?$"),
-            counter: new(
-                r"\b(OUTPUT_BYTES|NUM_SUCCEEDED_TASKS|Map output bytes|Map output records|RECORDS_OUT_INTERMEDIATE_\w+|GROUPED_INPUT_SPLITS_\w+)\s*[:=]\s*([\d,]+)",
-            ),
-            table_row: new(
-                r"\b((?:Map|Reducer) \d+)[ .]+(?:(?:container|llap|uber) +)?([A-Z]{6,} +)?((?:[\d,.]+ +){4,}[\d,.]+)$",
-            ),
-            progress: new(r"\b((?:Map|Reducer) \d+): \d+(?:\([^)]*\))?/(\d+)"),
-            job: new(r"(Stage-\d+): (?:number of mappers: |Map: )(\d+);? +(?:number of reducers|Reduce): (\d+)"),
-        }
+    static PATTERNS: LazyLock<Patterns> = LazyLock::new(|| Patterns {
+        query: pattern(r"(?:Query ID = |queryId=)([\w.-]+)"),
+        group: pattern(r"TaskCounter(?:_(\w+_\d+)_(INPUT|OUTPUT)_(\w+))?:?$"),
+        counter: pattern(
+            r"\b(OUTPUT_BYTES|NUM_SUCCEEDED_TASKS|Map output bytes|Map output records|RECORDS_OUT_INTERMEDIATE_\w+|GROUPED_INPUT_SPLITS_\w+)\s*[:=]\s*([\d,]+)",
+        ),
+        table_row: pattern(
+            r"\b((?:Map|Reducer) \d+)[ .]+(?:(?:container|llap|uber) +)?([A-Z]{6,} +)?((?:[\d,.]+ +){4,}[\d,.]+)$",
+        ),
+        progress: pattern(r"\b((?:Map|Reducer) \d+): \d+(?:\([^)]*\))?/(\d+)"),
+        job: pattern(r"(Stage-\d+): (?:number of mappers: |Map: )(\d+);? +(?:number of reducers|Reduce): (\d+)"),
     });
     let mut reader = Reader { runs: vec![Run::default()], is_in_totals: true, ..Reader::default() };
     text.lines()

@@ -4,6 +4,8 @@ use std::sync::LazyLock;
 
 use regex_lite::Regex;
 
+use crate::base::text::pattern;
+
 /// A command and what it printed.
 #[derive(Debug, Default)]
 pub struct Exchange<'a> {
@@ -22,10 +24,6 @@ pub struct Row<'a> {
     /// Without the outer borders of a box.
     pub text: &'a str,
     pub is_boxed: bool,
-}
-
-pub(super) fn pattern(text: &str) -> Regex {
-    Regex::new(text).expect("the pattern is valid")
 }
 
 /// The database that a prompt shows, and the text after the prompt.

@@ -6,7 +6,7 @@ use super::aggregates::AggregateCall;
 use super::expr::{Column, Expr};
 pub use super::join::{Join, Joined, Method};
 use crate::catalog::Table;
-use crate::estimate::{ColumnKey, Stats};
+use crate::estimate::{Basis, ColumnKey, Stats};
 use crate::hql::ast::JoinKind;
 
 #[derive(Clone, Debug)]
@@ -63,6 +63,8 @@ pub struct Scan {
     /// As in `estimate::ScanRequest`.
     pub fixed_lengths: Vec<(String, i64)>,
     pub has_cached_columns: bool,
+    /// Where its believed size comes from, once that is worked out.
+    pub basis: Basis,
 }
 
 #[derive(Clone, Debug, Default)]

@@ -82,6 +82,11 @@ impl TableTotals {
             partial: totals.is_partial,
         }
     }
+
+    /// A recorded size of 0 beside rows says nothing of the files.
+    pub(crate) fn on_disk(&self) -> Option<i64> {
+        self.total_bytes.filter(|&bytes| bytes > 0 || self.rows.is_none_or(|rows| rows == 0))
+    }
 }
 
 #[derive(Clone, Debug, Serialize)]

@@ -7,7 +7,7 @@
 //! again.
 
 use super::{Observation, Repair, Severity, Subject, affected};
-use crate::base::{Engine, Release};
+use crate::base::Engine;
 use crate::catalog::{FileFormat, Part};
 
 /// No table holds an exabyte.
@@ -19,7 +19,7 @@ pub fn check(subject: &Subject) -> Option<Observation> {
     let parts = subject.parts(|part| flaw(part, subject).is_some());
     let flaw = flaw(parts.first()?, subject)?;
     let found = affected(subject, &parts, Severity::Error, |who| format!("{who} {flaw}."))?.misleading(flaw != NO_FILES);
-    if flaw == ROWS_BY_COLUMNS && subject.tuning.release == Release::V2_3 && subject.tuning.engine != Engine::MapReduce {
+    if flaw == ROWS_BY_COLUMNS && !subject.tuning.release.reads_parquet_footers() && subject.tuning.engine != Engine::MapReduce {
         let remedy = "Run ANALYZE TABLE .. COMPUTE STATISTICS with hive.execution.engine=mr; on the other engines, Hive 2.3 records the same again.";
         let is_bypassed = subject.tuning.fetch_column_stats && parts.iter().all(|part| !part.accuracy.columns.is_empty());
         return (!is_bypassed).then(|| found.remedy(remedy));

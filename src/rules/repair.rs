@@ -1,7 +1,6 @@
 //! Statements that mend a finding. Each is one that clears it on the release at hand.
 
 use super::Subject;
-use crate::base::Release;
 use crate::base::number::size;
 use crate::base::text::quote_name;
 use crate::catalog::{Column, FileFormat, Part, partition_name};
@@ -39,7 +38,7 @@ impl Repair {
                 .iter()
                 .map(|part| (part.name.clone(), if reads_data { part.file_bytes() } else { Some(0) }))
                 .collect(),
-            caution: (table.is_external() && subject.tuning.release < Release::V4_0).then_some(STALE_COUNT_RISK),
+            caution: (table.is_external() && subject.tuning.release.risks_stale_counts()).then_some(STALE_COUNT_RISK),
         }
     }
 
@@ -56,11 +55,14 @@ impl Repair {
 
     pub(super) fn analyze_columns(subject: &Subject, parts: &[&Part]) -> Self {
         let table = &subject.selection.table;
-        let names: Vec<String> = table.measurable_columns().map(|column| quote_name(&column.name)).collect();
-        let list = if names.len() == table.columns.len() { String::new() } else { format!(" {}", names.join(", ")) };
+        let names = table.measurable_columns().map(|column| quote_name(&column.name));
+        let list = match table.measurable_columns().count() == table.columns.len() {
+            true => String::new(),
+            false => format!(" {}", names.collect::<Vec<_>>().join(", ")),
+        };
         let for_columns = format!("COMPUTE STATISTICS FOR COLUMNS{list}");
-        // On 3.1 this puts a Parquet table's raw size back to rows x columns.
-        let spoils_raw_size = table.format() == FileFormat::Parquet && subject.tuning.release == Release::V3_1;
+        let spoils_raw_size =
+            table.format() == FileFormat::Parquet && subject.tuning.release.spoils_parquet_size_with_columns();
         let steps = [("ANALYZE", for_columns.as_str()), ("ANALYZE", "COMPUTE STATISTICS NOSCAN")];
         Self::new(subject, parts, true, &steps[..1 + usize::from(spoils_raw_size)])
     }
@@ -116,10 +118,10 @@ impl Repair {
     }
 }
 
-/// For text, NOSCAN marks 0 rows as accurate. So it does for Parquet on 2.3.
+/// For text, NOSCAN marks 0 rows as accurate.
 fn has_usable_footers(subject: &Subject) -> bool {
     let table = &subject.selection.table;
-    let is_parquet = table.format() == FileFormat::Parquet && subject.tuning.release > Release::V2_3;
+    let is_parquet = table.format() == FileFormat::Parquet && subject.tuning.release.reads_parquet_footers();
     !table.is_transactional() && (table.format() == FileFormat::Orc || is_parquet)
 }
 

@@ -26,6 +26,11 @@ pub struct Access {
     pub calls_per_second: Option<f64>,
 }
 
+impl Access {
+    pub const TIMEOUT_SECONDS: f64 = 60.0;
+    pub const CONNECTIONS: u8 = 4;
+}
+
 impl Default for Access {
     fn default() -> Self {
         let (uris, catalog, user, ca_file, allows_cleartext, file_systems, calls_per_second) = Default::default();
@@ -36,8 +41,8 @@ impl Default for Access {
             ca_file,
             allows_cleartext,
             file_systems,
-            timeout: Duration::from_secs(60),
-            connections: 4,
+            timeout: Duration::from_secs_f64(Self::TIMEOUT_SECONDS),
+            connections: Self::CONNECTIONS.into(),
             calls_per_second,
         }
     }

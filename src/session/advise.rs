@@ -8,6 +8,7 @@ use crate::base::Engine;
 use crate::base::number::counted;
 use crate::catalog::Selection;
 use crate::hql::Piece;
+use crate::hql::ast::Statement;
 use crate::paste::{self, Run};
 use crate::plan::Prepared;
 use crate::report::advise::{self as report, Findings, Subject, Trial};
@@ -30,14 +31,22 @@ pub struct Request {
     pub shuffle_sizes: Vec<(Option<String>, i64)>,
 }
 
-/// A statement that is ready to be advised on. Its settings are those at its place in the script.
+/// A statement with the settings at its place in the script.
 struct Task {
     subject: Subject,
     settings: Settings,
     tuning: Tuning,
     goal: advice::Goal,
-    work: std::result::Result<(Prepared, Vec<Selection>), String>,
 }
+
+/// A statement that is bound, with what it reads.
+struct Loaded {
+    prepared: Prepared,
+    selections: Vec<Selection>,
+}
+
+/// The error says why there is no plan.
+type Work = std::result::Result<Loaded, String>;
 
 impl Session {
     /// Advice that is safe before any query on the table, or on the partitions that `filter` selects.
@@ -45,8 +54,12 @@ impl Session {
         let table = self.table_named(name)?;
         let tuning = Tuning::read(&self.settings)?;
         let prepared = self.prepare_table(&table, filter, &tuning)?;
-        self.task(Subject::Table(table.name.clone()), prepared, tuning, request)?
-            .advise(request, &mut request.runs.last().into_iter())
+        let work = self.load(prepared, &tuning, request)?;
+        self.task(Subject::Table(table.name.clone()), tuning, request).advise(
+            &work,
+            request,
+            &mut request.runs.last().into_iter(),
+        )
     }
 
     /// A statement that Hive would refuse gives an error in its place, and the others are still planned.
@@ -55,7 +68,7 @@ impl Session {
         for (piece, line) in script.pieces()? {
             match self.task_of_piece(script, &piece, line, request) {
                 Ok(None) => {}
-                Ok(Some(task)) => statements.push(Ok(task.advise(request, &mut runs)?)),
+                Ok(Some((task, work))) => statements.push(Ok(task.advise(&work, request, &mut runs)?)),
                 Err(error @ Error::Statement(_)) => statements.push(Err(error)),
                 Err(other) => return Err(other),
             }
@@ -80,18 +93,11 @@ impl Session {
                 plan.engine.key(),
                 Origin::File { name: paste.name.clone(), line: plan.line },
             )?;
-            let (tuning, goal) = (Tuning::read(&self.settings)?, self.goal(request.aims, false));
-            let task = Task {
-                subject: Subject::Explained { line: plan.line },
-                settings: self.settings.clone(),
-                tuning,
-                goal,
-                work: Err(String::new()),
-            };
+            let task = self.task(Subject::Explained { line: plan.line }, Tuning::read(&self.settings)?, request);
             // A query that was explained in both styles ran once.
             let mut same_run = request.runs.iter();
             let runs = if request.runs.len() == 1 { &mut same_run } else { &mut runs };
-            statements.push(task.report(&|_, tuning| Forecast::of_explained(plan, tuning), request, runs)?);
+            statements.push(task.report(&|_, tuning| Forecast::of_explained(plan, tuning), None, request, runs)?);
         }
         Ok(statements)
     }
@@ -102,27 +108,34 @@ impl Session {
         piece: &Piece,
         line: usize,
         request: &Request,
-    ) -> Result<Option<Task>> {
+    ) -> Result<Option<(Task, Work)>> {
         let filled: Filled = self.fill(script, piece, line)?;
         let Some(statement) = self.step(&filled)? else { return Ok(None) };
         let tuning = Tuning::read(&self.settings)?;
         let prepared = self.prepare(&statement, &tuning, Some(&filled));
-        let subject = Subject::Statement { verb: statement.verb(), line, span: piece.span };
-        let task = prepared.and_then(|prepared| self.task(subject, prepared, tuning, request));
-        let is_write = matches!(statement, crate::hql::ast::Statement::Write(_));
-        let forecast =
-            task.as_ref().ok().filter(|_| is_write).and_then(|task| task.forecast(&task.settings, &tuning).ok());
-        self.finish(&statement, &forecast.map_or(Vec::new(), |it| it.flows.written.into_values().collect()), &tuning);
-        task.map(Some)
+        let work = prepared.and_then(|prepared| self.load(prepared, &tuning, request));
+        let task = self.task(Subject::Statement { verb: statement.verb(), line, span: piece.span }, tuning, request);
+        let written = match (&statement, &work) {
+            (Statement::Write(_), Ok(Ok(loaded))) => {
+                task.forecast(loaded, &task.settings, &tuning).flows.written.into_values().collect()
+            }
+            _ => Vec::new(),
+        };
+        self.finish(&statement, &written, &tuning);
+        Ok(Some((task, work?)))
     }
 
-    fn task(
+    fn task(&self, subject: Subject, tuning: Tuning, request: &Request) -> Task {
+        let goal = self.goal(request.aims, matches!(subject, Subject::Table(_)));
+        Task { subject, settings: self.settings.clone(), tuning, goal }
+    }
+
+    fn load(
         &mut self,
-        subject: Subject,
         prepared: std::result::Result<Prepared, String>,
-        tuning: Tuning,
+        tuning: &Tuning,
         request: &Request,
-    ) -> Result<Task> {
+    ) -> Result<Work> {
         // What a trial value would make Hive look at is read too.
         let is_by_files = tuning.engine == Engine::MapReduce || request.what_if.iter().any(|(it, _)| it == key::ENGINE);
         let wants_columns = tuning.fetch_column_stats && tuning.engine != Engine::MapReduce
@@ -139,14 +152,7 @@ impl Session {
                 _ => self.source.select(&read.table, &read.partition_test(), &depth)?,
             });
         }
-        let goal = self.goal(request.aims, matches!(subject, Subject::Table(_)));
-        Ok(Task {
-            subject,
-            settings: self.settings.clone(),
-            tuning,
-            goal,
-            work: prepared.map(|prepared| (prepared, selections)),
-        })
+        Ok(prepared.map(|prepared| Loaded { prepared, selections }))
     }
 }
 
@@ -167,26 +173,24 @@ fn check_runs<'a>(
 }
 
 impl Task {
-    /// The error says why there is no plan.
-    fn forecast(&self, settings: &Settings, tuning: &Tuning) -> std::result::Result<Forecast, &String> {
-        let (prepared, selections) = self.work.as_ref()?;
-        Ok(Forecast::of_plan(prepared.plan(selections, tuning), selections, settings, tuning, self.goal.slots))
+    fn forecast(&self, Loaded { prepared, selections }: &Loaded, settings: &Settings, tuning: &Tuning) -> Forecast {
+        Forecast::of_plan(prepared.plan(selections, tuning), selections, settings, tuning, self.goal.slots)
     }
 
-    fn advise(self, request: &Request, runs: &mut dyn Iterator<Item = &Run>) -> Result<report::Statement> {
-        let (prepared, selections) = match &self.work {
-            Ok(work) => work,
-            Err(reason) => return Ok(report::Statement::unplanned(self.subject, self.tuning.engine, reason.clone())),
-        };
-        let forecast = |settings: &Settings, tuning: &Tuning| {
-            Forecast::of_plan(prepared.plan(selections, tuning), selections, settings, tuning, self.goal.slots)
-        };
-        self.report(&forecast, request, runs)
+    fn advise(self, work: &Work, request: &Request, runs: &mut dyn Iterator<Item = &Run>) -> Result<report::Statement> {
+        match work {
+            Ok(loaded) => {
+                self.report(&|settings, tuning| self.forecast(loaded, settings, tuning), Some(loaded), request, runs)
+            }
+            Err(reason) => Ok(report::Statement::unplanned(self.subject, self.tuning.engine, reason.clone())),
+        }
     }
 
+    /// A pasted plan has nothing `loaded`.
     fn report(
         &self,
         forecast: Forecaster,
+        loaded: Option<&Loaded>,
         request: &Request,
         runs: &mut dyn Iterator<Item = &Run>,
     ) -> Result<report::Statement> {
@@ -206,8 +210,10 @@ impl Task {
             let forecast = informed(&settings, &tuning);
             trials.push(Trial::new(key, value, &forecast, &advice::outcomes(&forecast, &tuning, *goal)));
         }
-        let repairs = match &self.work {
-            Ok((prepared, selections)) if tuning.engine != Engine::MapReduce && is_misled(&now, &advice.now) => {
+        let repairs = match loaded {
+            Some(Loaded { prepared, selections })
+                if tuning.engine != Engine::MapReduce && is_misled(&now, &advice.now) =>
+            {
                 misleading_stats(prepared, selections, tuning)
             }
             _ => Vec::new(),

@@ -129,6 +129,8 @@ impl Session {
             let names = require_table_names(self.source.as_mut(), database)?;
             tables.extend(names.iter().map(|name| TableName::new(database, name)).filter(&is_wanted));
         }
+        // A metastore lists them in no set order.
+        tables.sort_unstable();
         Ok((databases, tables))
     }
 }

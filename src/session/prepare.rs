@@ -7,6 +7,7 @@ use regex_lite::Regex;
 use super::script::Filled;
 use super::{Error, Made, Result, Script, Session};
 use crate::base::Span;
+use crate::base::text::pattern;
 use crate::catalog::{Table, TableName};
 use crate::hql::ast::{self, Statement};
 use crate::hql::{self, Piece, Problem};
@@ -80,9 +81,8 @@ impl Session {
 }
 
 fn parse_filter(text: &str) -> std::result::Result<ast::Expr, Problem> {
-    static BARE_DATE: LazyLock<Regex> = LazyLock::new(|| {
-        Regex::new(r"(?:[=<>(,]|(?i:between|and)\s)\s*(\d{4}-\d\d-\d\d)(?:$|[\s),])").expect("the pattern is valid")
-    });
+    static BARE_DATE: LazyLock<Regex> =
+        LazyLock::new(|| pattern(r"(?:[=<>(,]|(?i:between|and)\s)\s*(\d{4}-\d\d-\d\d)(?:$|[\s),])"));
     let is_quoted = |at: usize| text[..at].matches(['\'', '"']).count() % 2 == 1;
     let date =
         text.contains('-').then(|| BARE_DATE.captures(text)?.get(1)).flatten().filter(|date| !is_quoted(date.start()));

@@ -8,7 +8,7 @@ use thrift::protocol::{
 };
 use thrift::{ProtocolErrorKind, Result, new_protocol_error};
 
-use super::wire::{malformed, too_large};
+use super::wire::{Input, malformed, too_large};
 
 const VERSION_1: [u8; 2] = [0x80, 0x01];
 /// Far above any name, parameter or view text that a metastore can store.
@@ -17,11 +17,13 @@ pub const LONGEST_STRING: usize = 64 << 20;
 pub struct BinaryReader<R> {
     input: R,
     bytes_left: usize,
+    /// Those of the last string.
+    bytes: Vec<u8>,
 }
 
 impl<R: BufRead> BinaryReader<R> {
     pub fn new(input: R, limit: usize) -> Self {
-        Self { input, bytes_left: limit }
+        Self { input, bytes_left: limit, bytes: Vec::new() }
     }
 
     fn spend(&mut self, bytes: usize) -> Result<()> {
@@ -64,6 +66,16 @@ impl<R: BufRead> BinaryReader<R> {
     }
 }
 
+impl<R: BufRead> Input for BinaryReader<R> {
+    fn append_string(&mut self, text: &mut String) -> Result<()> {
+        let length = self.string_length()?;
+        self.bytes.resize(length, 0);
+        self.input.read_exact(&mut self.bytes)?;
+        text.push_str(&String::from_utf8_lossy(&self.bytes));
+        Ok(())
+    }
+}
+
 impl<R: BufRead> TInputProtocol for BinaryReader<R> {
     fn read_message_begin(&mut self) -> Result<TMessageIdentifier> {
         if self.array()? != VERSION_1 {
@@ -86,8 +98,8 @@ impl<R: BufRead> TInputProtocol for BinaryReader<R> {
     }
 
     fn read_string(&mut self) -> Result<String> {
-        let text = String::from_utf8(self.read_bytes()?);
-        Ok(text.unwrap_or_else(|invalid| String::from_utf8_lossy(invalid.as_bytes()).into_owned()))
+        let mut text = String::new();
+        self.append_string(&mut text).map(|()| text)
     }
 
     fn skip_binary(&mut self) -> Result<()> {

@@ -1,9 +1,9 @@
 //! The envelope of a call and of its reply.
 
 use thrift::Result;
-use thrift::protocol::{TInputProtocol, TMessageIdentifier, TMessageType, TOutputProtocol, TType};
+use thrift::protocol::{TMessageIdentifier, TMessageType, TOutputProtocol, TType};
 
-use super::wire::{Decoder, Wire, malformed};
+use super::wire::{Decoder, Input, Wire, malformed};
 
 /// The arguments of a remote call.
 pub trait Call: Wire {
@@ -32,7 +32,7 @@ pub fn write_call<C: Call>(output: &mut dyn TOutputProtocol, call: &C, sequence:
     output.write_message_end()
 }
 
-pub fn read_reply<C: Call, P: TInputProtocol>(mut input: Decoder<P>, sequence: i32) -> Result<Outcome<C::Reply>> {
+pub fn read_reply<C: Call, P: Input>(mut input: Decoder<P>, sequence: i32) -> Result<Outcome<C::Reply>> {
     let header = input.protocol.read_message_begin()?;
     if header.sequence_number != sequence || header.name != C::METHOD {
         return Err(malformed("the reply belongs to another call"));
@@ -63,7 +63,7 @@ pub fn read_reply<C: Call, P: TInputProtocol>(mut input: Decoder<P>, sequence: i
 }
 
 /// Hive's exceptions and Thrift's own have their message in field 1. Thrift's have a code in field 2.
-fn read_exception<P: TInputProtocol>(input: &mut Decoder<P>) -> Result<(String, i32)> {
+fn read_exception<P: Input>(input: &mut Decoder<P>) -> Result<(String, i32)> {
     let (mut message, mut code) = (String::from("no reason given"), 0);
     input.fields(|input, id, wire| {
         match (id, wire) {

@@ -2,9 +2,9 @@
 //! would take three times the memory.
 
 use thrift::Result;
-use thrift::protocol::{TInputProtocol, TOutputProtocol, TType};
+use thrift::protocol::{TOutputProtocol, TType};
 
-use super::wire::{Decoder, Pairs, Wire};
+use super::wire::{Decoder, Input, Pairs, Wire};
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct TextMap {
@@ -25,7 +25,7 @@ impl TextMap {
     }
 }
 
-/// A reply is far smaller than 4 GiB, so the offsets fit.
+#[cfg(test)]
 impl From<Vec<(String, String)>> for TextMap {
     fn from(pairs: Vec<(String, String)>) -> Self {
         let mut text = String::with_capacity(pairs.iter().map(|(key, value)| key.len() + value.len()).sum());
@@ -41,8 +41,8 @@ impl From<Vec<(String, String)>> for TextMap {
 impl Wire for TextMap {
     const TYPE: TType = TType::Map;
 
-    fn read<P: TInputProtocol>(input: &mut Decoder<P>) -> Result<Self> {
-        Ok(Pairs::read(input)?.0.into())
+    fn read<P: Input>(input: &mut Decoder<P>) -> Result<Self> {
+        input.text_pairs().map(|(text, ends)| Self { text: text.into(), ends: ends.into() })
     }
 
     fn write(&self, output: &mut dyn TOutputProtocol) -> Result<()> {

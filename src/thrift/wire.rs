@@ -1,24 +1,40 @@
 //! How each Thrift type is read and written, within a budget for the memory that a reply may take.
 
-use thrift::protocol::{TFieldIdentifier, TInputProtocol, TListIdentifier, TMapIdentifier, TOutputProtocol, TType};
+use std::io::Read;
+
+use thrift::protocol::{
+    TCompactInputProtocol, TFieldIdentifier, TInputProtocol, TListIdentifier, TMapIdentifier, TOutputProtocol, TType,
+};
 use thrift::{ProtocolErrorKind, Result, new_protocol_error};
 
 pub trait Wire: Sized {
     const TYPE: TType;
-    fn read<P: TInputProtocol>(input: &mut Decoder<P>) -> Result<Self>;
+    fn read<P: Input>(input: &mut Decoder<P>) -> Result<Self>;
     fn write(&self, output: &mut dyn TOutputProtocol) -> Result<()>;
 }
+
+/// A protocol that we can read.
+pub trait Input: TInputProtocol {
+    /// Reads a string onto the end of `text`.
+    fn append_string(&mut self, text: &mut String) -> Result<()> {
+        self.read_string().map(|read| text.push_str(&read))
+    }
+}
+
+impl<R: Read> Input for TCompactInputProtocol<R> {}
 
 /// Reads one reply. A few bytes on the wire can stand for much memory (an empty struct is one byte), so every
 /// allocation is charged to a budget before it is made.
 pub struct Decoder<P> {
     pub(super) protocol: P,
     memory_left: usize,
+    /// Where the strings of a map are gathered.
+    scratch: String,
 }
 
-impl<P: TInputProtocol> Decoder<P> {
+impl<P: Input> Decoder<P> {
     pub fn new(protocol: P, memory: usize) -> Self {
-        Self { protocol, memory_left: memory }
+        Self { protocol, memory_left: memory, scratch: String::new() }
     }
 
     pub fn skip(&mut self, wire: TType) -> Result<()> {
@@ -36,6 +52,28 @@ impl<P: TInputProtocol> Decoder<P> {
             read(self, field.id.unwrap_or_default(), field.field_type)?;
             self.protocol.read_field_end()?;
         }
+    }
+
+    /// Reads a map of strings as one text, and the places where each key and each value ends in it.
+    pub(super) fn text_pairs(&mut self) -> Result<(&str, Vec<(u32, u32)>)> {
+        self.scratch.clear();
+        let append = |input: &mut Self| {
+            let start = input.scratch.len();
+            input.protocol.append_string(&mut input.scratch)?;
+            // The budget is far smaller than 4 GiB, so the offset fits.
+            input.charge(input.scratch.len() - start).map(|()| input.scratch.len() as u32)
+        };
+        let ends = self.entries((TType::String, TType::String), |input| Ok((append(input)?, append(input)?)))?;
+        Ok((&self.scratch, ends))
+    }
+
+    fn entries<T>(&mut self, types: (TType, TType), read: impl FnMut(&mut Self) -> Result<T>) -> Result<Vec<T>> {
+        let map = self.protocol.read_map_begin()?;
+        if map.size > 0 && map.key_type.zip(map.value_type) != Some(types) {
+            return Err(malformed("a map holds entries of an unexpected type"));
+        }
+        let entries = self.repeat(map.size, read)?;
+        self.protocol.read_map_end().map(|()| entries)
     }
 
     fn charge(&mut self, bytes: usize) -> Result<()> {
@@ -72,7 +110,7 @@ macro_rules! scalar {
     ($rust:ty, $wire:ident, $read:ident, $write:ident) => {
         impl Wire for $rust {
             const TYPE: TType = TType::$wire;
-            fn read<P: TInputProtocol>(input: &mut Decoder<P>) -> Result<Self> {
+            fn read<P: Input>(input: &mut Decoder<P>) -> Result<Self> {
                 input.protocol.$read()
             }
             fn write(&self, output: &mut dyn TOutputProtocol) -> Result<()> {
@@ -94,7 +132,7 @@ pub struct Binary(pub Vec<u8>);
 impl Wire for Binary {
     const TYPE: TType = TType::String;
 
-    fn read<P: TInputProtocol>(input: &mut Decoder<P>) -> Result<Self> {
+    fn read<P: Input>(input: &mut Decoder<P>) -> Result<Self> {
         let bytes = input.protocol.read_bytes()?;
         input.charge(bytes.len())?;
         Ok(Self(bytes))
@@ -108,7 +146,7 @@ impl Wire for Binary {
 impl Wire for String {
     const TYPE: TType = TType::String;
 
-    fn read<P: TInputProtocol>(input: &mut Decoder<P>) -> Result<Self> {
+    fn read<P: Input>(input: &mut Decoder<P>) -> Result<Self> {
         let text = input.protocol.read_string()?;
         input.charge(text.len())?;
         Ok(text)
@@ -122,7 +160,7 @@ impl Wire for String {
 impl<T: Wire> Wire for Vec<T> {
     const TYPE: TType = TType::List;
 
-    fn read<P: TInputProtocol>(input: &mut Decoder<P>) -> Result<Self> {
+    fn read<P: Input>(input: &mut Decoder<P>) -> Result<Self> {
         let list = input.protocol.read_list_begin()?;
         if list.size > 0 && list.element_type != T::TYPE {
             return Err(malformed("a list holds items of an unexpected type"));
@@ -146,14 +184,8 @@ pub struct Pairs<K, V>(pub Vec<(K, V)>);
 impl<K: Wire, V: Wire> Wire for Pairs<K, V> {
     const TYPE: TType = TType::Map;
 
-    fn read<P: TInputProtocol>(input: &mut Decoder<P>) -> Result<Self> {
-        let map = input.protocol.read_map_begin()?;
-        if map.size > 0 && (map.key_type, map.value_type) != (Some(K::TYPE), Some(V::TYPE)) {
-            return Err(malformed("a map holds entries of an unexpected type"));
-        }
-        let pairs = input.repeat(map.size, |input| Ok((K::read(input)?, V::read(input)?)))?;
-        input.protocol.read_map_end()?;
-        Ok(Self(pairs))
+    fn read<P: Input>(input: &mut Decoder<P>) -> Result<Self> {
+        input.entries((K::TYPE, V::TYPE), |input| Ok((K::read(input)?, V::read(input)?))).map(Self)
     }
 
     fn write(&self, output: &mut dyn TOutputProtocol) -> Result<()> {

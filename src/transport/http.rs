@@ -12,7 +12,7 @@ pub struct Caller {
     client: Client,
     url: String,
     login: Login,
-    pub reply: Box<dyn BufRead + Send>,
+    pub reply: BufReader<Box<dyn Read + Send>>,
 }
 
 /// Reports a body that stalls as a timeout, as a socket does.
@@ -37,7 +37,12 @@ impl Caller {
             None => builder.tls_certs_only([]),
         };
         let client = builder.build().map_err(|error| Error::Denied(error.to_string()))?;
-        Ok(Self { client, url: endpoint.to_string(), login: profile.login.clone(), reply: Box::new(io::empty()) })
+        Ok(Self {
+            client,
+            url: endpoint.to_string(),
+            login: profile.login.clone(),
+            reply: BufReader::new(Box::new(io::empty())),
+        })
     }
 
     pub fn post(&mut self, message: Vec<u8>, timeout: Duration) -> Result<(), Error> {
@@ -51,9 +56,10 @@ impl Caller {
             _ => request,
         };
         let response = request.send().map_err(failure)?;
-        let (status, mut body) = (response.status(), BufReader::with_capacity(READ_BUFFER, Body(response)));
+        let status = response.status();
+        self.reply = BufReader::with_capacity(READ_BUFFER, Box::new(Body(response)));
         let mut reason = || {
-            let line = body.by_ref().take(4096).lines().next().and_then(Result::ok).unwrap_or_default();
+            let line = self.reply.by_ref().take(4096).lines().next().and_then(Result::ok).unwrap_or_default();
             let line = if let Login::Token(token) = &self.login { token.scrub(&line) } else { line };
             if line.is_empty() || line.starts_with('<') {
                 status.to_string()
@@ -62,10 +68,7 @@ impl Caller {
             }
         };
         Err(match (status.as_u16(), &self.login) {
-            (200, _) => {
-                self.reply = Box::new(body);
-                return Ok(());
-            }
+            (200, _) => return Ok(()),
             (401 | 403, Login::Token(_)) => Error::Denied(format!(
                 "the server refused the token; check HIVETUNE_TOKEN and whether it has expired ({})",
                 reason()

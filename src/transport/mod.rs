@@ -9,11 +9,11 @@ pub mod sasl;
 mod socket;
 mod tls;
 
-use std::io::{self, BufRead, BufReader, Read, Write};
+use std::io::{self, BufReader, Read, Write};
 use std::time::Duration;
 
 pub use endpoint::{Endpoint, Scheme};
-pub use frames::Frames;
+pub use frames::{FRAME_TOO_LARGE, Frames};
 pub use profile::{Login, Profile, Protection, Secret};
 use socket::{Deadline, Socket};
 pub use tls::{Trust, cryptography};
@@ -87,7 +87,8 @@ impl Channel {
         }
     }
 
-    pub fn replies(&mut self) -> &mut dyn BufRead {
+    /// The buffer's type is known to the caller, so that reading a few bytes takes no dynamic call.
+    pub fn replies(&mut self) -> &mut BufReader<dyn Read> {
         match &mut self.0 {
             Carrier::Stream(stream, _) => stream,
             Carrier::Http(caller) => &mut caller.reply,

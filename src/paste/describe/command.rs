@@ -4,6 +4,8 @@ use std::sync::LazyLock;
 
 use regex_lite::Regex;
 
+use crate::base::text::pattern;
+
 #[derive(Default)]
 pub struct Asked {
     /// By a USE.
@@ -22,7 +24,7 @@ impl Asked {
                 r"(?is)\b(?:desc(?:ribe)?(?:\s+table)?(?:\s+(?:formatted|extended))?|show\s+(tblproperties))\s+(?:`?(\w+)`?\.)?`?(\w+)`?(?:\s+partition\s*\((.*)\))?",
                 r#"=\s*(?:'([^']*)'|"([^"]*)"|([^\s,]+))"#,
             ]
-            .map(|pattern| Regex::new(pattern).expect("the pattern is valid"))
+            .map(pattern)
         });
         let [uses, describes, value] = &*PATTERNS;
         let used = uses.captures(command).map(|found| found[1].to_lowercase());

@@ -6,6 +6,7 @@ use super::scope::Scope;
 use super::{Binder, Bound, Relation, invalid};
 use crate::base::Span;
 use crate::catalog::{Table, TableKind, TableName};
+use crate::estimate::Basis;
 use crate::estimate::widths::hidden_columns;
 use crate::hql::ast::{self, Source};
 use crate::hql::parse_query;
@@ -98,6 +99,7 @@ impl Binder<'_> {
             columns,
             fixed_lengths: Vec::new(),
             has_cached_columns: false,
+            basis: Basis::Nothing,
         };
         self.reads.push(Read::new(table, is_sampled));
         (Node::new(Op::Scan(scan), Vec::new()), scope)

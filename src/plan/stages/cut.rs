@@ -9,7 +9,7 @@ use crate::estimate::bytes_on_disk;
 use crate::hql::ast::JoinKind;
 use crate::plan::node::{Joined, Method, Node, Op, Scan};
 use crate::plan::read::Read;
-use crate::plan::stats::of_scan;
+
 use crate::settings::Tuning;
 
 pub struct Cutter<'a> {
@@ -113,7 +113,7 @@ impl<'a> Cutter<'a> {
         let selection = &self.selections[scan.read];
         let (believed_bytes, basis) = match self.tuning.engine {
             Engine::MapReduce => bytes_on_disk(selection),
-            _ => (node.stats.as_ref().map(|it| it.bytes), of_scan(scan, self.selections, self.tuning).basis),
+            _ => (node.stats.as_ref().map(|it| it.bytes), scan.basis),
         };
         let partitions =
             selection.partitions().filter(|_| scan.table.is_partitioned()).zip(Some(selection.partition_count));

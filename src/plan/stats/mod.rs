@@ -24,20 +24,20 @@ pub fn annotate(root: &mut Node, selections: &[Selection], tuning: &Tuning) {
     root.each_up(&mut |node| node.stats = derive(node, selections, tuning));
 }
 
-pub fn of_scan(scan: &Scan, selections: &[Selection], tuning: &Tuning) -> Believed {
-    scan_request(scan, selections, |request| believed_scan(request, tuning))
-}
-
 pub fn scan_request<T>(scan: &Scan, selections: &[Selection], answer: impl FnOnce(&ScanRequest) -> T) -> T {
     let read: Vec<_> = scan.columns.iter().map(|it| ScanColumn { key: it.key, name: &it.name, ty: &it.ty }).collect();
     let (fixed_lengths, has_cached_columns) = (&scan.fixed_lengths, scan.has_cached_columns);
     answer(&ScanRequest { selection: &selections[scan.read], read: &read, fixed_lengths, has_cached_columns })
 }
 
-fn derive(node: &Node, selections: &[Selection], tuning: &Tuning) -> Option<Stats> {
+fn derive(node: &mut Node, selections: &[Selection], tuning: &Tuning) -> Option<Stats> {
+    if let Op::Scan(scan) = &mut node.op {
+        let Believed { stats, basis } = scan_request(scan, selections, |request| believed_scan(request, tuning));
+        scan.basis = basis;
+        return stats;
+    }
     let input = || node.input().stats.as_ref();
     Some(match &node.op {
-        Op::Scan(scan) => of_scan(scan, selections, tuning).stats?,
         Op::Values(_) => Stats::new(1, 10),
         Op::Filter(condition) => filter::derive(condition, matches!(node.input().op, Op::Scan(_)), input()?, tuning),
         Op::Select(select) => select::derive(select, input()?, tuning),
@@ -49,6 +49,6 @@ fn derive(node: &Node, selections: &[Selection], tuning: &Tuning) -> Option<Stat
         Op::Joined(joined) => join::derive(joined, node, tuning)?,
         Op::Union(outputs, sides) => union::derive(outputs, sides, node, tuning.release)?,
         Op::Write(_) | Op::Shared => input()?.clone(),
-        Op::Inserts | Op::Join(_) | Op::Aggregate(_) | Op::Sort(_) => return None,
+        Op::Scan(_) | Op::Inserts | Op::Join(_) | Op::Aggregate(_) | Op::Sort(_) => return None,
     })
 }

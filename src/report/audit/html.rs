@@ -103,7 +103,7 @@ impl<'a> Row<'a> {
             count(totals.partitions.map(|count| count as i64)),
             count(totals.rows),
             bytes(totals.raw_bytes),
-            bytes(totals.total_bytes),
+            bytes(totals.on_disk()),
             count(totals.files),
         ];
         cells.extend(

@@ -62,7 +62,7 @@ impl TableRow {
         };
         let rows = count_or_unknown(totals.rows) + if totals.partial && totals.rows.is_some() { "+" } else { "" };
         let [rows, bytes] =
-            if totals.kind == "view" { ["-".into(), "-".into()] } else { [rows, or_unknown(totals.total_bytes, size)] };
+            if totals.kind == "view" { ["-".into(), "-".into()] } else { [rows, or_unknown(totals.on_disk(), size)] };
         let [now, advised] = self.full_scan.shown();
         [name, partitions, rows, bytes, now, advised].into()
     }

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::convert;
-use crate::catalog::{ColumnSummary, Part, StatsByColumn, Table, aggregate_columns};
+use crate::catalog::{ColumnSummary, Part, StatsByColumn, Table, aggregate_columns, keys};
 use crate::metastore::{Client, Error, Fault};
 use crate::source::{Columns, Depth, FileSystems};
 
@@ -94,8 +94,11 @@ fn partitions(
     depth: &Depth,
 ) -> Result<Option<Vec<Part>>, Error> {
     let (database, name) = (&table.name.database, &table.name.name);
-    let call = if slim { Client::partition_parameters } else { Client::partitions };
-    let Some(wire) = call(client, database, name, names)? else { return Ok(None) };
+    let wire = match slim {
+        true => client.partition_parameters(database, name, names, keys::LIKE_NO_FIGURE)?,
+        false => client.partitions(database, name, names)?,
+    };
+    let Some(wire) = wire else { return Ok(None) };
     let mut parts = convert::partitions(table, wire, depth);
     parts.sort_unstable_by(|a, b| a.name.cmp(&b.name));
     if let (Columns::OfEachPartition, Some(columns @ [_, ..])) =

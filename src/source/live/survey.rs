@@ -44,6 +44,8 @@ pub struct Survey<'a, 's> {
     unopened: VecDeque<TableName>,
     ready: VecDeque<Job>,
     open: BTreeMap<TableName, Open>,
+    /// What the sink is still to get.
+    finished: Vec<std::result::Result<Selection, Unreadable>>,
     table_batch: BatchSize,
     partition_batch: BatchSize,
     slim: bool,
@@ -61,6 +63,7 @@ impl<'a, 's> Survey<'a, 's> {
             unopened: VecDeque::new(),
             ready: VecDeque::new(),
             open: BTreeMap::new(),
+            finished: Vec::new(),
             live,
             keep,
             sink,
@@ -68,7 +71,7 @@ impl<'a, 's> Survey<'a, 's> {
     }
 
     pub fn read_one(mut self, table: Arc<Table>) -> Result<()> {
-        self.begin(table)?;
+        self.begin(table);
         self.run()
     }
 
@@ -78,7 +81,10 @@ impl<'a, 's> Survey<'a, 's> {
     }
 
     fn run(mut self) -> Result<()> {
-        let runtime = tokio::runtime::Builder::new_current_thread().build().map_err(Error::io("starting workers"))?;
+        let runtime = tokio::runtime::Builder::new_current_thread()
+            .max_blocking_threads(self.live.options().connections)
+            .build()
+            .map_err(Error::io("starting workers"))?;
         let outcome = runtime.block_on(self.coordinate());
         // After a failure, other workers may still be waiting for replies that nobody needs.
         runtime.shutdown_background();
@@ -94,14 +100,17 @@ impl<'a, 's> Survey<'a, 's> {
                 let (depth, files) = (self.depth.clone(), self.live.files.clone());
                 workers.spawn_blocking(move || (job.run(&mut client, &depth, &files), job, client));
             }
+            // The sink takes its time, so it gets its turn when the server has work again.
+            self.finished.drain(..).try_for_each(&mut self.sink)?;
             let Some(done) = workers.join_next().await else { return Ok(()) };
             let (outcome, job, client) = done.unwrap_or_else(|error| std::panic::resume_unwind(error.into_panic()));
             self.adapt(&job, client.last_wait);
             self.live.idle.push(client);
             match outcome {
-                Ok(Some(answer)) => self.accept(job, answer)?,
-                Ok(None) => self.give_up(&job, DROPPED)?,
-                Err(error) => self.retry(job, error)?,
+                Ok(Some(answer)) => self.accept(job, answer),
+                Ok(None) => self.give_up(&job, DROPPED),
+                Err(error) if error.fault.is_fatal() => return Err(error.into()),
+                Err(error) => self.retry(job, &error),
             }
         }
     }
@@ -133,17 +142,17 @@ impl<'a, 's> Survey<'a, 's> {
         }
     }
 
-    fn accept(&mut self, job: Job, answer: Answer) -> Result<()> {
+    fn accept(&mut self, job: Job, answer: Answer) {
         match (job, answer) {
             (Job::Tables { database, names }, Answer::Tables(tables)) => {
                 let mut missing: HashSet<TableName> =
                     names.iter().map(|name| TableName::new(&database, name)).collect();
-                for table in tables {
-                    if missing.remove(&table.name) {
-                        self.begin(Arc::new(table))?;
-                    }
-                }
-                missing.into_iter().try_for_each(|table| (self.sink)(Err(Unreadable { table, reason: DROPPED.into() })))
+                tables
+                    .into_iter()
+                    .filter(|table| missing.remove(&table.name))
+                    .for_each(|table| self.begin(table.into()));
+                self.finished
+                    .extend(missing.into_iter().map(|table| Err(Unreadable { table, reason: DROPPED.into() })));
             }
             (Job::PartitionNames(table), Answer::PartitionNames(mut names)) => {
                 let partition_count = names.len();
@@ -156,52 +165,49 @@ impl<'a, 's> Survey<'a, 's> {
                     in_flight: 0,
                     largest_batch: usize::MAX,
                     parts,
-                })
+                });
             }
             (Job::Partitions { table, .. }, Answer::Partitions(parts)) => {
                 // Another batch of this table may have failed for good.
-                let Some(mut open) = self.open.remove(&table.name) else { return Ok(()) };
+                let Some(mut open) = self.open.remove(&table.name) else { return };
                 open.parts.extend(parts);
                 open.in_flight -= 1;
-                self.advance(open)
+                self.advance(open);
             }
             (Job::Finish { table, parts }, Answer::Finished(columns)) => {
                 let partition_count = self.open.remove(&table.name).map_or(0, |open| open.partition_count);
-                (self.sink)(Ok(Selection::new(table, parts, partition_count, columns)))
+                self.finished.push(Ok(Selection::new(table, parts, partition_count, columns)));
             }
             _ => unreachable!("each job has its own kind of answer"),
         }
     }
 
-    fn begin(&mut self, table: Arc<Table>) -> Result<()> {
+    fn begin(&mut self, table: Arc<Table>) {
         if table.is_partitioned() && table.kind() != TableKind::View {
-            self.ready.push_back(Job::PartitionNames(table));
-            return Ok(());
+            return self.ready.push_back(Job::PartitionNames(table));
         }
         let parts = vec![PartReader::default().whole(&table)];
-        self.advance(Open { table, partition_count: 0, unasked: Vec::new(), in_flight: 0, largest_batch: 0, parts })
+        self.advance(Open { table, partition_count: 0, unasked: Vec::new(), in_flight: 0, largest_batch: 0, parts });
     }
 
     /// Moves a table on once all its partitions are in.
-    fn advance(&mut self, mut open: Open) -> Result<()> {
+    fn advance(&mut self, mut open: Open) {
         if open.unasked.is_empty() && open.in_flight == 0 {
             let (table, mut parts) = (open.table.clone(), std::mem::take(&mut open.parts));
             open.unasked = Vec::new();
             parts.sort_unstable_by(|a, b| a.name.cmp(&b.name));
             if self.depth.list == List::None && self.depth.column_names(&table, &parts).is_none() {
-                return (self.sink)(Ok(Selection::new(table, parts, open.partition_count, None)));
+                return self.finished.push(Ok(Selection::new(table, parts, open.partition_count, None)));
             }
             self.ready.push_front(Job::Finish { table, parts });
         }
         self.open.insert(open.table.name.clone(), open);
-        Ok(())
     }
 
     /// A batch that failed is asked for again in smaller ones, which gets under a limit and singles out a bad table.
-    fn retry(&mut self, job: Job, error: metastore::Error) -> Result<()> {
+    fn retry(&mut self, job: Job, error: &metastore::Error) {
         let can_be_split = job.can_be_split();
         match job {
-            _ if error.fault.is_fatal() => return Err(error.into()),
             Job::Tables { database, names } if can_be_split => {
                 let pieces = names.chunks(names.len().div_ceil(4));
                 self.ready.extend(pieces.map(|names| Job::Tables { database: database.clone(), names: names.into() }));
@@ -213,20 +219,19 @@ impl<'a, 's> Survey<'a, 's> {
                     open.unasked.extend(names);
                 }
             }
-            _ => return self.give_up(&job, &error.fault.to_string()),
+            _ => self.give_up(&job, &error.fault.to_string()),
         }
-        Ok(())
     }
 
-    fn give_up(&mut self, job: &Job, reason: &str) -> Result<()> {
+    fn give_up(&mut self, job: &Job, reason: &str) {
         let table = match job {
             Job::Tables { database, names } => TableName::new(database, &names[0]),
             Job::PartitionNames(table) => table.name.clone(),
             Job::Partitions { table, .. } | Job::Finish { table, .. } => match self.open.remove(&table.name) {
                 Some(_) => table.name.clone(),
-                None => return Ok(()),
+                None => return,
             },
         };
-        (self.sink)(Err(Unreadable { table, reason: reason.to_owned() }))
+        self.finished.push(Err(Unreadable { table, reason: reason.to_owned() }));
     }
 }

@@ -18,7 +18,8 @@ use crate::source::{Columns, DROPPED, Depth, Error, List, Result, Sink, Unreadab
 
 /// The first size of a batch, and its ceiling.
 const TABLE_BATCH: (usize, usize) = (50, 100);
-const PARTITION_BATCH: (usize, usize) = (1000, 2500);
+const LAST_TABLE_BATCH: usize = 10;
+const PARTITION_BATCH: (usize, usize) = (1000, 5000);
 /// Each partition brings a statistic for every column.
 const PARTITION_BATCH_WITH_COLUMNS: (usize, usize) = (300, 1000);
 /// A metastore on PostgreSQL sends a slim partition in a twentieth of this. One on Derby needs longer than this,
@@ -124,8 +125,14 @@ impl<'a, 's> Survey<'a, 's> {
         }
         self.ready.pop_front().or_else(|| {
             let database = self.unopened.front()?.database.clone();
-            let count =
-                self.unopened.iter().take(self.table_batch.get()).take_while(|it| it.database == database).count();
+            // Towards the end batches get smaller, so that the connections finish together.
+            let share = self.unopened.len().div_ceil(self.live.options().connections).max(LAST_TABLE_BATCH);
+            let count = self
+                .unopened
+                .iter()
+                .take(self.table_batch.get().min(share))
+                .take_while(|it| it.database == database)
+                .count();
             Some(Job::Tables { names: self.unopened.drain(..count).map(|it| it.name).collect(), database })
         })
     }

@@ -16,7 +16,7 @@ from .measure import peak_megabytes, print_table, timed
 
 DATABASE, TABLES, PARTITIONS = "big", 2000, 50_000
 FIGURES = ("partitions", "rows", "raw_bytes", "total_bytes", "files")
-WARM_UPS, ROUNDS = 5, 5
+WARM_UPS, ROUNDS = 5, 9
 
 
 def last_line(command: Json) -> Json:

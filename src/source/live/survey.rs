@@ -19,7 +19,7 @@ use crate::source::{Columns, DROPPED, Depth, Error, List, Result, Sink, Unreadab
 /// The first size of a batch, and its ceiling.
 const TABLE_BATCH: (usize, usize) = (50, 100);
 const LAST_TABLE_BATCH: usize = 10;
-const PARTITION_BATCH: (usize, usize) = (1000, 5000);
+const PARTITION_BATCH: (usize, usize) = (1000, 4000);
 /// Each partition brings a statistic for every column.
 const PARTITION_BATCH_WITH_COLUMNS: (usize, usize) = (300, 1000);
 /// A metastore on PostgreSQL sends a slim partition in a twentieth of this. One on Derby needs longer than this,

@@ -4,7 +4,7 @@
 use super::grouping;
 use super::lower::Lowering;
 use crate::base::Engine;
-use crate::catalog::{Table, TableKind};
+use crate::catalog::{DataType, Table, TableKind};
 use crate::plan::expr::Expr;
 use crate::plan::node::{Aggregate, Node, Op, Shuffle, Write};
 use crate::settings::Tuning;
@@ -44,15 +44,26 @@ impl Lowering<'_> {
             return None;
         }
         let (stored, dynamic) = write.values.split_at(write.values.len() - write.dynamic_keys);
-        let names: &[&'static str] =
-            if is_modern { &["min", "max", "count", "compute_bit_vector"] } else { &["compute_stats"] };
-        let mut calls = Vec::new();
-        for (value, &name) in stored.iter().flat_map(|value| names.iter().map(move |name| (value, name))) {
-            calls.push(self.columns.call(name, vec![value.clone()]));
-        }
+        let calls: Vec<_> = match is_modern {
+            true => stored.iter().flat_map(measures).chain([("count", Vec::new())]).collect(),
+            false => stored.iter().map(|value| ("compute_stats", vec![value.clone()])).collect(),
+        };
+        let calls = calls.into_iter().map(|(name, args)| self.columns.call(name, args)).collect();
         let keys = write.static_keys.iter().chain(dynamic).map(|key| self.columns.define(key.clone())).collect();
         Some(Aggregate { keys, calls, sets: None })
     }
+}
+
+/// The plain aggregates that make up one column's statistics.
+fn measures(value: &Expr) -> Vec<(&'static str, Vec<Expr>)> {
+    let length = Expr::Call("length", vec![value.clone()], DataType::Int);
+    let calls: &[(&'static str, &Expr)] = match value.ty() {
+        DataType::Boolean => &[("count", value); 3],
+        DataType::Binary => &[("max", &length), ("avg", &length), ("count", value)],
+        ty if ty.is_text() => &[("max", &length), ("avg", &length), ("count", value), ("compute_bit_vector", value)],
+        _ => &[("min", value), ("max", value), ("count", value), ("compute_bit_vector", value)],
+    };
+    calls.iter().map(|&(name, arg)| (name, vec![arg.clone()])).collect()
 }
 
 /// Each reducer writes the same number of buckets.

@@ -6,6 +6,9 @@ use crate::plan::expr::{Column, Columns, Expr};
 use crate::plan::node::{Node, Op, unchanged};
 use crate::plan::value::Value;
 
+/// The value or its square, as a variance sums them. Calcite adds these too late to compute them below a join.
+pub const OF_VARIANCE: &str = "variance_term";
+
 pub fn reduce(node: &mut Node, columns: &mut Columns) {
     if !matches!(node.op, Op::Aggregate(_)) {
         return;
@@ -35,8 +38,12 @@ pub fn reduce(node: &mut Node, columns: &mut Columns) {
                 column.ty.clone(),
             ),
             [arg] if VARIANCES.contains(&call.name) => {
-                let real = arg.clone().cast(DataType::Double);
-                let square = Expr::Call("*", vec![real.clone(), real.clone()], DataType::Double);
+                let real = if *arg.ty() == DataType::Double {
+                    arg.clone()
+                } else {
+                    Expr::Call(OF_VARIANCE, vec![arg.clone()], DataType::Double)
+                };
+                let square = Expr::Call(OF_VARIANCE, vec![arg.clone(), arg.clone()], DataType::Double);
                 let parts = [of("sum", square), of("sum", real), of("count", arg.clone())];
                 Expr::Call("power", parts.map(|it| part(it, None)).into(), DataType::Double)
             }

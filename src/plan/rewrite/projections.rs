@@ -3,6 +3,7 @@
 
 use std::collections::HashSet;
 
+use super::aggregates::OF_VARIANCE;
 use super::constants::fixed_by;
 use crate::base::Release;
 use crate::estimate::ColumnKey;
@@ -68,7 +69,7 @@ fn push_from_conditions(node: &mut Node, added: &mut Vec<(Column, Expr)>, column
 }
 
 fn push(expr: &mut Expr, joined: &Node, added: &mut Vec<(Column, Expr)>, columns: &mut Columns) {
-    if !expr.call().0.is_empty()
+    if !["", OF_VARIANCE].contains(&expr.call().0)
         && expr.columns().next().is_some()
         && expr.is_deterministic()
         && has_one_source(expr, joined)

@@ -23,7 +23,10 @@ pub fn derive(explode: &Explode, input: &Stats, tuning: &Tuning) -> Stats {
         false => unchanged::derive(&arguments, release),
     };
     let Some(kept) = &explode.kept else { return made };
-    let kept = Select { items: node::unchanged(kept), pruned: node::unchanged(&explode.pruned), ..Select::default() };
+    // Hive counts the hidden `ROW__ID` twice.
+    let repeated = explode.pruned.iter().filter(|column| column.is_virtual && column.ty.is_nested());
+    let pruned: Vec<Column> = explode.pruned.iter().chain(repeated).cloned().collect();
+    let kept = Select { items: node::unchanged(kept), pruned: node::unchanged(&pruned), ..Select::default() };
     let kept = select::derive(&kept, &forwarded, tuning);
     let made = match explode.filter.as_slice() {
         [] => made,

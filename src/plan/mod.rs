@@ -39,8 +39,8 @@ use expr::{Columns, Expr};
 use node::{Node, Op};
 use rewrite::Optimizer;
 
-/// With more, about half of the plans differ from Hive's in some stage.
-const MOST_SURE_TABLES: usize = 5;
+/// With more, one plan in six differs from Hive's in some stage, and from six tables on about half do.
+const MOST_SURE_TABLES: usize = 3;
 
 /// What a table's name stands for.
 pub enum Found {

@@ -108,7 +108,12 @@ fn applied_advice_asks_for_nothing_more() {
         let tuned = advise("--format=hql", &corpus).stdout;
         assert_ne!(tuned, corpus);
         for statement in items(&advise("--format=json", &tuned).json()["statements"]) {
-            assert_eq!(items(&statement["recommended"]), [""; 0], "{engine} {}", statement["title"]);
+            // A key that a plain SET cannot change stays a comment.
+            let is_comment = |key: &Value| {
+                items(&statement["other_settings"]).iter().any(|it| it["key"] == *key && !it["obstacle"].is_null())
+            };
+            let asked = items(&statement["recommended"]).iter().find(|it| !is_comment(&it["key"]));
+            assert_eq!(asked, None, "{engine} {}", statement["title"]);
         }
     }
 }

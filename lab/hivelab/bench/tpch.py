@@ -21,7 +21,7 @@ class Score:
 def score(profile: corpus.Profile, warehouse: Warehouse, session: Session) -> Score:
     corpus.load("tpch", warehouse, session)
     result, settings = Score(), profile.settings | {"hive.strict.checks.cartesian.product": "false"}
-    for name, sql in tpc.queries("tpch").items():
+    for name, sql in tpc.queries().items():
         theirs = reducer_counts(session.plan(sql, "tpch", settings))
         report = hivetune.report("advise", "-e", sql, "--database=tpch", "--metastore", warehouse.uri, *profile.flags)
         ours = hivetune.reducer_counts(report["statements"][0])

@@ -5,7 +5,7 @@ import argparse
 from ..releases import RELEASES
 from ..session import Session, reducer_counts
 from ..warehouse import Warehouse
-from .judge import ask_hive, ask_hivetune, describe_miss, misses
+from .judge import ask_hive, ask_hivetune, describe_miss, is_marked, misses
 
 
 def main() -> None:
@@ -18,13 +18,17 @@ def main() -> None:
     warehouse = Warehouse(options.release)
     with warehouse.running(), Session(warehouse) as session:
         cases = list(ask_hive(warehouse, session, options.seed, options.cases, options.kind))
-        differing = misses(cases, ask_hivetune(cases, "--metastore", warehouse.uri))
+        statements = ask_hivetune(cases, "--metastore", warehouse.uri)
+    differing = misses(cases, statements)
     for case, statement in differing:
         print(describe_miss(case, statement))
+    marked = sum(is_marked(it) for it in statements)
+    unmarked_misses = sum(not is_marked(it) for _, it in differing)
     telling = sum(any(count and count > 2 for count in reducer_counts(case.plan)) for case in cases)
     print(
         f"Hive {options.release}, seed {options.seed}: {len(cases) - len(differing)} of {len(cases)} cases agree "
-        f"in every stage; {telling} have a stage of more than 2 reducers"
+        f"in every stage; {telling} have a stage of more than 2 reducers; {marked} are marked approximate, and "
+        f"{unmarked_misses} differ without a mark"
     )
 
 

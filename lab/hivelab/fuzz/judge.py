@@ -64,6 +64,10 @@ def misses(cases: list[Case], statements: list[Json]) -> list[tuple[Case, Json]]
     return [(case, ours) for case, ours in pairs if reducer_counts(case.plan) != hivetune.reducer_counts(ours)]
 
 
+def is_marked(statement: Json) -> bool:
+    return any(stage["approximate"] for stage in statement["stages"])
+
+
 def describe_miss(case: Case, statement: Json) -> str:
     """Both plans, operator by operator."""
     theirs = [f"[{it.get('reducers', 'map')}] {', '.join(it.get('operators', []))}" for it in case.plan["stages"]]

@@ -13,6 +13,8 @@ use crate::plan::expr::{Column, Expr};
 use crate::plan::join::Origin;
 use crate::plan::node::{Aggregate, Node, Op, unchanged};
 
+const UNTIED_OTHERWISE: &str = "Hive unties this kind of correlated subquery with joins that are not modelled";
+
 pub enum Use {
     Value,
     Exists,
@@ -55,6 +57,9 @@ impl Binder<'_> {
                 span,
                 format!("this subquery gives {} columns; it must give {}", main.columns.len(), subjects.len().max(1)),
             ));
+        }
+        if is_scalar && !main.terms.is_empty() && !self.tuning.release.decorrelates_cleanly() {
+            self.doubt(UNTIED_OTHERWISE);
         }
         let is_checked = is_scalar && !(main.is_one_aggregate && self.tuning.release.trusts_single_rows());
         // IN needs the counts where it matters whether its answer is false or NULL.
@@ -105,7 +110,7 @@ impl Binder<'_> {
             Lifter { outer: &outer, release: self.tuning.release, is_cost_based: self.is_cost_based, is_exact: true };
         let terms = lifter.lift(&mut node);
         if !lifter.is_exact {
-            self.doubt("Hive unties this kind of correlated subquery with joins that are not modelled");
+            self.doubt(UNTIED_OTHERWISE);
         }
         Ok(Untied { node, columns, keys: lifter.own_columns(&terms), terms, is_one_aggregate })
     }

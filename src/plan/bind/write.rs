@@ -15,6 +15,9 @@ use crate::plan::{Failure, Found, define_table, eval::fold};
 impl Binder<'_> {
     pub fn write(&mut self, write: &ast::Write) -> Bound<Node> {
         self.features.multi_insert = write.inserts.len() > 1;
+        if self.features.multi_insert {
+            self.doubt("Hive may divide the filters and shuffles of a multi-insert in another way");
+        }
         self.with_ctes(&write.with, |binder| {
             let mut shared = write.from.as_ref().map(|source| binder.source(source)).transpose()?;
             if let Some((node, _)) = shared.as_mut().filter(|_| binder.features.multi_insert) {

@@ -89,11 +89,12 @@ fn hashed_bytes(stats: &Stats, tuning: &Tuning) -> i64 {
     let values = |nulls: i64| if nulls > 0 { stats.rows - nulls + 1 } else { stats.rows };
     let discount =
         stats.columns.iter().map(|it| values(it.nulls).saturating_mul(overhead(&it.ty))).fold(0, i64::saturating_add);
+    // Hive lets this overflow, so an input of the largest size looks small.
     stats
         .bytes
-        .saturating_sub(discount)
-        .saturating_add(stats.rows.saturating_mul(12))
-        .saturating_add(8_i64.saturating_mul(1 << slots))
+        .wrapping_sub(discount)
+        .wrapping_add(stats.rows.wrapping_mul(12))
+        .wrapping_add(8_i64.wrapping_mul(1 << slots))
 }
 
 impl Case<'_> {

@@ -56,7 +56,7 @@ impl Lowering<'_> {
             if self.optimizer.tuning.merge_joins {
                 self.absorb(&mut step, &mut steps);
             }
-            node = joined(node, step);
+            node = joined(node, step, self.optimizer.is_cost_based);
         }
         node
     }
@@ -107,12 +107,16 @@ impl Lowering<'_> {
     }
 }
 
-fn joined(left: Node, step: Step) -> Node {
+/// Calcite has filtered out NULL keys already. Without it Hive does so here, unless one of the joins is an outer join.
+fn joined(left: Node, step: Step, is_cost_based: bool) -> Node {
     let (is_inner, Step { keys, rights, terms, has_residual }) = (step.is_inner(), step);
     let (kinds, rights): (Vec<JoinKind>, Vec<Node>) = rights.into_iter().unzip();
     let shown = rights.iter().zip(&kinds).filter(|(_, kind)| !kind.is_test()).flat_map(|(right, _)| right.outputs());
     let shown: Vec<_> = left.outputs().into_iter().chain(shown).collect();
+    let drops_nulls = !is_cost_based && kinds.iter().all(|kind| !kind.pads(0) && !kind.pads(1));
+    let not_null = |key: &Expr| if let ("cast", [written]) = key.call() { written } else { key }.clone().not_null();
     let shuffle = |(input, keys): (Node, Vec<Expr>)| {
+        let input = input.filtered(keys.iter().filter(|_| drops_nulls).map(not_null).collect());
         let count = keys.is_empty().then_some(1);
         input.shuffled(keys.clone(), keys, count, JOIN)
     };

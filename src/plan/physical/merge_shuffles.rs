@@ -7,28 +7,25 @@ use crate::plan::expr::Expr;
 use crate::plan::node::{Method, Node, Op, Phase, Select, Shuffle, unchanged};
 use crate::settings::Tuning;
 
-pub fn merge(root: &mut Node, tuning: &Tuning) {
-    // A sort by partition stands in the way of the shuffles after the write, so it goes first.
-    root.each_up(&mut |node| {
-        if let [Node { op: Op::Shuffle(Shuffle { is_aside: true, .. }), .. }] = node.inputs.as_slice() {
-            merge_into_earlier(node, tuning);
-        }
-    });
-    merge_backwards(root, tuning);
+/// For a write whose rows are sorted by partition. That sort stands in the way of the shuffles after the write.
+pub fn merge_aside(node: &mut Node, tuning: &Tuning) {
+    if let [Node { op: Op::Shuffle(Shuffle { is_aside: true, .. }), .. }] = node.inputs.as_slice() {
+        merge_into_earlier(node, tuning);
+    }
 }
 
 /// Hive works from the last shuffle towards the first.
-fn merge_backwards(node: &mut Node, tuning: &Tuning) {
+pub fn merge(node: &mut Node, tuning: &Tuning) {
     if let [Node { op: Op::Shuffle(Shuffle { is_followed_by_limit: false, .. }), .. }] = node.inputs.as_slice() {
         match node.op {
             Op::Select(_) if drop_earlier_sort(&mut node.inputs[0]) => {
-                return merge_backwards(node, tuning);
+                return merge(node, tuning);
             }
             Op::Select(_) | Op::GroupBy(..) => _ = merge_into_earlier(node, tuning),
             _ => {}
         }
     }
-    node.inputs.iter_mut().for_each(|input| merge_backwards(input, tuning));
+    node.inputs.iter_mut().for_each(|input| merge(input, tuning));
 }
 
 /// `node` reads a shuffle. None if that cannot be merged into the one before it.

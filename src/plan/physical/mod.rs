@@ -60,6 +60,9 @@ pub fn finish(root: &mut Node, selections: &[Selection], optimizer: Optimizer) {
     }
     annotate(root, selections, tuning);
     root.each_up(&mut |node| writing::sort_partitions(node, tuning));
+    if tuning.merge_shuffles {
+        root.each_up(&mut |node| merge_shuffles::merge_aside(node, tuning));
+    }
     if tuning.merge_shuffles && merges_late {
         merge_shuffles::merge(root, tuning);
     }

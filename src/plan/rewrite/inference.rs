@@ -144,7 +144,7 @@ fn for_each_column(term: Expr) -> Option<Vec<Expr>> {
     (alternatives.len() > 1).then(|| columns.into_iter().map(|column| Expr::joined("or", of_column(column))).collect())
 }
 
-/// Without Calcite, Hive takes keys from the WHERE, and filters the inputs by the ON clause alone.
+/// Without Calcite, Hive takes keys from the WHERE, and filters the inputs by the ON clause.
 pub fn as_written(node: &mut Node, optimizer: Optimizer) {
     if let (Op::Filter(condition), [input @ Node { op: Op::Join(_), .. }]) = (&mut node.op, node.inputs.as_mut_slice())
     {
@@ -157,7 +157,6 @@ pub fn as_written(node: &mut Node, optimizer: Optimizer) {
         let own = below.clone();
         for (side, terms) in below.iter_mut().enumerate().filter(|_| !join.kind.pads(0) && !join.kind.pads(1)) {
             terms.extend(carried_over(join, &inputs[0], side, &own[1 - side], optimizer.tuning.release));
-            terms.extend(join.split(&inputs[0]).0.iter().map(|keys| keys[side].clone().not_null()));
         }
         align_types(join, &inputs[0]);
         node.inputs.iter_mut().zip(below).for_each(|(input, terms)| input.update(|input| input.filtered(terms)));
@@ -170,14 +169,7 @@ fn add_key(node: &mut Node, term: &Expr) {
     let Op::Join(join @ Join { kind: JoinKind::Inner, .. }) = &mut source.op else { return };
     let left = source.inputs[0].outputs();
     match keys_of(term, &left) {
-        Some(keys) => {
-            join.condition = Expr::joined("and", [join.terms(), vec![term.clone()]].concat());
-            source
-                .inputs
-                .iter_mut()
-                .zip(keys)
-                .for_each(|(input, key)| input.update(|input| input.filtered(vec![key.clone().not_null()])));
-        }
+        Some(_) => join.condition = Expr::joined("and", [join.terms(), vec![term.clone()]].concat()),
         None if term.uses_only(&left) => add_key(&mut source.inputs[0], term),
         None => {}
     }

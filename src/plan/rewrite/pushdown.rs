@@ -1,5 +1,6 @@
 //! Moves each term of a filter as near to its table as it can go.
 
+use super::simplify::{MOST_TERMS_COMPARED, without_repeats};
 use super::{Optimizer, simplify};
 use crate::hql::ast::JoinKind;
 use crate::plan::eval::fold_all;
@@ -25,6 +26,9 @@ pub fn push_filters(mut node: Node, mut terms: Vec<Expr>, optimizer: Optimizer) 
         join.kind = narrowed(join.kind, &terms, &inputs);
     }
     terms.retain(|term| !descend(term, &mut node.op, &inputs, &mut below, optimizer));
+    if let Op::Joined(_) = node.op {
+        carry_across_keys(&node.inputs, &mut below);
+    }
     if let Op::Join(join) = &mut node.op {
         push_from_condition(join, &inputs, &mut below);
         if join.kind == JoinKind::Inner && !optimizer.tuning.release.keeps_residual_terms() {
@@ -36,6 +40,22 @@ pub fn push_filters(mut node: Node, mut terms: Vec<Expr>, optimizer: Optimizer) 
     node.inputs =
         node.inputs.into_iter().zip(below).map(|(input, terms)| push_filters(input, terms, optimizer)).collect();
     place(node, terms, optimizer)
+}
+
+/// A term on one input's keys holds for the keys of the others too (`ReduceSinkPPD`).
+fn carry_across_keys(shuffles: &[Node], below: &mut [Vec<Expr>]) {
+    let keys = |at: usize| if let Op::Shuffle(shuffle) = &shuffles[at].op { shuffle.keys.as_slice() } else { &[] };
+    for (from, terms) in below.to_vec().iter().enumerate() {
+        let own = shuffles[from].outputs();
+        for to in (0..shuffles.len()).filter(|&to| to != from) {
+            for mut term in terms.iter().cloned() {
+                term.replace(&|part| keys(to).get(keys(from).iter().position(|key| key == part)?).cloned());
+                if !term.uses_any(&own) && !below[to].contains(&term) {
+                    below[to].push(term);
+                }
+            }
+        }
+    }
 }
 
 /// An outer join need not keep the rows that it pads, if a term above it drops them.
@@ -76,6 +96,9 @@ fn place(mut node: Node, mut terms: Vec<Expr>, optimizer: Optimizer) -> Node {
     if let (Op::Filter(condition), false) = (&node.op, terms.is_empty() || optimizer.is_cost_based) {
         terms.splice(0..0, condition.clone().terms("and"));
         node.bypass();
+    }
+    if !optimizer.is_cost_based && terms.len() <= MOST_TERMS_COMPARED {
+        terms = without_repeats(terms);
     }
     match simplify(Expr::joined("and", terms), optimizer) {
         Expr::Constant(value, _) if Some(&value) == Expr::TRUE.constant() => node,

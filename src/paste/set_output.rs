@@ -14,7 +14,7 @@ pub struct Assignment {
 
 fn printed(text: &str) -> Option<(&str, &str)> {
     let (key, value) = text.trim().trim_matches(['\'', '"']).split_once('=')?;
-    let is_key = key.starts_with(char::is_alphabetic) && key.contains(['.', ':']) && !key.contains(char::is_whitespace);
+    let is_key = key.starts_with(|c: char| c.is_alphabetic() || c == '_') && !key.contains(char::is_whitespace);
     is_key.then_some((key, value))
 }
 
@@ -36,6 +36,7 @@ pub fn is_output(text: &str) -> bool {
 /// In order. A SET that Hive refused changes nothing, and the JVM's and the shell's own values are no settings.
 pub fn read_assignments(text: &str) -> Vec<Assignment> {
     let mut found: Vec<Assignment> = split(text).iter().filter(|it| !it.has_failed).flat_map(of_exchange).collect();
+    found.retain(|it| !it.is_printed || it.key.contains(['.', ':']));
     found.retain(|it| !it.key.starts_with("system:") && !it.key.starts_with("env:"));
     found
 }

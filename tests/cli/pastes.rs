@@ -136,6 +136,25 @@ fn settings_are_read_as_people_have_them() {
     assert_same(&["advise", "--demo", "orders", "--conf"], &sample_text("14"), |report| starts(&report).into());
 }
 
+/// As `beeline -e 'set -v'` and `hive -e set` begin.
+#[test]
+fn printed_settings_may_begin_with_an_internal_key() {
+    let rest = "dfs.datanode.data.dir=file://${hadoop.tmp.dir}/dfs/data\nhive.exec.reducers.max=7";
+    for first in ["_hive.hdfs.session.path=/scratch/etl", "silent=off"] {
+        let rows: String = format!("{first}\n{rest}").lines().map(|row| format!("| {row} |\n")).collect();
+        for text in [format!("+-----+\n| set |\n+-----+\n{rows}+-----+\n"), format!("{first}\n{rest}\n")] {
+            let report = run_with(&["advise", "orders", "--demo", "--conf=-", "--format=json"], text.as_bytes()).json();
+            assert_eq!(starts(&report), [7], "{text}");
+        }
+    }
+}
+
+#[test]
+fn beeline_s_vertical_format_is_named() {
+    let text = "col_name   # col_name\ndata_type  data_type\ncomment    comment\n\ncol_name   id\ndata_type  bigint\ncomment    \n";
+    run_with(&["describe", "--desc=-"], text.as_bytes()).assert_error("vertical format");
+}
+
 #[test]
 fn secrets_in_settings_reach_no_output() {
     for file in ["14", "18-hive"].map(sample) {

@@ -62,7 +62,9 @@ pub fn read(text: &str) -> Result<Vec<Description>, Problem> {
         if asked.table.is_none() && !exchange.command.is_empty() && asked.used.is_none() {
             continue;
         }
-        for lines in blocks(&lines(exchange)) {
+        let lines = lines(exchange);
+        refuse_vertical(&lines)?;
+        for lines in blocks(&lines) {
             let Some(mut description) = read_block(lines, &asked)? else { continue };
             description.database = description.database.or(asked.database.clone()).or(database.clone());
             description.table = description.table.or(asked.table.clone());
@@ -85,6 +87,18 @@ fn lines(exchange: &Exchange) -> Vec<Line> {
         Line { number: row.line, text: text.trim().to_owned(), cells }
     };
     exchange.rows.iter().map(line).filter(|line| !line.text.is_empty()).collect()
+}
+
+/// In this form each cell has a line of its own, after the name of its column.
+fn refuse_vertical(lines: &[Line]) -> Result<(), Problem> {
+    let names = || ["col_name", "data_type", "comment"].into_iter().cycle();
+    match lines.windows(6).find(|rows| rows.iter().zip(names()).all(|(row, name)| row.starts_with(&[name]))) {
+        Some(rows) => Err(Problem::new(
+            rows[0].number,
+            "this is beeline's vertical format; run `!set outputformat table` and describe it again",
+        )),
+        None => Ok(()),
+    }
 }
 
 /// Several outputs may follow each other with no prompt between. Each has its own heading, after the end of the last.

@@ -15,7 +15,7 @@ pub fn collect(case: &Case) -> Vec<String> {
         let reduce = stage.reduce()?;
         let misfit = || still_misfit(outcomes[at].as_ref()?, likely, reduce, tuning, goal);
         let text = hot_null(reduce, likely, goal).or_else(misfit).or_else(|| many_copies(reduce, likely, goal))?;
-        Some(if goal.is_for_table { text } else { format!("{}: {text}", stage.name) })
+        Some(if goal.is_for_table { format!("For a full shuffle, {text}") } else { format!("{}: {text}", stage.name) })
     };
     (0..outcomes.len()).filter_map(remark).chain(resources::remarks(case)).collect()
 }

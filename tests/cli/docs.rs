@@ -94,6 +94,26 @@ fn links_lead_somewhere() {
 }
 
 #[test]
+fn modules_import_only_those_listed_before_them() {
+    let page = fs::read_to_string(path("docs/architecture.md")).unwrap();
+    let rows =
+        page.split("\n## ").next().unwrap().lines().filter_map(|line| line.strip_prefix("| `")?.split_once("` |"));
+    let modules: Vec<&str> = rows.flat_map(|(names, _)| names.split("`, `")).collect();
+    let import = regex_lite::Regex::new(r"crate::(\w+)").unwrap();
+    for (at, module) in modules.iter().enumerate() {
+        let folder = path(&format!("src/{module}"));
+        for entry in walkdir::WalkDir::new(if folder.exists() { folder } else { folder.with_extension("rs") }) {
+            let file = entry.unwrap().into_path();
+            if file.is_file() && !file.ends_with("tests.rs") {
+                for found in import.captures_iter(&fs::read_to_string(&file).unwrap()) {
+                    assert!(modules[..=at].contains(&&found[1]), "{} imports {}", file.display(), &found[1]);
+                }
+            }
+        }
+    }
+}
+
+#[test]
 fn completions_and_the_man_page_know_the_flags() {
     assert!(run(&["completions", "bash"]).stdout.contains("--shuffle-size"));
     assert!(run(&["man"]).stdout.contains(".TH hivetune 1"));

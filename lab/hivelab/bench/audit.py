@@ -12,7 +12,7 @@ from ..releases import run
 from ..session import Json
 from ..warehouse import Warehouse
 from . import postgres
-from .measure import peak_megabytes, print_table, timed
+from .measure import peak_megabytes, print_table, processor_seconds, timed
 
 DATABASE, TABLES, PARTITIONS = "big", 2000, 50_000
 FIGURES = ("partitions", "rows", "raw_bytes", "total_bytes", "files")
@@ -59,7 +59,10 @@ def compare(warehouse: Warehouse, expected: Json) -> None:
         ["Reader", "Seconds", "Times hivetune's"],
         [[name, f"{it:.2f}", f"{it / medians['hivetune audit']:.1f}"] for name, it in medians.items()],
     )
-    print(f"hivetune's peak memory: {peak_megabytes('audit', DATABASE, '--metastore', warehouse.uri):.0f} MB")
+    command = ("audit", DATABASE, "--metastore", warehouse.uri, "--format=json")
+    own, others = map(median, zip(*(processor_seconds(*command) for _ in range(ROUNDS)), strict=True))
+    print(f"Processor seconds in an audit: hivetune {own:.2f}, the metastore and its database {others:.2f}")
+    print(f"hivetune's peak memory: {peak_megabytes(*command):.0f} MB")
 
 
 def main(line: str) -> None:

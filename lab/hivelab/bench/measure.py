@@ -1,10 +1,12 @@
 """Times a whole process."""
 
+import os
 import subprocess
 import tempfile
 import time
 from collections.abc import Sequence
 from dataclasses import dataclass
+from pathlib import Path
 
 from .. import hivetune
 from ..releases import need
@@ -39,6 +41,20 @@ def peak_megabytes(*args: object) -> float:
         command, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, text=True, env=hivetune.ENVIRONMENT
     )
     return int(done.stderr.split()[-1]) * 1024 / 1e6
+
+
+def processor_seconds(*args: object) -> tuple[float, float]:
+    """The processor time of one run, and of everything else on the machine meanwhile."""
+
+    def spent() -> tuple[float, float]:
+        user, nice, system, _, _, irq, softirq = map(int, Path("/proc/stat").read_text().split()[1:8])
+        children = os.times().children_user + os.times().children_system
+        return children, (user + nice + system + irq + softirq) / os.sysconf("SC_CLK_TCK") - children
+
+    before = spent()
+    timed(*args)
+    after = spent()
+    return after[0] - before[0], after[1] - before[1]
 
 
 def print_table(header: Sequence[str], rows: Sequence[Sequence[object]]) -> None:

@@ -4,6 +4,7 @@ import json
 import shutil
 import subprocess
 import sys
+from collections import defaultdict
 from collections.abc import Callable
 from statistics import median
 
@@ -12,10 +13,11 @@ from ..releases import run
 from ..session import Json
 from ..warehouse import Warehouse
 from . import postgres
-from .measure import peak_megabytes, print_table, processor_seconds, timed
+from .measure import peak_megabytes, print_table, timed
 
 DATABASE, TABLES, PARTITIONS = "big", 2000, 50_000
 FIGURES = ("partitions", "rows", "raw_bytes", "total_bytes", "files")
+TIMES = ("seconds", "own_processor", "other_processor")
 WARM_UPS, ROUNDS = 5, 9
 
 
@@ -33,11 +35,15 @@ def python_peer(warehouse: Warehouse) -> Json:
     return last_line({"args": [python, PROJECT / "lab/peers/sum_stats.py", str(warehouse.port), DATABASE]})
 
 
+def audit_arguments(warehouse: Warehouse) -> list[str]:
+    return ["audit", DATABASE, "--metastore", warehouse.uri, "--format=json"]
+
+
 def audit(warehouse: Warehouse) -> Json:
-    done = timed("audit", DATABASE, "--metastore", warehouse.uri, "--format=json")
+    done = timed(*audit_arguments(warehouse))
     tables = json.loads(done.stdout)["tables"]
     totals = {figure: sum(table[figure] for table in tables) for figure in FIGURES}
-    return {"tables": len(tables), **totals, "seconds": done.seconds}
+    return {"tables": len(tables), **totals, **{time: getattr(done, time) for time in TIMES}}
 
 
 def compare(warehouse: Warehouse, expected: Json) -> None:
@@ -46,23 +52,23 @@ def compare(warehouse: Warehouse, expected: Json) -> None:
         "Python client": python_peer,
         "hivetune audit": audit,
     }
-    seconds: dict[str, list[float]] = {name: [] for name in readers}
+    samples: dict[tuple[str, str], list[float]] = defaultdict(list)
     for _ in range(WARM_UPS + ROUNDS):
         for name, read in readers.items():
             answer = read(warehouse)
-            seconds[name].append(answer.pop("seconds"))
+            for time in answer.keys() & TIMES:
+                samples[name, time].append(answer.pop(time))
             if answer != expected:
                 sys.exit(f"{name} found {answer}, not {expected}")
-    medians = {name: median(times[WARM_UPS:]) for name, times in seconds.items()}
+    medians = {key: median(values[WARM_UPS:]) for key, values in samples.items()}
+    ours, own, other = (medians["hivetune audit", time] for time in TIMES)
     print(f"Hive {warehouse.release.hive}: every reader found {expected}")
     print_table(
         ["Reader", "Seconds", "Times hivetune's"],
-        [[name, f"{it:.2f}", f"{it / medians['hivetune audit']:.1f}"] for name, it in medians.items()],
+        [[name, f"{medians[name, 'seconds']:.2f}", f"{medians[name, 'seconds'] / ours:.1f}"] for name in readers],
     )
-    command = ("audit", DATABASE, "--metastore", warehouse.uri, "--format=json")
-    own, others = map(median, zip(*(processor_seconds(*command) for _ in range(ROUNDS)), strict=True))
-    print(f"Processor seconds in an audit: hivetune {own:.2f}, the metastore and its database {others:.2f}")
-    print(f"hivetune's peak memory: {peak_megabytes(*command):.0f} MB")
+    print(f"Processor seconds in an audit: hivetune {own:.2f}, the metastore and its database {other:.2f}")
+    print(f"hivetune's peak memory: {peak_megabytes(*audit_arguments(warehouse)):.0f} MB")
 
 
 def main(line: str) -> None:

@@ -71,6 +71,7 @@ fn setup(common: &Common) -> Result<Setup> {
         default_database: (!common.demo && common.desc.is_empty()).then_some("default"),
         hiveconf: pairs("--hiveconf", &common.hiveconf)?,
         hivevar: pairs("--hivevar", &common.hivevar)?,
+        vars: pairs("--var", &common.var)?,
         ..input::setup(files.into_iter().chain(common.init.iter().cloned()))?
     })
 }

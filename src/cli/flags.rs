@@ -65,6 +65,9 @@ pub struct Common {
     /// Set a variable, as Hive's own flag does
     #[arg(long, global = true, value_name = "KEY=VALUE", help_heading = "Session")]
     pub hivevar: Vec<String>,
+    /// Give a value to a placeholder of Jinja, a shell or a scheduler
+    #[arg(long, global = true, value_name = "NAME=VALUE", help_heading = "Session")]
+    pub var: Vec<String>,
     /// A script of SET statements to run first, such as a .hiverc
     #[arg(short, global = true, value_name = "FILE", help_heading = "Session")]
     pub init: Vec<PathBuf>,

@@ -3,11 +3,13 @@
 pub mod ast;
 mod lexer;
 mod parser;
+mod placeholder;
 mod script;
 mod strings;
 mod variables;
 
 pub use parser::{parse_expression, parse_query, parse_statement, parse_table_name};
+pub use placeholder::Placeholder;
 pub use script::{
     Command, Difference, Fault, Piece, Reading, Split, begins_sql, begins_statement, keyword, known_start, split_script,
 };

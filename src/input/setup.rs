@@ -13,7 +13,7 @@ use crate::settings::SITE_FILES;
 pub fn setup(files: impl IntoIterator<Item = PathBuf>) -> Result<Setup> {
     let environment =
         std::env::vars_os().filter_map(|(name, value)| name.into_string().ok().zip(value.into_string().ok()));
-    let mut setup = Setup { environment: environment.collect(), load, ..Setup::default() };
+    let mut setup = Setup { environment: environment.collect(), load: Some(load), ..Setup::default() };
     for path in files {
         match read_script(&path)? {
             Script { text, .. } if is_site_file(&text) => setup.site_files.push((path, text)),

@@ -214,7 +214,7 @@ impl Keys<'_> {
     /// From the variable, or from the file that `NAME_FILE` names.
     fn secret(&self, name: &str) -> Result<Option<Secret>> {
         let read = |path: String| {
-            (self.setup.load)(path.as_ref())
+            self.setup.loader()(path.as_ref())
                 .or_else(|error| refuse(format!("cannot read {name}_FILE, {path}: {error}")))
         };
         let stored = self.variable(&format!("{name}_FILE")).map(read).transpose()?;

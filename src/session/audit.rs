@@ -94,7 +94,7 @@ impl Session {
             Audit::new(self.context(), auditor.tuning.engine, databases.into_iter().collect(), known.is_some());
         let (mut done, all) = (0, tables.len());
         let (depth, mut unlisted) = (auditor.depth(), BTreeMap::new());
-        self.source.survey(tables, &depth, &mut |table| {
+        self.catalog.source().survey(tables, &depth, &mut |table| {
             match table {
                 Ok(selection) => {
                     let (scan, findings) = auditor.judge(&selection);
@@ -116,7 +116,7 @@ impl Session {
             progress(done, all);
             Ok(())
         })?;
-        audit.context.notes.extend(self.source.notes());
+        audit.context.notes.extend(self.catalog.source().notes());
         audit.context.unread = self.context().unread;
         if !unlisted.is_empty() {
             audit.context.unread.push(format!(
@@ -136,12 +136,12 @@ impl Session {
     ) -> Result<(BTreeSet<String>, Vec<TableName>)> {
         let databases = match databases {
             Some(names) => names.to_vec(),
-            None => self.source.databases()?,
+            None => self.catalog.source().databases()?,
         };
         let databases: BTreeSet<String> = databases.iter().map(|name| name.trim_matches('`').to_lowercase()).collect();
         let (mut tables, is_wanted) = (Vec::new(), filter.test());
         for database in &databases {
-            let names = require_table_names(self.source.as_mut(), database)?;
+            let names = require_table_names(self.catalog.source().as_mut(), database)?;
             tables.extend(names.iter().map(|name| TableName::new(database, name)).filter(&is_wanted));
         }
         // A metastore lists them in no set order.

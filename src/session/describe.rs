@@ -14,7 +14,7 @@ impl Session {
         let tuning = Tuning::read(&self.settings)?;
         let depth = Depth { parameters: lists_partitions, list: List::Unsized, columns: Columns::All };
         let selection = match filter {
-            None => self.source.select(&table, &|_| true, &depth)?,
+            None => self.catalog.select(&table, &|_| true, &depth)?,
             Some(_) if !table.is_partitioned() || table.kind() == TableKind::View => {
                 return Err(Error::Request(format!(
                     "--where selects partitions, and {} has none; leave it out",
@@ -30,7 +30,7 @@ impl Session {
                         first_few(&keys, 8)
                     )));
                 }
-                self.source.select(&table, &read.partition_test(), &depth)?
+                self.catalog.select(&table, &read.partition_test(), &depth)?
             }
         };
         // A verdict is wanted on the smallest table too.

@@ -44,12 +44,12 @@ impl Session {
 
     pub(super) fn note_new_table(&mut self, new: &NewTable) -> Result<()> {
         let table = define_table(new, &self.database);
-        if self.made.contains_key(&table.name) || self.source.table(&table.name)?.is_some() {
+        if self.made.contains_key(&table.name) || self.catalog.find(&table.name)?.is_some() {
             return Ok(());
         }
         let model = match new.like.as_ref().map(|like| self.full_name(like)) {
             Some(like) if let Some(Made::Table { definition, .. }) = self.made.get(&like) => definition.clone(),
-            Some(like) => self.source.table(&like)?,
+            Some(like) => self.catalog.find(&like)?,
             None => Some(Arc::new(table.clone())).filter(|it| !it.columns.is_empty()),
         };
         let definition = model.map(|model| Arc::new(Table { name: table.name.clone(), ..(*model).clone() }));

@@ -4,16 +4,19 @@ mod access;
 mod advise;
 mod audit;
 mod describe;
+mod effects;
 mod error;
 mod explained;
 mod filled;
 mod findings;
+mod load;
 mod made;
 mod observed;
 mod prepare;
 mod script;
 mod setup;
 mod snapshot;
+mod task;
 mod what_if;
 
 use std::collections::HashMap;
@@ -35,19 +38,20 @@ use crate::catalog::{Table, TableName};
 use crate::hql::{self, ast};
 use crate::report::Context;
 use crate::settings::{Load, Origin, Settings, key};
-use crate::source::{About, Source, require_table};
+use crate::source::{Catalog, Source};
 
 pub type Result<T> = std::result::Result<T, Error>;
 
+/// What one script sees. A copy is cheap, and shares the catalog.
+#[derive(Clone)]
 pub struct Session {
-    source: Box<dyn Source>,
-    about: About,
+    catalog: Arc<Catalog>,
     settings: Settings,
     is_version_given: bool,
     database: String,
     now: NaiveDateTime,
-    /// Definitions that have been read.
-    tables: HashMap<TableName, Arc<Table>>,
+    /// Values for the placeholders of templates and wrappers.
+    vars: Arc<[(String, String)]>,
     /// What the script has made so far. These hide stored tables of the same name.
     made: HashMap<TableName, Made>,
     /// The values of variables that outlast their statement, each with its reference. No message may show them.
@@ -70,27 +74,27 @@ impl Default for Aims {
 
 impl Session {
     /// `now` is the local time, for `current_date` in a filter.
-    pub fn open(mut source: Box<dyn Source>, setup: &Setup, now: NaiveDateTime) -> Result<Self> {
+    pub fn open(source: Box<dyn Source>, setup: &Setup, now: NaiveDateTime) -> Result<Self> {
         let keys: Vec<&str> = key::ALL.iter().copied().filter(|key| key.starts_with("hive.")).collect();
-        let about = source.about(&keys)?;
+        let catalog = Arc::new(Catalog::open(source, &keys)?);
+        let about = &catalog.about;
         let reported: Option<HiveVersion> = about.version.as_deref().and_then(|text| text.parse().ok());
         let version = setup.version.clone().or(reported.clone()).ok_or(Error::UnknownVersion)?;
         let reporter = reported.as_ref().unwrap_or(&version).release();
         let settings = setup.settings(version, Some((&about.settings, reporter)))?;
         let mut session = Self {
-            source,
-            about,
+            catalog,
             settings,
             is_version_given: setup.version.is_some(),
             database: setup.default_database.unwrap_or("default").to_owned(),
             now,
-            tables: HashMap::new(),
+            vars: setup.vars.as_slice().into(),
             made: HashMap::new(),
             used_values: Vec::new(),
-            load: setup.load,
+            load: setup.loader(),
         };
         if setup.default_database.is_none()
-            && let [only] = &session.source.databases()?[..]
+            && let [only] = &session.catalog.source().databases()?[..]
         {
             session.database = only.clone();
         }
@@ -117,18 +121,11 @@ impl Session {
     /// `table` or `database.table`, as given on a command line.
     fn table_named(&mut self, text: &str) -> Result<Arc<Table>> {
         let name = hql::parse_table_name(text).map_err(|_| Error::BadTableName(text.to_owned()))?;
-        Ok(self.table(&self.full_name(&name))?)
+        Ok(self.catalog.require(&self.full_name(&name))?)
     }
 
     fn full_name(&self, name: &ast::TableRef) -> TableName {
         TableName::new(name.database.as_deref().unwrap_or(&self.database), &name.name)
-    }
-
-    fn table(&mut self, name: &TableName) -> crate::source::Result<Arc<Table>> {
-        if !self.tables.contains_key(name) {
-            self.tables.insert(name.clone(), require_table(self.source.as_mut(), name)?);
-        }
-        Ok(self.tables[name].clone())
     }
 
     fn goal(&self, aims: Aims, is_for_table: bool) -> Goal {
@@ -150,7 +147,7 @@ impl Session {
                 !self.is_version_given,
                 format!(
                     "Hive {version} is {}. If queries run on another, give --hive-version.",
-                    self.about.version_basis
+                    self.catalog.about.version_basis
                 ),
             ),
             (
@@ -170,12 +167,13 @@ impl Session {
             ),
         ];
         let notes = notes.into_iter().filter_map(|(applies, note)| applies.then_some(note));
+        let source = self.catalog.source();
         Context {
-            source: self.about.label.clone(),
+            source: self.catalog.about.label.clone(),
             hive_version: version.to_string(),
             release: release.to_string(),
-            notes: self.settings.warnings().iter().cloned().chain(self.source.notes()).chain(notes).collect(),
-            unread: self.settings.unread().iter().cloned().chain(self.source.unread()).collect(),
+            notes: self.settings.warnings().iter().cloned().chain(source.notes()).chain(notes).collect(),
+            unread: self.settings.unread().iter().cloned().chain(source.unread()).collect(),
         }
     }
 }

@@ -33,7 +33,7 @@ impl Tables for Lookup<'_> {
             Some(Made::View(view)) => return Ok(Found::ScriptView(view.clone())),
             None => {}
         }
-        self.session.table(name).map(Found::Stored).map_err(|error| {
+        self.session.catalog.require(name).map(Found::Stored).map_err(|error| {
             let message = error.to_string();
             self.failure =
                 Some(error).filter(|it| matches!(it, source::Error::Metastore(_) | source::Error::Snapshot { .. }));

@@ -3,11 +3,10 @@
 use std::sync::Arc;
 
 use super::filled::Filled;
-use super::{Error, Located, Made, Result, Session};
+use super::{Error, Located, Result, Session};
 use crate::base::{Position, Span};
 use crate::hql::ast::Statement;
 use crate::hql::{self, Command, Difference, Piece};
-use crate::plan::ScriptView;
 use crate::settings::{Origin, Sourced, Tuning};
 
 #[derive(Clone, Debug)]
@@ -134,30 +133,6 @@ impl Session {
                 let filled = Filled::new(file, piece, &piece.text, &self.settings)?;
                 return Ok(self.carry_out_sql(&filled)?.map(|statement| (statement, filled)));
             }
-        }
-        Ok(None)
-    }
-
-    fn carry_out_sql(&mut self, filled: &Filled) -> Result<Option<Statement>> {
-        let statement = hql::parse_statement(filled.text());
-        if !matches!(statement, Ok(Statement::Other | Statement::CreateTable(_) | Statement::Drop(_))) {
-            filled.require_variables()?;
-        }
-        match statement.map_err(|problem| filled.locate(problem, &self.used_values))? {
-            Statement::Use(database) => {
-                self.database = database;
-                self.used_values.extend(filled.values());
-            }
-            Statement::CreateView { name, columns, query } => {
-                let view = Made::View(Arc::new(ScriptView { query, columns, database: self.database.clone() }));
-                self.made.insert(self.full_name(&name), view);
-                self.used_values.extend(filled.values());
-            }
-            // `IF NOT EXISTS` is the usual form, and a table that is made anew is filled much as it was before.
-            Statement::CreateTable(new) => self.note_new_table(&new)?,
-            Statement::Drop(name) => _ = self.made.remove(&self.full_name(&name)),
-            Statement::Other => {}
-            planned => return Ok(Some(planned)),
         }
         Ok(None)
     }

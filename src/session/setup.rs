@@ -2,13 +2,14 @@
 
 use std::collections::BTreeMap;
 use std::io;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use super::Script;
 use crate::base::{Engine, HiveVersion, Release};
 use crate::paste;
-use crate::settings::{self, Origin, Settings, read_site_file};
+use crate::settings::{self, Load, Origin, Settings, read_site_file};
 
+#[derive(Default)]
 pub struct Setup {
     pub version: Option<HiveVersion>,
     pub engine: Option<Engine>,
@@ -20,46 +21,21 @@ pub struct Setup {
     /// Each with its text, lowest first.
     pub site_files: Vec<(PathBuf, String)>,
     /// Reads a file that a site file includes.
-    pub load: fn(&Path) -> io::Result<String>,
+    pub load: Option<Load>,
     /// The output of `set`, and transcripts of sessions.
     pub printed: Vec<Script>,
     pub hiveconf: Vec<(String, String)>,
     pub hivevar: Vec<(String, String)>,
+    /// Values for the placeholders of templates and wrappers.
+    pub vars: Vec<(String, String)>,
     pub init_scripts: Vec<Script>,
 }
 
-impl Default for Setup {
-    fn default() -> Self {
-        let (
-            version,
-            engine,
-            database,
-            default_database,
-            environment,
-            site_files,
-            printed,
-            hiveconf,
-            hivevar,
-            init_scripts,
-        ) = Default::default();
-        let load = |_: &Path| Err(io::ErrorKind::Unsupported.into());
-        Self {
-            version,
-            engine,
-            database,
-            default_database,
-            environment,
-            site_files,
-            load,
-            printed,
-            hiveconf,
-            hivevar,
-            init_scripts,
-        }
-    }
-}
-
 impl Setup {
+    pub fn loader(&self) -> Load {
+        self.load.unwrap_or(|_| Err(io::ErrorKind::Unsupported.into()))
+    }
+
     /// The layers below the init scripts. `reported` are the metastore's values, with its own release.
     pub fn settings(
         &self,
@@ -71,7 +47,7 @@ impl Setup {
             settings.add_metastore_values(values, reporter);
         }
         for (path, text) in &self.site_files {
-            read_site_file(path, text, &self.load)?.iter().for_each(|property| settings.add_property(property));
+            read_site_file(path, text, &self.loader())?.iter().for_each(|property| settings.add_property(property));
         }
         for output in &self.printed {
             let listing = paste::read_settings(&output.text);

@@ -32,7 +32,7 @@ impl Session {
         let failed = |cause| source::Error::Io { action: "writing the snapshot".into(), cause };
         let (databases, tables) = self.list(databases, filter)?;
         let (mut writer, mut summary, all) = (Writer::default(), Taken::default(), tables.len());
-        self.source.capture(tables, &mut |table| {
+        self.catalog.source().capture(tables, &mut |table| {
             if !table.as_ref().is_err_and(Unreadable::was_dropped) {
                 writer.add(&table).map_err(failed)?;
             }
@@ -46,7 +46,8 @@ impl Session {
             progress(summary.tables + summary.unreadable.len(), all);
             Ok(())
         })?;
-        writer.finish(&self.about, &databases, taken, out).map_err(failed)?;
-        Ok(Taken { unread: self.context().unread, notes: self.source.notes(), ..summary })
+        writer.finish(&self.catalog.about, &databases, taken, out).map_err(failed)?;
+        let notes = self.catalog.source().notes();
+        Ok(Taken { unread: self.context().unread, notes, ..summary })
     }
 }

@@ -14,20 +14,18 @@ impl Session {
         what_if: &[(String, Vec<String>)],
         ask: impl Fn(&mut Session) -> Result<Answers>,
     ) -> Result<Answers> {
-        let start = (self.settings.clone(), self.database.clone(), self.made.clone());
+        let start = self.clone();
         let mut answers = ask(self)?;
-        let end = (self.settings.clone(), self.database.clone(), self.made.clone());
         for (key, value) in what_if.iter().flat_map(|(key, values)| values.iter().map(move |value| (key, value))) {
-            (self.settings, self.database, self.made) = start.clone();
-            self.settings.insist(key, value, Origin::Flag("--what-if"))?;
-            let tried = ask(self)?;
+            let mut trial = start.clone();
+            trial.settings.insist(key, value, Origin::Flag("--what-if"))?;
+            let tried = ask(&mut trial)?;
             for (answer, tried) in answers.iter_mut().zip(tried) {
                 if let Ok(answer) = answer {
                     answer.what_if.push(Trial::new(key, shown_value(key, value), &tried?));
                 }
             }
         }
-        (self.settings, self.database, self.made) = end;
         Ok(answers)
     }
 }

@@ -1,5 +1,6 @@
 //! The places that tables and statistics come from. Each fills the same catalog values.
 
+mod catalog;
 mod depth;
 mod error;
 mod files;
@@ -11,6 +12,7 @@ pub mod snapshot;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+pub use catalog::Catalog;
 pub use depth::{Columns, Depth, List};
 pub use error::Error;
 pub use files::FileSystems;

@@ -2,7 +2,9 @@
 
 mod advise;
 mod audit;
+mod calls;
 mod certificates;
+mod check;
 mod docs;
 mod failures;
 mod faults;
@@ -16,6 +18,7 @@ mod lint;
 mod lint_site_files;
 mod listings;
 mod noise;
+mod own_tables;
 mod pastes;
 mod plans;
 mod remedies;
@@ -31,5 +34,7 @@ mod sizes;
 mod snapshots;
 mod support;
 mod surveys;
+mod templates;
+mod tomorrow;
 mod what_if;
 mod windows;

@@ -1,0 +1,1 @@
+//! Each thing is fetched once.

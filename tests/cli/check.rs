@@ -1,0 +1,1 @@
+//! `hivetune check`

@@ -1,0 +1,1 @@
+//! What a script does to its own tables.

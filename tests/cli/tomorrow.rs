@@ -1,0 +1,1 @@
+//! Filters on partitions that are not there yet.

@@ -39,6 +39,7 @@ mod rules;
 mod session;
 mod settings;
 mod source;
+mod template;
 mod thrift;
 mod transport;
 mod warehouse;

@@ -31,8 +31,10 @@ pub enum Error {
 pub struct Located {
     pub file: String,
     pub position: Position,
+    /// The place in the user's file, also where that is a template or a wrapper.
+    pub span: Span,
     pub message: String,
-    excerpt: Option<Excerpt>,
+    pub(crate) excerpt: Option<Excerpt>,
 }
 
 impl Located {
@@ -40,7 +42,7 @@ impl Located {
     pub(super) fn new(script: &Script, piece: &Piece, fault: Span, message: String) -> Box<Self> {
         let excerpt = excerpt_of(&script.text, piece, fault);
         let position = Position::of(fault.start, &script.text);
-        Box::new(Self { file: script.name.to_string(), position, message, excerpt })
+        Box::new(Self { file: script.name.to_string(), position, span: fault, message, excerpt })
     }
 
     /// The line with a caret under the fault.

@@ -97,10 +97,9 @@ pub fn site_file(text: &str) {
     }
 }
 
-fn lint(text: &str, check: impl FnOnce(&mut Linter)) {
-    let mut linter = Linter::new(Settings::new(Release::V2_3.into(), []), Setup::default().load);
-    check(&mut linter);
-    let findings = linter.finish();
+fn lint(text: &str, check: impl FnOnce(&mut Linter) -> Vec<lint::Finding>) {
+    let mut linter = Linter::new(Settings::new(Release::V2_3.into(), []), Setup::default().loader());
+    let findings = lint::in_order(check(&mut linter));
     Edit::apply(&lint::corrections("script", text, &findings), text);
-    _ = Lint::new(Release::V2_3, &findings, 0).render(STYLE, &mut io::sink());
+    _ = Lint::new(Release::V2_3, &findings).render(STYLE, &mut io::sink());
 }

@@ -24,7 +24,9 @@
 mod advice;
 mod base;
 mod catalog;
+mod check;
 mod cli;
+mod error;
 mod estimate;
 #[cfg(any(fuzzing, test))]
 pub mod fuzzing;
@@ -35,6 +37,7 @@ mod metastore;
 mod paste;
 mod plan;
 mod report;
+mod review;
 mod rules;
 mod session;
 mod settings;
@@ -46,7 +49,8 @@ mod warehouse;
 
 #[doc(hidden)]
 pub use cli::main;
-pub use warehouse::{Error, Options, Warehouse};
+pub use error::{Cause, Error};
+pub use warehouse::{CheckOptions, Options, Warehouse};
 
 /// What a [`Warehouse`] answers. Each type serializes as in the command's JSON.
 pub mod reports {
@@ -61,6 +65,7 @@ pub mod reports {
     };
     pub use crate::report::audit::{Audit, FullScan, PeriodScan, TableRow, Unreadable};
     pub use crate::report::describe::{Column, Partition, Storage, Table};
+    pub use crate::report::lint::{Lint, LintFinding, Plans, Unjudged};
     pub use crate::report::{AlsoMended, Context, FindingView, Foreign, TableTotals};
     pub use crate::rules::Severity;
 }

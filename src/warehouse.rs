@@ -4,18 +4,17 @@ use std::path::{Path, PathBuf};
 
 use crate::base::Engine;
 use crate::base::stack::with_deep_stack;
+use crate::check::{Baseline, Check, Choice, Patterns};
+use crate::error::Error;
 use crate::input;
+use crate::lint::Rule;
 use crate::report::advise::{Advise, StageView};
 use crate::report::audit::Audit;
 use crate::report::describe::Table;
-use crate::session::{Access, Aims, AuditOptions, Request, Script, Session, Setup};
+use crate::report::lint::Lint;
+use crate::session::{self, Access, Aims, AuditOptions, Depth, Request, Script, Session, Setup};
 use crate::source::snapshot::Snapshot;
 use crate::source::{Pasted, Source};
-
-/// Why a call failed, in the words that the command would use.
-#[derive(Debug, thiserror::Error)]
-#[error("{0}")]
-pub struct Error(String);
 
 /// The session that queries run in. Start from `Options::default()`, and set what differs.
 #[derive(Clone, Debug, Default)]
@@ -32,10 +31,27 @@ pub struct Options {
     pub conf: Vec<PathBuf>,
     /// Keys and values, as with `--hiveconf`. Hive's client keys here choose TLS and the login.
     pub settings: Vec<(String, String)>,
+    /// Values for the placeholders of templates and wrappers, as with `--var`.
+    pub vars: Vec<(String, String)>,
     /// Real bytes for each reducer. None is 256,000,000.
     pub target_bytes: Option<u64>,
     /// How many tasks the queue runs at once.
     pub slots: Option<u32>,
+}
+
+/// What `check` and `lint` report. Start from `CheckOptions::default()`; no `hivetune.toml` is read.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct CheckOptions {
+    /// The names of the only rules to report. Empty for all.
+    pub select: Vec<String>,
+    pub ignore: Vec<String>,
+    /// Paths to leave out, written as in `.gitignore`.
+    pub exclude: Vec<String>,
+    /// A file of findings that are not to be reported again.
+    pub baseline: Option<PathBuf>,
+    /// The folder that `exclude` and the baseline's paths start from. None is the current one.
+    pub root: Option<PathBuf>,
 }
 
 /// Tables and statistics together with a Hive session. Nothing here can write to a metastore.
@@ -76,6 +92,11 @@ impl Warehouse {
         Self::open(options, None, |_| Ok(Box::new(Snapshot::demo()?)))
     }
 
+    /// Has no tables. It serves `lint`, and `check` as far as that needs none.
+    pub fn without_source(options: &Options) -> Result<Self, Error> {
+        Self::open(options, None, |_| Ok(Box::new(Pasted::default())))
+    }
+
     fn open(
         options: &Options,
         default_database: Option<&'static str>,
@@ -83,21 +104,25 @@ impl Warehouse {
     ) -> Result<Self, Error> {
         attempt(|| {
             let setup = Setup {
-                version: options.hive_version.as_deref().map(str::parse).transpose().map_err(anyhow::Error::msg)?,
+                version: options
+                    .hive_version
+                    .as_deref()
+                    .map(str::parse)
+                    .transpose()
+                    .map_err(session::Error::Request)?,
                 engine: options.engine,
                 database: options.database.clone(),
                 default_database,
                 hiveconf: options.settings.clone(),
+                vars: options.vars.clone(),
                 ..input::setup(input::files_at(&options.conf)?)?
             };
-            anyhow::ensure!(
-                options.target_bytes != Some(0) && options.slots != Some(0),
-                "the target and the slots must be above 0"
-            );
-            let aims = Aims {
-                target: options.target_bytes.map_or(Ok(Aims::default().target), i64::try_from)?,
-                slots: options.slots.map(i32::try_from).transpose()?,
-            };
+            let out_of_range = || session::Error::Request("the target and the slots must be above 0".into());
+            let target =
+                options.target_bytes.map(|it| i64::try_from(it).ok().filter(|&it| it > 0).ok_or_else(out_of_range));
+            let slots = options.slots.map(|it| i32::try_from(it).ok().filter(|&it| it > 0).ok_or_else(out_of_range));
+            let aims =
+                Aims { target: target.transpose()?.unwrap_or(Aims::default().target), slots: slots.transpose()? };
             let session = Session::open(source(&setup)?, &setup, chrono::Local::now().naive_local())?;
             Ok(Self { session, request: Request { aims, ..Request::default() } })
         })
@@ -138,8 +163,43 @@ impl Warehouse {
             Ok(self.session.audit(Some(&databases), &AuditOptions::default(), self.request.aims, None, &|_, _| ())?)
         })
     }
+
+    /// Lints and plans every script under these paths. Each starts from this session, and none changes it.
+    pub fn check(&self, paths: &[impl AsRef<Path>], options: &CheckOptions) -> Result<Lint, Error> {
+        self.findings(paths, options, Some(self.session.deepest()))
+    }
+
+    /// Checks only the settings, in scripts and site files.
+    pub fn lint(&self, paths: &[impl AsRef<Path>], options: &CheckOptions) -> Result<Lint, Error> {
+        self.findings(paths, options, None)
+    }
+
+    fn findings(
+        &self,
+        paths: &[impl AsRef<Path>],
+        options: &CheckOptions,
+        depth: Option<Depth>,
+    ) -> Result<Lint, Error> {
+        let paths: Vec<PathBuf> = paths.iter().map(|path| path.as_ref().to_owned()).collect();
+        attempt(|| {
+            let root = options.root.as_deref().unwrap_or(Path::new(".")).canonicalize()?;
+            let (select, ignore) = (Rule::all_named(&options.select)?, Rule::all_named(&options.ignore)?);
+            let check = Check {
+                session: &self.session,
+                depth,
+                aims: self.request.aims,
+                choice: &Choice { select, ignore, ..Choice::default() },
+                include: &Patterns::new(&root, &[])?,
+                exclude: &Patterns::new(&root, &options.exclude)?,
+            };
+            let baseline = options.baseline.as_deref().map(Baseline::read).transpose()?;
+            let mut report = check.run(&check.read(&paths)?)?;
+            baseline.iter().for_each(|it| it.apply(&root, &mut report));
+            Ok(report)
+        })
+    }
 }
 
 fn attempt<T: Send>(work: impl FnOnce() -> anyhow::Result<T> + Send) -> Result<T, Error> {
-    with_deep_stack(work).map_err(anyhow::Error::from).flatten().map_err(|error| Error(format!("{error:#}")))
+    with_deep_stack(work).map_err(anyhow::Error::from).flatten().map_err(Error::of)
 }

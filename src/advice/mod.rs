@@ -22,11 +22,12 @@ pub use forecast::{Forecast, Forecaster};
 pub use futures::Future;
 pub use likely::Likely;
 pub use reducers::{Fit, Outcome};
+pub use remarks::on_stage;
+pub use resources::{Case, floods, hash_tables_too_large};
 pub use verdict::{Remark, Verdict};
 
 use crate::settings::{Settings, Tuning, shown_value};
 use reducers::Load;
-use resources::Case;
 use search::Search;
 
 /// Hive's own default, taken as real bytes.
@@ -127,6 +128,12 @@ pub fn advise(now: &Forecast, forecaster: Forecaster, settings: &Settings, tunin
 impl Advice {
     pub fn has_changes(&self) -> bool {
         self.settings.iter().chain(&self.others).any(|it| it.recommended.is_some())
+    }
+
+    /// The statement with the advice applied.
+    pub fn case(&self, goal: Goal) -> Case<'_> {
+        let (settings, tuning) = &self.applied;
+        Case { forecast: &self.after, outcomes: &self.advised, settings, tuning, goal }
     }
 
     /// The same settings, with the counts that they give another reading of the table. Its fit is not judged.

@@ -60,6 +60,12 @@ fn of_stage(
     }
 }
 
+/// What to tell the user of a stage whose reducers are starved or skewed, if no setting mends that.
+pub fn on_stage(at: usize, case: &Case) -> Option<String> {
+    let (reduce, likely) = (case.forecast.stages[at].reduce()?, case.forecast.likely[at].as_ref());
+    of_stage(reduce, likely, case.outcomes[at].as_ref(), case, false).map(|it| it.text)
+}
+
 struct Stage<'a> {
     reduce: &'a Reduce,
     likely: &'a Likely,

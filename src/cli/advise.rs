@@ -88,10 +88,11 @@ fn read_runs(path: &Path) -> Result<Vec<Run>> {
     Ok(runs)
 }
 
-pub fn run(mut args: Args, common: &Common) -> Result<Status> {
+pub fn run(mut args: Args, common: Common) -> Result<Status> {
     if let Some(path) = args.file.clone().filter(|_| args.format == Format::Hql) {
         return tune(&path, &args, common);
     }
+    let common = &common.with_config(args.file.as_deref())?;
     let script = match (&args.file, args.execute.take()) {
         (Some(path), _) => Some(input::read_script(path)?),
         (None, text) => text.map(|text| Script::new("-e", text)),
@@ -111,10 +112,11 @@ pub fn run(mut args: Args, common: &Common) -> Result<Status> {
 
 /// The script always comes back whole, since a job may run what we print. Unless all of it could be read and planned,
 /// it comes back unchanged.
-fn tune(path: &Path, args: &Args, common: &Common) -> Result<Status> {
+fn tune(path: &Path, args: &Args, common: Common) -> Result<Status> {
     let file = input::read_unchecked(path)?;
     let name = input::name_of(path);
     let lines_to_add = || {
+        let common = &common.with_config(Some(path))?;
         file.check().with_context(|| format!("cannot read {name}"))?;
         let (outcomes, context) = ask(Some(&Script::new(&name, file.text.clone())), args, common)?;
         let mut statements = Vec::new();
@@ -146,7 +148,7 @@ fn ask(script: Option<&Script>, args: &Args, common: &Common) -> Result<(Answers
     );
     let named = if is_tour { vec![DEMO_TABLE.to_owned()] } else { args.tables.clone() };
     let runs = args.observed.as_deref().map(read_runs).transpose()?.unwrap_or_default();
-    let request = Request { aims: args.aims.aims(), runs, shuffle_sizes: args.shuffle_size.clone() };
+    let request = Request { aims: args.aims.aims(&common.config)?, runs, shuffle_sizes: args.shuffle_size.clone() };
     let answers = |session: &mut Session| match (script, &explained) {
         (Some(script), _) => session.advise_script(script, &request),
         (_, Some(paste)) => Ok(session.advise_explained(paste, &request)?.into_iter().map(Ok).collect()),

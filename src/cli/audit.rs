@@ -2,14 +2,18 @@
 
 use std::path::PathBuf;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use clap::ValueEnum;
 
-use super::audit_config::{Config, FailOn};
+use super::config::{AuditSection, FailOn, audit_rules, or_else};
 use super::flags::{AimFlags, Common, Scope};
 use super::{Status, connect, output};
 use crate::base::number::{counted, parse_size};
+use crate::input::open_snapshot;
+use crate::lint::require_rule;
 use crate::report::write_json;
+use crate::rules::Thresholds;
+use crate::session::{AuditOptions, TableFilter};
 use crate::source::Source;
 
 /// Find the tables whose statistics or files will mislead Hive, worst first, with what to run to repair them
@@ -30,9 +34,6 @@ pub struct Args {
     /// Change a threshold, such as small-file-bytes=8MB
     #[arg(long, value_name = "NAME=VALUE")]
     threshold: Vec<String>,
-    /// A TOML file of these options; flags add to it or take its place
-    #[arg(long, value_name = "FILE")]
-    config: Option<PathBuf>,
     /// List the files too, to find data that was copied in behind Hive's back
     #[arg(long)]
     check_files: bool,
@@ -70,25 +71,37 @@ fn size_or_zero(text: &str) -> Result<i64, String> {
     if text.trim() == "0" { Ok(0) } else { parse_size(text) }
 }
 
+fn options(args: &Args, section: AuditSection) -> Result<AuditOptions> {
+    let (select, ignore) =
+        (or_else(args.select.clone(), section.select), [section.ignore, args.ignore.clone()].concat());
+    select.iter().chain(&ignore).try_for_each(|name| require_rule(name, audit_rules()))?;
+    let mut thresholds = Thresholds::default();
+    for (name, value) in &section.thresholds.0 {
+        thresholds.set(name, value).map_err(anyhow::Error::msg)?;
+    }
+    for pair in &args.threshold {
+        let (name, value) =
+            pair.split_once('=').with_context(|| format!("--threshold takes NAME=VALUE, not `{pair}`"))?;
+        thresholds.set(name, value).map_err(anyhow::Error::msg)?;
+    }
+    let tables = TableFilter {
+        include: or_else(args.scope.include.clone(), section.include),
+        exclude: [section.exclude, args.scope.exclude.clone()].concat(),
+    };
+    Ok(AuditOptions { select, ignore, thresholds, tables, checks_files: section.check_files || args.check_files })
+}
+
 pub fn run(args: Args, common: &Common) -> Result<Status> {
     let databases = args.scope.databases(common)?;
-    let mut config = args.config.as_deref().map(Config::read).transpose()?.unwrap_or_default();
-    if !args.select.is_empty() {
-        config.select = args.select;
-    }
-    if !args.scope.include.is_empty() {
-        config.include = args.scope.include;
-    }
-    config.check_files |= args.check_files;
-    config.ignore.extend(args.ignore);
-    config.exclude.extend(args.scope.exclude);
-    let fail_on = args.fail_on.or(config.fail_on).unwrap_or(FailOn::Error);
-    let options = config.into_options(&args.threshold)?;
-    let mut baseline = args.baseline.as_deref().map(crate::input::open_snapshot).transpose()?;
+    let (section, aims) = (common.config.for_audit(), args.aims.aims(&common.config)?);
+    let fail_on = args.fail_on.or(section.fail_on).unwrap_or(FailOn::Error);
+    let mut baseline =
+        args.baseline.as_ref().or(section.baseline.as_ref()).map(|path| open_snapshot(path)).transpose()?;
+    let options = options(&args, section)?;
 
     let audit = connect::with_session(common, |session| {
         let baseline = baseline.as_mut().map(|snapshot| snapshot as &mut dyn Source);
-        Ok(session.audit(databases.as_deref(), &options, args.aims.aims(), baseline, &output::progress_bar())?)
+        Ok(session.audit(databases.as_deref(), &options, aims, baseline, &output::progress_bar())?)
     })?;
     match args.format {
         Format::Table => output::emit_page(|page| audit.render(args.top, page)),

@@ -10,19 +10,38 @@ use crate::session::{Session, Setup};
 use crate::source::snapshot::Snapshot;
 use crate::source::{Pasted, Source};
 
+/// When a metastore is asked, if nothing else is the source.
+#[derive(Clone, Copy)]
+enum Connect {
+    Always,
+    IfNamed,
+    IfFlagged,
+}
+
 /// For work that needs settings only. A metastore is asked for its own only if a flag names one.
 pub fn with_optional_source<T>(common: &Common, work: impl FnOnce(&mut Session) -> Result<T>) -> Result<T> {
-    open_session(common, common.metastore.is_some(), work)
+    open_session(common, Connect::IfFlagged, work)
+}
+
+/// For work that does what it can without a source.
+pub fn with_any_source<T>(common: &Common, work: impl FnOnce(&mut Session) -> Result<T>) -> Result<T> {
+    open_session(common, Connect::IfNamed, work)
 }
 
 pub fn with_session<T>(common: &Common, work: impl FnOnce(&mut Session) -> Result<T>) -> Result<T> {
-    open_session(common, common.desc.is_empty(), work)
+    open_session(common, Connect::Always, work)
 }
 
-fn open_session<T>(common: &Common, may_connect: bool, work: impl FnOnce(&mut Session) -> Result<T>) -> Result<T> {
+fn open_session<T>(common: &Common, when: Connect, work: impl FnOnce(&mut Session) -> Result<T>) -> Result<T> {
     let setup = setup(common)?;
+    let may_connect = common.desc.is_empty()
+        && match when {
+            Connect::Always => true,
+            Connect::IfNamed => common.access().names_a_metastore(&setup)?,
+            Connect::IfFlagged => common.metastore.is_some(),
+        };
     let mut server = None;
-    let source: Box<dyn Source> = match &common.snapshot {
+    let source: Box<dyn Source> = match &common.snapshot() {
         Some(path) => Box::new(input::open_snapshot(path)?),
         None if common.demo => Box::new(Snapshot::demo()?),
         None if !may_connect => {

@@ -1,10 +1,11 @@
 //! The flags that several commands share.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use clap::{Args, ValueEnum};
 
+use super::config::{Config, Pairs};
 use crate::advice::DEFAULT_TARGET;
 use crate::base::number::parse_size;
 use crate::base::{Engine, HiveVersion};
@@ -17,7 +18,7 @@ pub struct Common {
     pub metastore: Option<String>,
     /// Read a snapshot in place of a metastore
     #[arg(long, global = true, value_name = "FILE", help_heading = "Source", conflicts_with = "metastore")]
-    pub snapshot: Option<PathBuf>,
+    snapshot: Option<PathBuf>,
     /// Read pasted output of `desc formatted` and the like, or - for standard input
     #[arg(long, global = true, value_name = "FILE", help_heading = "Source", conflicts_with_all = ["metastore", "snapshot", "demo"])]
     pub desc: Vec<PathBuf>,
@@ -30,12 +31,12 @@ pub struct Common {
     /// A file system to list beside those that the configuration names, such as hdfs://HOST:8020 or s3a://BUCKET
     #[arg(long, global = true, value_name = "URI", help_heading = "Source")]
     file_system: Vec<String>,
-    /// How long to wait for each reply
-    #[arg(long, global = true, value_name = "SECONDS", default_value_t = Access::TIMEOUT_SECONDS, value_parser = seconds, help_heading = "Source")]
-    timeout: f64,
-    /// The most connections to open
-    #[arg(long, global = true, value_name = "N", default_value_t = Access::CONNECTIONS, value_parser = clap::value_parser!(u8).range(1..=64), help_heading = "Source")]
-    pub connections: u8,
+    /// How long to wait for each reply [default: 60]
+    #[arg(long, global = true, value_name = "SECONDS", value_parser = seconds, help_heading = "Source")]
+    timeout: Option<f64>,
+    /// The most connections to open [default: 4]
+    #[arg(long, global = true, value_name = "N", value_parser = connections, help_heading = "Source")]
+    connections: Option<usize>,
     /// The most requests to send in a second, over all connections
     #[arg(long, global = true, value_name = "N", value_parser = positive, help_heading = "Source")]
     pub max_rps: Option<f64>,
@@ -77,19 +78,76 @@ pub struct Common {
     /// mr, tez or spark [default: as the settings say, or else tez]
     #[arg(long, global = true, help_heading = "Session")]
     pub engine: Option<Engine>,
+
+    /// A file of options for every command [default: the nearest hivetune.toml]
+    #[arg(long = "config", global = true, value_name = "FILE", help_heading = "Session")]
+    config_file: Option<PathBuf>,
+    /// Read no hivetune.toml
+    #[arg(long, global = true, conflicts_with = "config_file", help_heading = "Session")]
+    no_config: bool,
+    #[arg(skip)]
+    pub config: Config,
 }
 
 impl Common {
+    /// Takes what no flag has said from the project's file, which is looked for at `near` first.
+    pub fn with_config(mut self, near: Option<&Path>) -> anyhow::Result<Self> {
+        let config = match &self.config_file {
+            Some(path) => Config::read(path)?,
+            None if self.no_config => Config::none(),
+            None => Config::find(near)?,
+        };
+        self.catalog = self.catalog.or(config.catalog.clone());
+        self.timeout = self.timeout.or(config.parsed("timeout", &config.timeout, seconds)?);
+        self.connections = self.connections.or(config.parsed("connections", &config.connections, connections)?);
+        self.max_rps = self.max_rps.or(config.parsed("max-rps", &config.max_rps, positive)?);
+        self.database = self.database.or(config.database.clone());
+        self.hive_version = self.hive_version.or(config.parsed("hive-version", &config.hive_version, str::parse)?);
+        self.engine = self.engine.or(config.parsed("engine", &config.engine, str::parse)?);
+        for (flags, files) in [(&mut self.conf, &config.conf), (&mut self.init, &config.init)] {
+            flags.splice(..0, files.iter().map(|path| config.path_to(path)));
+        }
+        for (flags, Pairs(pairs)) in [
+            (&mut self.hiveconf, &config.hiveconf),
+            (&mut self.hivevar, &config.hivevar),
+            (&mut self.var, &config.vars),
+        ] {
+            let is_given =
+                |key: &str| flags.iter().any(|it| it.split_once('=').is_some_and(|(own, _)| own.trim() == key));
+            let missing: Vec<_> =
+                pairs.iter().filter(|(key, _)| !is_given(key)).map(|(key, value)| format!("{key}={value}")).collect();
+            flags.splice(..0, missing);
+        }
+        Ok(Self { config, ..self })
+    }
+
+    /// The snapshot to read, unless a flag or the environment names another source.
+    pub fn snapshot(&self) -> Option<PathBuf> {
+        let is_other_named = self.is_metastore_named() || self.demo || !self.desc.is_empty();
+        self.snapshot.clone().or(self
+            .config
+            .snapshot
+            .as_ref()
+            .filter(|_| !is_other_named)
+            .map(|it| self.config.path_to(it)))
+    }
+
+    fn is_metastore_named(&self) -> bool {
+        self.metastore.is_some() || std::env::var_os("HIVETUNE_METASTORE").is_some_and(|it| !it.is_empty())
+    }
+
     pub fn access(&self) -> Access {
+        let usual = Access::default();
         Access {
-            uris: self.metastore.clone(),
+            uris: self.metastore.clone().or(self.config.metastore.clone().filter(|_| !self.is_metastore_named())),
+            withholds_secrets: self.config.may_name_a_host() && !self.config.is_named,
             catalog: self.catalog.clone(),
             user: self.user.clone(),
             ca_file: self.ca_file.clone(),
             allows_cleartext: self.allow_cleartext,
             file_systems: self.file_system.clone(),
-            timeout: Duration::from_secs_f64(self.timeout),
-            connections: self.connections.into(),
+            timeout: self.timeout.map_or(usual.timeout, Duration::from_secs_f64),
+            connections: self.connections.unwrap_or(usual.connections),
             calls_per_second: self.max_rps,
         }
     }
@@ -102,13 +160,16 @@ pub struct AimFlags {
     #[arg(long, value_name = "SIZE", value_parser = parse_size)]
     target: Option<i64>,
     /// How many tasks your queue runs at once
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(i32).range(1..))]
+    #[arg(long, value_name = "N", value_parser = slots)]
     slots: Option<i32>,
 }
 
 impl AimFlags {
-    pub fn aims(&self) -> Aims {
-        Aims { target: self.target.unwrap_or(DEFAULT_TARGET), slots: self.slots }
+    pub fn aims(&self, config: &Config) -> anyhow::Result<Aims> {
+        Ok(Aims {
+            target: self.target.or(config.parsed("target", &config.target, parse_size)?).unwrap_or(DEFAULT_TARGET),
+            slots: self.slots.or(config.parsed("slots", &config.slots, slots)?),
+        })
     }
 }
 
@@ -156,4 +217,12 @@ fn positive(text: &str) -> Result<f64, String> {
 
 fn seconds(text: &str) -> Result<f64, String> {
     positive(text.trim_end_matches('s'))
+}
+
+fn connections(text: &str) -> Result<usize, &'static str> {
+    text.parse().ok().filter(|count| (1..=64).contains(count)).ok_or("give a whole number from 1 to 64")
+}
+
+fn slots(text: &str) -> Result<i32, &'static str> {
+    text.parse().ok().filter(|&count| count > 0).ok_or("give a whole number above 0")
 }

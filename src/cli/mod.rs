@@ -3,7 +3,7 @@
 mod advise;
 mod atomic;
 mod audit;
-mod audit_config;
+mod config;
 mod connect;
 mod describe;
 mod flags;
@@ -32,6 +32,7 @@ use flags::Common;
     after_help = "Examples:
   hivetune advise --demo
   hivetune advise sales.orders --metastore thrift://HOST:9083
+  hivetune check jobs --snapshot sales.snapshot
   hivetune audit sales --format html > audit.html"
 )]
 struct Cli {
@@ -47,7 +48,8 @@ enum Command {
     Describe(describe::Args),
     Audit(audit::Args),
     Snapshot(snapshot::Args),
-    Lint(lint::Args),
+    Check(lint::CheckArgs),
+    Lint(lint::LintArgs),
     Settings(settings::Args),
     Completions(manual::Completions),
     Man(manual::Man),
@@ -73,21 +75,26 @@ impl Status {
 /// Runs the `hivetune` command with this process's arguments.
 pub fn main() -> ExitCode {
     let Cli { command, common } = Cli::parse();
-    let outcome = with_deep_stack(|| match command {
-        Command::Advise(args) => advise::run(args, &common),
-        Command::Describe(args) => describe::run(args, &common),
-        Command::Audit(args) => audit::run(args, &common),
-        Command::Snapshot(args) => snapshot::run(args, &common),
-        Command::Lint(args) => lint::run(args, &common),
-        Command::Settings(args) => settings::run(args, &common),
-        Command::Completions(args) => args.run(),
-        Command::Man(args) => args.run(),
-    });
+    let outcome = with_deep_stack(|| run(command, common));
     let status = outcome.map_err(anyhow::Error::from).flatten().unwrap_or_else(|error| {
         output::complain(&error);
         Status::Incomplete
     });
     ExitCode::from(status as u8)
+}
+
+fn run(command: Command, common: Common) -> anyhow::Result<Status> {
+    match command {
+        Command::Advise(args) => advise::run(args, common),
+        Command::Describe(args) => describe::run(args, &common.with_config(None)?),
+        Command::Audit(args) => audit::run(args, &common.with_config(None)?),
+        Command::Snapshot(args) => snapshot::run(args, common.with_config(None)?),
+        Command::Check(args) => lint::check(args, common),
+        Command::Lint(args) => lint::lint(args, common),
+        Command::Settings(args) => settings::run(args, &common.with_config(None)?),
+        Command::Completions(args) => args.run(),
+        Command::Man(args) => args.run(),
+    }
 }
 
 /// Asks about each table. One that is missing does not stop the others, but a failure of the source does.

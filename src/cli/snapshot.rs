@@ -26,7 +26,10 @@ pub struct Args {
     output: PathBuf,
 }
 
-pub fn run(args: Args, common: &Common) -> Result<Status> {
+pub fn run(args: Args, mut common: Common) -> Result<Status> {
+    // The project's snapshot is likely to be the very one that is taken anew.
+    common.config.snapshot = None;
+    let common = &common;
     anyhow::ensure!(
         common.desc.is_empty(),
         "a snapshot cannot hold what a paste leaves unknown; keep the paste itself"

@@ -40,14 +40,19 @@ fn read_bytes(path: &Path) -> io::Result<Vec<u8>> {
     Ok(bytes)
 }
 
-/// A file that another one names. A pipe or a device could keep us waiting for ever.
+/// A file that another one names.
 pub fn load(path: &Path) -> io::Result<String> {
+    read_regular(path).map(|file| file.text)
+}
+
+/// For a file that the user has not named. A pipe or a device could keep us waiting for ever.
+pub fn read_regular(path: &Path) -> io::Result<Decoded> {
     let path = Path::new(".").join(path);
     if !path.metadata()?.is_file() {
         return Err(io::Error::other("it is not a regular file"));
     }
     let file = Decoded::new(read_bytes(&path)?);
-    file.check().map(|()| file.text)
+    file.check().map(|()| file)
 }
 
 pub fn read_decoded(path: &Path) -> Result<Decoded> {

@@ -1,8 +1,8 @@
 //! Heaps that do not fit their containers, and buffers that do not fit their heaps. All sizes are in MiB.
 
-use super::Flaw;
 use super::java_options::words;
 use super::relations::{Conflict, has_site_file_of, may_run};
+use super::{Flaw, Rule};
 use crate::base::Engine;
 use crate::rules::Severity;
 use crate::settings::memory::*;
@@ -35,7 +35,7 @@ fn heap(container: Container, asked: i64, settings: &Settings) -> Option<Conflic
     };
     let message =
         format!("a heap of {heap} MB in a container of {size} MB ({}) {outcome}; 80% is safe", container.size);
-    let flaw = with_smaller_heap(Flaw::new("heap-over-container", severity, message), key, size * 4 / 5, settings);
+    let flaw = with_smaller_heap(Flaw::new(Rule::HeapOverContainer, severity, message), key, size * 4 / 5, settings);
     (heap as f64 > size as f64 * LARGEST_HEAP_SHARE).then(|| Conflict::new([key, container.size], flaw))
 }
 
@@ -78,5 +78,5 @@ fn buffer(key: &'static str, container: Container, size: i64, settings: &Setting
         () => (Severity::Warning, "which leaves the task too little"),
     };
     let message = format!("{key} asks for {asked} MB of a heap of {heap} MB{source}, {outcome}");
-    Some(Conflict::new([key, container.size, options], Flaw::new("buffer-over-heap", severity, message)))
+    Some(Conflict::new([key, container.size, options], Flaw::new(Rule::BufferOverHeap, severity, message)))
 }

@@ -3,7 +3,7 @@
 //! Options may hold passwords, so a suggestion is for the faulty part alone. It is never certain: Hive accepts any
 //! text here, and may have no use for the key.
 
-use super::{Assignment, Flaw};
+use super::{Assignment, Flaw, Rule};
 use crate::rules::Severity;
 use crate::settings::memory::mebibytes;
 
@@ -27,7 +27,7 @@ pub fn words(options: &str) -> impl Iterator<Item = (usize, &str)> {
 
 fn option(at: usize, word: &str) -> Option<Flaw> {
     let flaw = |message: &str, start: usize, end: usize| {
-        Flaw::new("bad-jvm-option", Severity::Error, format!("{message}, so the JVM will not start"))
+        Flaw::new(Rule::BadJvmOption, Severity::Error, format!("{message}, so the JVM will not start"))
             .in_part(at + start..at + end)
     };
     if let Some(rest) = word.strip_prefix(DASHES) {

@@ -1,6 +1,6 @@
 //! What can be wrong with a key, whatever its value.
 
-use super::{Assignment, Flaw};
+use super::{Assignment, Flaw, Rule};
 use crate::base::{Engine, Release};
 use crate::rules::Severity;
 use crate::settings::{Whitelist, keys};
@@ -46,7 +46,7 @@ fn unknown(it: &Assignment) -> Option<Flaw> {
     let is_elsewhere = Release::ALL.iter().any(|&other| keys::declared(other, key).is_some());
     if let Some(meant) = keys::names(release).find(|known| known.eq_ignore_ascii_case(key) && !is_elsewhere) {
         let flaw = match is_refused {
-            true => Flaw::refused("unknown-key", format!("Hive refuses {name}, as keys are case-sensitive")),
+            true => Flaw::refused(Rule::UnknownKey, format!("Hive refuses {name}, as keys are case-sensitive")),
             false => ignored(Severity::Warning, format!("keys are case-sensitive, so nothing reads {name}")),
         };
         return Some(flaw.mend(meant));
@@ -65,9 +65,9 @@ fn unknown(it: &Assignment) -> Option<Flaw> {
     let severity = if near.is_some() || it.is_set && owner == "tez" { Severity::Warning } else { Severity::Info };
     let flaw = match owner {
         _ if is_refused => {
-            Flaw::refused("unknown-key", format!("Hive {release} has no setting {name}, and refuses it{hint}"))
+            Flaw::refused(Rule::UnknownKey, format!("Hive {release} has no setting {name}, and refuses it{hint}"))
         }
-        "hive" => Flaw::new("unknown-key", severity, format!("Apache Hive {release} has no setting {name}{hint}")),
+        "hive" => Flaw::new(Rule::UnknownKey, severity, format!("Apache Hive {release} has no setting {name}{hint}")),
         "tez" => ignored(severity, format!("the Tez of Apache Hive {release} has no setting {name}{hint}")),
         _ if near.is_some() => ignored(severity, format!("nothing reads {name}{hint}")),
         _ => return None,
@@ -83,7 +83,7 @@ fn nearest(key: &str, release: Release, most_slips: usize) -> Option<&'static st
 }
 
 fn ignored(severity: Severity, message: String) -> Flaw {
-    Flaw::new("ignored-setting", severity, message)
+    Flaw::new(Rule::IgnoredSetting, severity, message)
 }
 
 /// `HiveConf.verifyAndSet`
@@ -94,12 +94,12 @@ fn not_allowed(it: &Assignment) -> Option<Flaw> {
     }
     if is_restricted(it) {
         let message = format!("a session may not change {name}, which is in {RESTRICTED}");
-        return Some(Flaw::refused("not-whitelisted", message));
+        return Some(Flaw::refused(Rule::NotWhitelisted, message));
     }
     let is_on = it.settings.chosen(Whitelist::SWITCH) == Some(true);
     let whitelist = is_on.then(|| Whitelist::on(it.release, it.settings)).filter(|list| !list.allows(it.key))?;
     let flaw =
-        Flaw::refused("not-whitelisted", format!("HiveServer2's whitelist does not let a session change {name}"));
+        Flaw::refused(Rule::NotWhitelisted, format!("HiveServer2's whitelist does not let a session change {name}"));
     Some(match keys::older_name(it.key).filter(|older| whitelist.allows(older)) {
         Some(older) => flaw.mend(older),
         None => flaw,

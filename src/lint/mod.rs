@@ -1,6 +1,7 @@
 //! Checks the settings in scripts and site files. `docs/lint.md` lists the rules.
 
 mod constraints;
+mod directives;
 mod excerpts;
 mod heaps;
 mod java_options;
@@ -8,6 +9,7 @@ mod keys;
 mod output;
 mod relations;
 mod releases;
+mod rule;
 mod script;
 mod statements;
 mod values;
@@ -20,14 +22,13 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use self::relations::Conflict;
+pub use directives::Directives;
 pub use excerpts::{Excerpts, shown_fix};
+pub use rule::{Rule, UnknownRule, require_rule};
 
 use crate::base::{Edit, Engine, Release, Span};
 use crate::rules::Severity;
 use crate::settings::{Load, Origin, Property, Settings, key, keys::canonical};
-
-/// The rule for text that may hold settings and could not be read. It makes the whole check incomplete.
-pub const NOT_READ: &str = "not-read";
 
 /// A text that is being checked.
 #[derive(Debug)]
@@ -38,7 +39,7 @@ pub struct File {
 
 #[derive(Clone, Debug)]
 pub struct Finding {
-    pub rule: &'static str,
+    pub rule: Rule,
     pub severity: Severity,
     /// Whether Hive turns the line down, which stops a script.
     pub is_refused: bool,
@@ -47,6 +48,12 @@ pub struct Finding {
     pub key: Option<String>,
     pub message: String,
     pub fix: Option<Fix>,
+}
+
+impl Finding {
+    pub fn new(rule: Rule, severity: Severity, file: Arc<File>, span: Span, message: String) -> Self {
+        Self { rule, severity, is_refused: false, file, span, key: None, message, fix: None }
+    }
 }
 
 /// A text to put in place of a finding's span.
@@ -59,7 +66,7 @@ pub struct Fix {
 
 /// What a rule has against one setting, before it is placed in a file.
 struct Flaw {
-    rule: &'static str,
+    rule: Rule,
     severity: Severity,
     is_refused: bool,
     is_in_key: bool,
@@ -70,11 +77,11 @@ struct Flaw {
 }
 
 impl Flaw {
-    fn new(rule: &'static str, severity: Severity, message: impl Into<String>) -> Self {
+    fn new(rule: Rule, severity: Severity, message: impl Into<String>) -> Self {
         Self { rule, severity, is_refused: false, is_in_key: false, part: None, message: message.into(), fix: None }
     }
 
-    fn refused(rule: &'static str, message: impl Into<String>) -> Self {
+    fn refused(rule: Rule, message: impl Into<String>) -> Self {
         Self { is_refused: true, ..Self::new(rule, Severity::Error, message) }
     }
 
@@ -177,7 +184,7 @@ impl Linter {
     }
 
     /// Site files make one configuration, which the scripts then see.
-    pub fn site_files(&mut self, properties: &[Property]) {
+    pub fn site_files(&mut self, properties: &[Property]) -> Vec<Finding> {
         properties.iter().for_each(|property| self.settings.add_property(property));
         let mut files: Vec<Arc<File>> = Vec::new();
         for property in properties {
@@ -201,19 +208,14 @@ impl Linter {
             }
         }
         self.check_relations();
+        std::mem::take(&mut self.findings)
     }
 
     /// Each script starts afresh from the configuration.
-    pub fn script(&mut self, file: File) {
+    pub fn script(&self, file: File) -> Vec<Finding> {
         let mut own = Self::new(self.settings.clone(), self.load).with_named_release(self.is_release_named);
         script::check(&mut own, &Arc::new(file));
-        self.findings.append(&mut own.findings);
-    }
-
-    pub fn finish(mut self) -> Vec<Finding> {
-        self.findings.sort_by_key(|it| (it.file.name.clone(), it.span.start, it.rule, Reverse(it.severity)));
-        self.findings.dedup_by(|a, b| (&a.file.name, a.span, a.rule) == (&b.file.name, b.span, b.rule));
-        self.findings
+        own.findings
     }
 
     /// False if the value does not take effect.
@@ -275,15 +277,32 @@ impl Linter {
     }
 }
 
+/// By file and place, each once. A file may be met several times, since scripts source and call each other.
+pub fn in_order(mut findings: Vec<Finding>) -> Vec<Finding> {
+    findings.sort_by_key(|it| (it.file.name.clone(), it.span.start, it.rule, Reverse(it.severity)));
+    findings.dedup_by(|a, b| (&a.file.name, a.span, a.rule) == (&b.file.name, b.span, b.rule));
+    findings
+}
+
+/// The places of a script's statements, or of a site file's properties.
+pub fn statements_of(file: &File, release: Release) -> Vec<Span> {
+    if file.text.trim_start().starts_with('<') {
+        let ends = file.text.match_indices("</property>").map(|(at, tag)| at + tag.len());
+        return ends.scan(0, |start, end| Some(Span::new(std::mem::replace(start, end), end))).collect();
+    }
+    let pieces = crate::hql::split_script(&file.text, release).likely.pieces;
+    pieces.iter().map(|it| Span::new(it.span.start, it.terminator.unwrap_or(it.span.end))).collect()
+}
+
 /// Whether a SET of this value would get a warning or an error.
 pub fn objects_to(key: &str, value: &str, settings: &Settings) -> bool {
     let flaws = releases::check(&Assignment::new(key, value, true, settings), true);
     // A whitelist does not speak against a value, only against the place where it is set.
-    flaws.iter().any(|it| it.severity > Severity::Info && it.rule != "not-whitelisted")
+    flaws.iter().any(|it| it.severity > Severity::Info && it.rule != Rule::NotWhitelisted)
 }
 
 /// The settings that are wrong together: for each conflict its rule and first key, and how bad it is.
-pub fn conflicts(settings: &Settings) -> Vec<((&'static str, &'static str), Severity)> {
+pub fn conflicts(settings: &Settings) -> Vec<((Rule, &'static str), Severity)> {
     relations::check(settings).iter().map(|it| ((it.flaw.rule, it.keys[0]), it.flaw.severity)).collect()
 }
 

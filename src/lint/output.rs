@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::script::{self, place, span_of};
-use super::{File, Flaw, Linter, NOT_READ, Place};
+use super::{File, Flaw, Linter, Place, Rule};
 use crate::paste::{self, Effect};
 use crate::rules::Severity;
 
@@ -25,7 +25,7 @@ fn check_listing(linter: &mut Linter, file: &Arc<File>) {
     let lines: Vec<&str> = file.text.lines().collect();
     for problem in unread {
         let start = span_of(&lines[problem.line - 1][..0], &file.text, 0);
-        linter.note(Flaw::new(NOT_READ, Severity::Error, problem.message), &place(file, start), None);
+        linter.note(Flaw::new(Rule::NotRead, Severity::Error, problem.message), &place(file, start), None);
     }
     for entry in listing.entries {
         let line = lines[entry.line - 1];

@@ -1,7 +1,7 @@
 //! Settings that are each valid, and wrong together.
 
 use super::constraints::nanoseconds;
-use super::{Flaw, heaps, yarn};
+use super::{Flaw, Rule, heaps, yarn};
 use crate::base::Engine;
 use crate::rules::Severity;
 use crate::settings::memory::TEZ_TASK;
@@ -66,7 +66,7 @@ fn inverted((lower, upper, failing): (&'static str, &'static str, &[Engine]), se
     let fails = failing.iter().any(|&engine| may_run(engine, settings));
     let severity = if fails { Severity::Error } else { Severity::Warning };
     let message = format!("{lower} is {least}, which is above {upper}, {most}");
-    (least > most && !is_open).then(|| Conflict::new([lower, upper], Flaw::new("inverted-range", severity, message)))
+    (least > most && !is_open).then(|| Conflict::new([lower, upper], Flaw::new(Rule::InvertedRange, severity, message)))
 }
 
 fn fixed_count(settings: &Settings) -> Option<Conflict> {
@@ -80,7 +80,7 @@ fn fixed_count(settings: &Settings) -> Option<Conflict> {
     let message = format!("every later shuffle gets {count} reducers, whatever its size{}", idle.unwrap_or_default());
     Some(Conflict::new(
         [key::FIXED_REDUCERS],
-        Flaw::new("fixed-reducers", Severity::Warning, message).suggest(Some(-1)),
+        Flaw::new(Rule::FixedReducers, Severity::Warning, message).suggest(Some(-1)),
     ))
 }
 
@@ -100,7 +100,7 @@ fn no_shrink(settings: &Settings) -> Option<Conflict> {
         }
         () => return None,
     };
-    Some(Conflict::new([key::MIN_FACTOR, key::MAX_FACTOR], Flaw::new("no-shrink", Severity::Warning, message)))
+    Some(Conflict::new([key::MIN_FACTOR, key::MAX_FACTOR], Flaw::new(Rule::NoShrink, Severity::Warning, message)))
 }
 
 fn idle_options(settings: &Settings) -> Option<Conflict> {
@@ -109,12 +109,12 @@ fn idle_options(settings: &Settings) -> Option<Conflict> {
     (may_run(Engine::Tez, settings)
         && is_unset
         && settings.chosen::<String>(TEZ_TASK.options).is_some_and(|it| !it.is_empty()))
-    .then(|| Conflict::new([TEZ_TASK.options], Flaw::new("ignored-setting", Severity::Warning, message).in_key()))
+    .then(|| Conflict::new([TEZ_TASK.options], Flaw::new(Rule::IgnoredSetting, Severity::Warning, message).in_key()))
 }
 
 fn spark_timeouts(settings: &Settings) -> Option<Conflict> {
     let keys = ["hive.spark.client.connect.timeout", "hive.spark.client.server.connect.timeout"];
     let [own, servers] = keys.map(|key| nanoseconds(&settings.value::<String>(key)?, "milliseconds"));
     let message = format!("{} must be below {}, which waits for that connection", keys[0], keys[1]);
-    (own? >= servers?).then(|| Conflict::new(keys, Flaw::new("inverted-range", Severity::Warning, message)))
+    (own? >= servers?).then(|| Conflict::new(keys, Flaw::new(Rule::InvertedRange, Severity::Warning, message)))
 }

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::variables::unresolved;
-use super::{File, Flaw, Linter, NOT_READ, Place, statements};
+use super::{File, Flaw, Linter, Place, Rule, statements};
 use crate::base::Span;
 use crate::hql::{Command, Piece, Substituted};
 use crate::paste;
@@ -68,7 +68,7 @@ fn statement(linter: &mut Linter, file: &Arc<File>, piece: &Piece, sourced: &mut
                     walk(linter, &Arc::new(File { name: name.into(), text: text.into() }), sourced);
                     sourced.leave();
                 }
-                Err(why) => linter.note(Flaw::new(NOT_READ, Severity::Error, why), &place(file, span(name)), None),
+                Err(why) => linter.note(Flaw::new(Rule::NotRead, Severity::Error, why), &place(file, span(name)), None),
             }
         }
         Command::Sql => {
@@ -86,7 +86,7 @@ fn statement(linter: &mut Linter, file: &Arc<File>, piece: &Piece, sourced: &mut
 /// `written` starts at `start` in the file. None if its variables pass a limit.
 fn fill(linter: &mut Linter, file: &Arc<File>, written: &str, start: usize) -> Option<Substituted> {
     let filled = linter.settings.substitute(written).inspect_err(|problem| {
-        let flaw = Flaw::new(NOT_READ, Severity::Error, &problem.message);
+        let flaw = Flaw::new(Rule::NotRead, Severity::Error, &problem.message);
         linter.note(flaw, &place(file, problem.span.shifted(start)), None);
     });
     let filled = filled.ok()?;
@@ -101,7 +101,7 @@ fn fill(linter: &mut Linter, file: &Arc<File>, written: &str, start: usize) -> O
 /// False if the value does not take effect, or is unknown.
 fn set(linter: &mut Linter, key: &str, written: &str, filled: &Substituted, mut place: Place) -> bool {
     if key.starts_with("env:") {
-        let flaw = Flaw::refused("unknown-key", "Hive refuses to set an environment variable");
+        let flaw = Flaw::refused(Rule::UnknownKey, "Hive refuses to set an environment variable");
         linter.note(flaw.in_key(), &place, Some(key));
         return false;
     }

@@ -6,7 +6,7 @@ use regex_lite::Regex;
 
 use super::script::place;
 use super::values::narrow;
-use super::{File, Flaw, Linter, NOT_READ};
+use super::{File, Flaw, Linter, Rule};
 use crate::base::text::pattern;
 use crate::base::{Release, Span};
 use crate::hql::{self, Difference, Fault, Piece, Split};
@@ -29,17 +29,17 @@ pub fn check_clients(linter: &mut Linter, file: &Arc<File>, split: &Split) -> Op
         // The command line is the usual client of the release that has this fault.
         Difference::OtherFails(fault @ Fault::KeptLineComment, _) => {
             for (_, span) in split.other.pieces.iter().filter_map(|it| it.fault).filter(|(it, _)| *it == fault) {
-                linter.note(Flaw::refused("bad-value", fault.to_string()), &place(file, span), None);
+                linter.note(Flaw::refused(Rule::BadValue, fault.to_string()), &place(file, span), None);
             }
             return None;
         }
         Difference::OtherFails(fault, span) => {
             let message = format!("{likely} can run this script, but {other} cannot: {fault}");
-            (span, Flaw::new("client-dependent", Severity::Info, message), None)
+            (span, Flaw::new(Rule::ClientDependent, Severity::Info, message), None)
         }
         Difference::Meaning(cause, span) => {
             let message = format!("{likely} and {other} read this statement differently, because of {cause}");
-            (span, Flaw::new("client-dependent", Severity::Warning, message), Some(span.start))
+            (span, Flaw::new(Rule::ClientDependent, Severity::Warning, message), Some(span.start))
         }
     };
     linter.note(flaw, &place(file, span), None);
@@ -51,7 +51,7 @@ pub fn fault(piece: &Piece, file: &File, release: Release) -> Option<(Span, Flaw
     let (fault, span) = piece.fault?;
     if piece.text.starts_with("//") {
         let flaw =
-            Flaw::refused("bad-value", "`//` starts no comment in HiveQL, so Hive refuses the statement after it");
+            Flaw::refused(Rule::BadValue, "`//` starts no comment in HiveQL, so Hive refuses the statement after it");
         let is_alone = file.text[..piece.span.start].rsplit('\n').next().is_some_and(str::is_empty);
         let is_safe = is_alone || !release.keeps_trailing_comments();
         return Some((piece.span.first(2), if is_safe { flaw.correct("--") } else { flaw }));
@@ -59,9 +59,9 @@ pub fn fault(piece: &Piece, file: &File, release: Release) -> Option<(Span, Flaw
     let flaw = match fault {
         // This may be a shell script or a template, which Hive is not given as it is.
         Fault::UnknownWord(None) | Fault::OpenQuote | Fault::Semicolon if SETTING.is_match(&piece.text) => {
-            Flaw::new(NOT_READ, Severity::Error, format!("{fault}; the settings that follow were not checked"))
+            Flaw::new(Rule::NotRead, Severity::Error, format!("{fault}; the settings that follow were not checked"))
         }
-        _ => Flaw::refused("bad-statement", fault.to_string()),
+        _ => Flaw::refused(Rule::BadStatement, fault.to_string()),
     };
     Some((span, flaw))
 }
@@ -70,7 +70,7 @@ pub fn fault(piece: &Piece, file: &File, release: Release) -> Option<(Span, Flaw
 pub fn slip(piece: &Piece) -> Option<(Span, Flaw)> {
     let text =
         Some(&piece.text).filter(|it| it.get(..4).is_some_and(|word| word.trim_end().eq_ignore_ascii_case("set")))?;
-    let flaw = |message: &str| Flaw::new("bad-value", Severity::Error, message);
+    let flaw = |message: &str| Flaw::new(Rule::BadValue, Severity::Error, message);
     let ends_line = |offset: usize| text[offset..].lines().next().is_some_and(|rest| rest.trim() == "；");
     let first_sign = text.find(['=', '＝']);
     let is_misplaced =

@@ -1,7 +1,7 @@
 //! Values that do not fit their key's type or range, and what their authors meant.
 
 use super::constraints::{self, Miss};
-use super::{Assignment, Flaw};
+use super::{Assignment, Flaw, Rule};
 use crate::base::secret::is_secret;
 use crate::rules::Severity;
 use crate::settings::Bounds;
@@ -21,14 +21,14 @@ pub fn check(it: &Assignment) -> Option<Flaw> {
     let flaw = |miss: Miss, expected: &str| {
         let (severity, outcome) = match miss {
             _ if is_examined => {
-                return Flaw::refused("bad-value", format!("Hive refuses this: {name} takes {expected}"));
+                return Flaw::refused(Rule::BadValue, format!("Hive refuses this: {name} takes {expected}"));
             }
             Miss::Unreadable => (Severity::Error, ", so whatever reads it will fail"),
             Miss::Choice => (Severity::Warning, "; Hive does not check it here, and may fail on it or ignore it"),
             // Such a value often turns a feature off.
             Miss::Range => (Severity::Info, " in a SET that Hive checks; here it is used as it stands"),
         };
-        Flaw::new("bad-value", severity, format!("{name} takes {expected}{outcome}"))
+        Flaw::new(Rule::BadValue, severity, format!("{name} takes {expected}{outcome}"))
     };
     match declared.ty {
         "boolean" => boolean(it, declared),
@@ -95,7 +95,7 @@ fn boolean(it: &Assignment, declared: Declared) -> Option<Flaw> {
     let default = declared.default.unwrap_or("false");
     let severity = if meant == Some(default) && !it.is_set { Severity::Info } else { Severity::Warning };
     let message = format!("this is neither true nor false, so {} takes its default, {default}", it.name);
-    Some(Flaw::new("ignored-setting", severity, message).suggest(meant))
+    Some(Flaw::new(Rule::IgnoredSetting, severity, message).suggest(meant))
 }
 
 /// Adds the number that the author meant, where that can be told.
@@ -138,7 +138,7 @@ fn senseless(it: &Assignment, key: &str) -> Option<Flaw> {
     let number = real(it.value)?;
     let bounds = Bounds::broken_by(key, number)?;
     let severity = if bounds.fails { Severity::Error } else { Severity::Warning };
-    Some(Flaw::new("bad-value", severity, bounds.complaint(number)))
+    Some(Flaw::new(Rule::BadValue, severity, bounds.complaint(number)))
 }
 
 fn wrong_unit(it: &Assignment, key: &str) -> Option<Flaw> {
@@ -152,5 +152,5 @@ fn wrong_unit(it: &Assignment, key: &str) -> Option<Flaw> {
         }
         _ => return None,
     };
-    Some(Flaw::new("wrong-unit", Severity::Warning, message).suggest(Some(meant)))
+    Some(Flaw::new(Rule::WrongUnit, Severity::Warning, message).suggest(Some(meant)))
 }

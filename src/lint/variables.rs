@@ -3,12 +3,12 @@
 //! In a site file Hadoop fills `${name}` from Java's system properties, then from any key of any file, its built-in
 //! defaults included. What is left may still be filled by the shell that starts a container. We see few of these.
 
-use super::{Assignment, Flaw};
+use super::{Assignment, Flaw, Rule};
 use crate::base::secret::is_secret;
 use crate::rules::Severity;
 use crate::settings::keys;
 
-const RULE: &str = "unresolved-variable";
+const RULE: Rule = Rule::UnresolvedVariable;
 /// The starts of Java's own properties, of those that Hadoop's and Hive's launchers pass, and of Hadoop's keys.
 const SUPPLIED: [&str; 19] = [
     "system:",

@@ -1,13 +1,13 @@
 //! Containers that YARN refuses, or makes larger than they ask to be. Memory is in MiB.
 
-use super::Flaw;
 use super::relations::{Conflict, has_site_file_of, may_run};
+use super::{Flaw, Rule};
 use crate::base::Engine;
 use crate::rules::Severity;
 use crate::settings::memory::*;
 use crate::settings::{Origin, Settings};
 
-const RULE: &str = "outside-yarn-limits";
+const RULE: Rule = Rule::OutsideYarnLimits;
 const MOST_CORES: &str = "yarn.scheduler.maximum-allocation-vcores";
 const LLAP_DAEMON: &str = "hive.llap.daemon.yarn.container.mb";
 

@@ -12,6 +12,8 @@ pub struct JoinSummary {
     pub id: usize,
     pub method: Method,
     pub is_outer: bool,
+    /// Whether it has no equality to join on.
+    pub is_cross: bool,
     pub inputs: Vec<JoinInput>,
     pub believed_rows: Option<i64>,
 }
@@ -21,6 +23,9 @@ pub struct JoinInput {
     /// The id of the operator that sends it.
     pub shuffle: usize,
     pub tables: Vec<TableName>,
+    /// Their positions among the statement's reads.
+    pub reads: Vec<usize>,
+    pub believed_rows: Option<i64>,
     /// What Hive holds against the map-join threshold.
     pub weight: Option<i64>,
     pub can_stream: bool,
@@ -40,6 +45,7 @@ impl JoinSummary {
                 id: node.id,
                 method: joined.method,
                 is_outer: joined.is_outer(),
+                is_cross: node.inputs.iter().all(|it| matches!(&it.op, Op::Shuffle(it) if it.keys.is_empty())),
                 inputs: inputs.map(|(at, input)| JoinInput::new(joined, at, input, selections, tuning)).collect(),
                 believed_rows: node.stats.as_ref().map(|it| it.rows),
             })
@@ -62,6 +68,8 @@ impl JoinInput {
         Self {
             shuffle: input.id,
             tables: input.scans().map(|(_, scan)| scan.table.name.clone()).collect(),
+            reads: input.scans().map(|(_, scan)| scan.read).collect(),
+            believed_rows: input.stats.as_ref().map(|it| it.rows),
             weight: weight(input, selections, tuning),
             can_stream: !keys.is_empty() && streamable(joined, tuning).contains(&at),
             is_filtered: input

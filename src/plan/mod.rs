@@ -14,9 +14,11 @@ pub mod join;
 mod join_summary;
 mod new_table;
 pub mod node;
+pub mod outline;
 pub mod pasted;
 mod physical;
 mod placeholders;
+mod pruning;
 pub mod purpose;
 mod read;
 mod rewrite;
@@ -30,6 +32,7 @@ use std::sync::Arc;
 use chrono::NaiveDateTime;
 pub use join_summary::{JoinInput, JoinSummary};
 pub use new_table::define_table;
+pub use pruning::Pruning;
 pub use read::{Read, left_by_pruning};
 pub use stages::{Operator, Reduce, Stage, TableInput, Work};
 
@@ -39,6 +42,7 @@ use crate::settings::Tuning;
 use bind::{Binder, Features};
 use expr::{Columns, Expr};
 use node::{Node, Op};
+use outline::Outline;
 use rewrite::Optimizer;
 
 /// With more, one plan in six differs from Hive's in some stage, and from six tables on about half do.
@@ -94,6 +98,7 @@ pub struct Prepared {
     /// The root with its joins in order. No setting that advice changes has a say in that.
     ordered: OnceCell<(Node, Option<String>)>,
     pub reads: Vec<Read>,
+    pub outline: Outline,
 }
 
 pub struct Plan {
@@ -120,6 +125,7 @@ struct Bound {
     columns: Columns,
     doubts: Vec<String>,
     reads: Vec<Read>,
+    outline: Outline,
 }
 
 fn bind(statement: &ast::Statement, mut binder: Binder) -> Result<Bound, Failure> {
@@ -128,8 +134,8 @@ fn bind(statement: &ast::Statement, mut binder: Binder) -> Result<Bound, Failure
         ast::Statement::Write(write) => binder.write(write)?,
         _ => return Err(Failure::Unplannable(format!("{} is not modelled", statement.verb()))),
     };
-    let Binder { features, columns, doubts, reads, .. } = binder;
-    Ok(Bound { root, features, columns, doubts, reads })
+    let Binder { features, columns, doubts, reads, outline, .. } = binder;
+    Ok(Bound { root, features, columns, doubts, reads, outline })
 }
 
 pub fn prepare(statement: &ast::Statement, tables: &mut dyn Tables, context: &Context) -> Result<Prepared, Failure> {
@@ -140,7 +146,7 @@ pub fn prepare(statement: &ast::Statement, tables: &mut dyn Tables, context: &Co
         binder.is_cost_based = false;
         bound = bind(statement, binder)?;
     }
-    let Bound { mut root, features, mut columns, mut doubts, mut reads } = bound;
+    let Bound { mut root, features, mut columns, mut doubts, mut reads, outline } = bound;
     let (hidden_doubt, has_placeholder) = (hidden_strings::doubt(&root), placeholders::is_in_a_filter(&root));
     let optimizer @ Optimizer { is_cost_based, orders_joins, .. } = Optimizer::choose(context.tuning, features);
     optimizer.rewrite(&mut root, &mut columns);
@@ -169,6 +175,7 @@ pub fn prepare(statement: &ast::Statement, tables: &mut dyn Tables, context: &Co
         has_placeholder,
         ordered: OnceCell::new(),
         reads,
+        outline,
     })
 }
 

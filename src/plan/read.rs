@@ -83,7 +83,7 @@ pub(super) fn is_key(column: &Column, table: &Table) -> bool {
     table.partition_keys.iter().any(|key| *key.name == *column.name)
 }
 
-fn is_on_keys(term: &Expr, table: &Table) -> bool {
+pub(super) fn is_on_keys(term: &Expr, table: &Table) -> bool {
     term.columns().next().is_some() && term.columns().all(|it| is_key(it, table)) && term.is_deterministic()
 }
 

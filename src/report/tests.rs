@@ -15,6 +15,7 @@ fn check<T: JsonSchema>(command: &str) {
 fn the_schemas_are_up_to_date() {
     check::<advise::Advise>("advise");
     check::<audit::Audit>("audit");
+    check::<lint::Lint>("check");
     check::<describe::Describe>("describe");
     check::<lint::Lint>("lint");
     check::<settings::SettingsReport>("settings");

@@ -19,6 +19,8 @@ pub struct Access {
     pub user: Option<String>,
     pub ca_file: Option<PathBuf>,
     pub allows_cleartext: bool,
+    /// Whether a file that the user did not name has a say in the address.
+    pub withholds_secrets: bool,
     /// File systems that may be listed beside those of the configuration.
     pub file_systems: Vec<String>,
     pub timeout: Duration,
@@ -26,24 +28,19 @@ pub struct Access {
     pub calls_per_second: Option<f64>,
 }
 
-impl Access {
-    pub const TIMEOUT_SECONDS: f64 = 60.0;
-    pub const CONNECTIONS: u8 = 4;
-}
-
 impl Default for Access {
     fn default() -> Self {
-        let (uris, catalog, user, ca_file, allows_cleartext, file_systems, calls_per_second) = Default::default();
         Self {
-            uris,
-            catalog,
-            user,
-            ca_file,
-            allows_cleartext,
-            file_systems,
-            timeout: Duration::from_secs_f64(Self::TIMEOUT_SECONDS),
-            connections: Self::CONNECTIONS.into(),
-            calls_per_second,
+            uris: None,
+            catalog: None,
+            user: None,
+            ca_file: None,
+            allows_cleartext: false,
+            withholds_secrets: false,
+            file_systems: Vec::new(),
+            timeout: Duration::from_secs(60),
+            connections: 4,
+            calls_per_second: None,
         }
     }
 }
@@ -58,11 +55,19 @@ fn refuse<T>(message: impl Into<String>) -> Result<T> {
 }
 
 impl Access {
+    /// Whether a flag, the environment or the settings give an address.
+    pub fn names_a_metastore(&self, setup: &Setup) -> Result<bool> {
+        Ok(self.uris(&Keys::of(setup)?).is_some())
+    }
+
+    fn uris(&self, keys: &Keys) -> Option<String> {
+        let configured = || keys.first_of(["metastore.thrift.uris", "hive.metastore.uris"].map(String::from));
+        self.uris.clone().or_else(|| keys.variable("HIVETUNE_METASTORE")).or_else(configured)
+    }
+
     /// Nothing is contacted until the source is asked something.
     pub fn open(&self, setup: &Setup) -> Result<(Live, Arc<Server>)> {
-        // The release is not known yet, and makes no difference to these keys.
-        let keys =
-            Keys { settings: setup.settings(setup.version.clone().unwrap_or(Release::V3_1.into()), None)?, setup };
+        let keys = Keys::of(setup)?;
         let wants_tls = keys.is_on("use.SSL")? || self.ca_file.is_some();
         let endpoints = self.endpoints(&keys, wants_tls)?;
         let is_http = endpoints[0].scheme != Scheme::Thrift;
@@ -91,8 +96,7 @@ impl Access {
     }
 
     fn endpoints(&self, keys: &Keys, wants_tls: bool) -> Result<Vec<Endpoint>> {
-        let configured = || keys.first_of(["metastore.thrift.uris", "hive.metastore.uris"].map(String::from));
-        let Some(uris) = self.uris.clone().or_else(|| keys.variable("HIVETUNE_METASTORE")).or_else(configured) else {
+        let Some(uris) = self.uris(keys) else {
             return refuse(
                 "no metastore is named; give --metastore thrift://HOST:9083, set HIVETUNE_METASTORE or HIVE_CONF_DIR, paste a description with --desc, or try --demo",
             );
@@ -138,6 +142,11 @@ impl Access {
             self.user.clone().or(keys.get("client.plain.username")),
         );
         let (password, token) = (keys.secret("HIVETUNE_PASSWORD")?, keys.secret("HIVETUNE_TOKEN")?);
+        if self.withholds_secrets && (password.is_some() || token.is_some()) {
+            return refuse(
+                "a hivetune.toml that was only found may not say where a password or token goes; if you trust it, name it with --config",
+            );
+        }
         let is_kerberos =
             mode == "KERBEROS" || keys.is_on("sasl.enabled")? && !["PLAIN", "JWT"].contains(&mode.as_str());
         Ok(match (is_http, user, password, token) {
@@ -184,7 +193,12 @@ impl Access {
     }
 }
 
-impl Keys<'_> {
+impl<'a> Keys<'a> {
+    fn of(setup: &'a Setup) -> Result<Self> {
+        // The release is not known yet, and makes no difference to these keys.
+        Ok(Self { settings: setup.settings(setup.version.clone().unwrap_or(Release::V3_1.into()), None)?, setup })
+    }
+
     /// Under the standalone metastore's name, or else Hive's.
     fn get(&self, key: &str) -> Option<String> {
         self.first_of([format!("metastore.{key}"), format!("hive.metastore.{key}")])

@@ -37,7 +37,7 @@ impl Session {
     pub fn advise_script(&mut self, script: &Script, request: &Request) -> Result<Vec<Result<report::Statement>>> {
         let (mut statements, mut runs) = (Vec::new(), request.runs.iter());
         self.run(script, &mut |session, step| {
-            match step.and_then(|step| session.task_of_step(step, &script.name, request)) {
+            match step.and_then(|step| session.task_of_step(&step, &script.name, request)) {
                 Ok((task, work)) => statements.push(Ok(task.advise(&work, request, &mut runs)?)),
                 Err(error @ Error::Statement(_)) => statements.push(Err(error)),
                 Err(other) => return Err(other),

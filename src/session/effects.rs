@@ -6,7 +6,7 @@ use super::filled::Filled;
 use super::load::Work;
 use super::script::Step;
 use super::task::Task;
-use super::{Made, Request, Result, Session};
+use super::{Cause, Made, Request, Result, Session};
 use crate::advice::Future;
 use crate::hql;
 use crate::hql::ast::Statement;
@@ -16,14 +16,15 @@ use crate::settings::Tuning;
 
 impl Session {
     /// Loads what the statement reads, and notes what it writes.
-    pub(super) fn task_of_step(&mut self, step: Step, script: &Arc<str>, request: &Request) -> Result<(Task, Work)> {
-        let Step { statement, filled, line, sourced, span } = step;
+    pub(super) fn task_of_step(&mut self, step: &Step, script: &Arc<str>, request: &Request) -> Result<(Task, Work)> {
+        let &Step { ref statement, ref filled, line, ref sourced, span } = step;
         let tuning = Tuning::read(&self.settings)?;
-        let prepared = self.prepare(&statement, &tuning, Some(&filled));
+        let prepared = self.prepare(statement, &tuning, Some(filled));
         let work = prepared.and_then(|prepared| self.load(prepared, &tuning));
-        let subject = Subject::Statement { verb: statement.verb(), line, script: script.clone(), sourced, span };
+        let subject =
+            Subject::Statement { verb: statement.verb(), line, script: script.clone(), sourced: sourced.clone(), span };
         let task = self.task(subject, tuning, request);
-        let written = match (&statement, &work) {
+        let written = match (statement, &work) {
             (Statement::Write(_), Ok(Ok(loaded))) => task
                 .forecast(&loaded.prepared, &loaded.selections, (&task.settings, &tuning), Future::TODAY)
                 .flows
@@ -32,7 +33,7 @@ impl Session {
                 .collect(),
             _ => Vec::new(),
         };
-        self.finish(&statement, &written, &tuning);
+        self.finish(statement, &written, &tuning);
         Ok((task, work?))
     }
 
@@ -42,7 +43,7 @@ impl Session {
         if !matches!(statement, Ok(Statement::Other | Statement::CreateTable(_) | Statement::Drop(_))) {
             filled.require_variables()?;
         }
-        match statement.map_err(|problem| filled.locate(problem, &self.used_values))? {
+        match statement.map_err(|problem| filled.locate(Cause::Syntax, problem, &self.used_values))? {
             Statement::Use(database) => {
                 self.database = database;
                 self.used_values.extend(filled.values());

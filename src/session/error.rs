@@ -1,11 +1,13 @@
 //! Why a session could not do what was asked.
 
 use std::fmt;
+use std::sync::Arc;
 
 use annotate_snippets::{AnnotationKind, Level, Renderer, Snippet};
 
 use super::Script;
 use crate::base::{Excerpt, Position, Span};
+use crate::catalog::TableName;
 use crate::hql::Piece;
 use crate::settings::excerpt_of;
 use crate::{settings, source};
@@ -34,7 +36,22 @@ pub struct Located {
     /// The place in the user's file, also where that is a template or a wrapper.
     pub span: Span,
     pub message: String,
+    pub cause: Cause,
+    /// The whole of that file.
+    pub text: Arc<str>,
     pub(crate) excerpt: Option<Excerpt>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Cause {
+    /// Hive's client does not send the statement as it was meant.
+    Client,
+    /// It cannot be planned without the value of a placeholder.
+    Unfilled,
+    Syntax,
+    /// It does not fit the tables that it names.
+    Meaning,
+    NoSuchTable(TableName),
 }
 
 impl Located {
@@ -42,7 +59,15 @@ impl Located {
     pub(super) fn new(script: &Script, piece: &Piece, fault: Span, message: String) -> Box<Self> {
         let excerpt = excerpt_of(&script.text, piece, fault);
         let position = Position::of(fault.start, &script.text);
-        Box::new(Self { file: script.name.to_string(), position, span: fault, message, excerpt })
+        Box::new(Self {
+            file: script.name.to_string(),
+            position,
+            span: fault,
+            message,
+            cause: Cause::Client,
+            text: script.text.as_str().into(),
+            excerpt,
+        })
     }
 
     /// The line with a caret under the fault.

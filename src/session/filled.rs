@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use super::{Error, Located, Result, Script};
+use super::{Cause, Error, Located, Result, Script};
 use crate::base::Span;
 use crate::hql::{Piece, Problem, Substituted};
 use crate::settings::Settings;
@@ -21,8 +21,9 @@ impl<'a> Filled<'a> {
     pub fn new(script: &'a Script, piece: &'a Piece, written: &'a str, settings: &Settings) -> Result<Self> {
         let start = Span::within(written, &piece.text).start;
         let mut filled = Self { script, piece, start, written, substituted: Substituted::default() };
-        filled.substituted =
-            settings.substitute(written).map_err(|problem| filled.error(problem.span, problem.message))?;
+        filled.substituted = settings
+            .substitute(written)
+            .map_err(|problem| filled.error(Cause::Client, problem.span, problem.message))?;
         Ok(filled)
     }
 
@@ -36,9 +37,13 @@ impl<'a> Filled<'a> {
     }
 
     /// `earlier` are values that still have an effect, as that of `USE ${db}` has.
-    pub fn locate(&self, problem: Problem, earlier: &[(String, String)]) -> Error {
+    pub fn locate(&self, cause: Cause, problem: Problem, earlier: &[(String, String)]) -> Error {
         let values: Vec<_> = self.values().chain(earlier.iter().cloned()).collect();
-        self.error(self.substituted.original(problem.span), with_references(&problem.message, &values, self.written))
+        self.error(
+            cause,
+            self.substituted.original(problem.span),
+            with_references(&problem.message, &values, self.written),
+        )
     }
 
     /// Hive leaves an unset variable as text, and a filter on `'${day}'` then selects nothing.
@@ -53,11 +58,22 @@ impl<'a> Filled<'a> {
             Some(("system", _)) => format!("put SET {name}=VALUE in a file for -i"),
             other => format!("give --hivevar {}=VALUE", other.map_or(name.as_str(), |(_, name)| name)),
         };
-        Err(self.error(*span, format!("this variable has no value; {remedy}")))
+        Err(self.error(Cause::Unfilled, *span, format!("this variable has no value; {remedy}")))
     }
 
-    fn error(&self, within: Span, message: String) -> Error {
-        Located::new(self.script, self.piece, within.shifted(self.piece.span.start + self.start), message).into()
+    /// `span` is a place in `text`.
+    pub fn located(&self, span: Span, message: String) -> Box<Located> {
+        self.in_script(self.substituted.original(span), message)
+    }
+
+    fn in_script(&self, within: Span, message: String) -> Box<Located> {
+        Located::new(self.script, self.piece, within.shifted(self.piece.span.start + self.start), message)
+    }
+
+    fn error(&self, cause: Cause, within: Span, message: String) -> Error {
+        let mut located = self.in_script(within, message);
+        located.cause = cause;
+        located.into()
     }
 }
 

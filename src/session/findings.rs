@@ -4,7 +4,7 @@ use crate::advice::{Advice, Fit, Forecast, Outcome, Remark};
 use crate::base::Engine;
 use crate::catalog::Selection;
 use crate::plan::{Read, Shortcut};
-use crate::rules::{self, Finding, RULES, Severity, Thresholds};
+use crate::rules::{self, Finding, Thresholds};
 use crate::settings::{Tuning, key};
 
 /// Hive's size counts as wrong when it is off by this factor.
@@ -26,21 +26,11 @@ pub fn of_tables(
     tuning: &Tuning,
 ) -> OfTables {
     let find = |thresholds: &Thresholds, is_wanted: &dyn Fn(&rules::Rule) -> bool| {
-        let mut findings: Vec<Finding> = Vec::new();
-        for (read, selection) in reads.iter().zip(selections) {
-            let subject =
-                rules::Subject { selection, tuning, thresholds, full_scan: None, columns: Some(&read.columns) };
-            let found = RULES.iter().filter(|rule| is_wanted(rule)).filter_map(|rule| rule.apply(&subject));
-            let new: Vec<Finding> = found.filter(|it| it.severity > Severity::Info && !findings.contains(it)).collect();
-            findings.extend(new);
-        }
-        rules::one_per_repair(findings)
+        rules::on_reads(reads.iter().zip(selections), tuning, thresholds, is_wanted)
     };
     let usual = Thresholds::default();
     if forecast.shortcut == Some(Shortcut::Statistics) {
-        // A wrong answer matters on a table of any size.
-        let any_size = Thresholds { info_bytes: 0, warning_bytes: 0, ..usual };
-        let repairs = find(&any_size, &|rule| ["stale-stats", "zero-rows"].contains(&rule.code));
+        let repairs = rules::on_answer_from_stats(reads.iter().zip(selections), tuning);
         return OfTables { remarks: vec![answer_from_stats(!repairs.is_empty())], repairs };
     }
     let is_sized_wrongly = tuning.engine != Engine::MapReduce

@@ -13,6 +13,7 @@ mod load;
 mod made;
 mod observed;
 mod prepare;
+mod review;
 mod script;
 mod setup;
 mod snapshot;
@@ -26,8 +27,9 @@ pub use access::Access;
 pub use advise::Request;
 pub use audit::{AuditOptions, TableFilter};
 use chrono::NaiveDateTime;
-pub use error::{Error, Located};
+pub use error::{Cause, Error, Located};
 use made::Made;
+pub use review::{Depth, Review};
 pub use script::Script;
 pub use setup::Setup;
 pub use what_if::Answers;
@@ -38,7 +40,7 @@ use crate::catalog::{Table, TableName};
 use crate::hql::{self, ast};
 use crate::report::Context;
 use crate::settings::{Load, Origin, Settings, key};
-use crate::source::{Catalog, Source};
+use crate::source::{Catalog, Kind, Source};
 
 pub type Result<T> = std::result::Result<T, Error>;
 
@@ -116,6 +118,11 @@ impl Session {
 
     pub fn settings(&self) -> &Settings {
         &self.settings
+    }
+
+    /// Whether the user, a metastore or a snapshot has said which release runs the queries.
+    pub fn is_release_named(&self) -> bool {
+        self.is_version_given || self.catalog.about.kind == Kind::Warehouse
     }
 
     /// `table` or `database.table`, as given on a command line.

@@ -5,7 +5,7 @@ use std::sync::{Arc, LazyLock};
 use regex_lite::Regex;
 
 use super::filled::Filled;
-use super::{Error, Made, Result, Script, Session};
+use super::{Cause, Error, Made, Result, Script, Session};
 use crate::base::Span;
 use crate::base::text::pattern;
 use crate::catalog::{Table, TableName};
@@ -19,6 +19,7 @@ use crate::source;
 struct Lookup<'a> {
     session: &'a mut Session,
     failure: Option<source::Error>,
+    missing: Option<TableName>,
 }
 
 impl Tables for Lookup<'_> {
@@ -35,6 +36,7 @@ impl Tables for Lookup<'_> {
         }
         self.session.catalog.require(name).map(Found::Stored).map_err(|error| {
             let message = error.to_string();
+            self.missing = Some(name.clone());
             self.failure =
                 Some(error).filter(|it| matches!(it, source::Error::Metastore(_) | source::Error::Snapshot { .. }));
             message
@@ -57,7 +59,8 @@ impl Session {
         let piece = Piece::whole(filter);
         let filled = Filled::new(&script, &piece, &piece.text, &self.settings)?;
         filled.require_variables()?;
-        let filter = parse_filter(filled.text()).map_err(|problem| filled.locate(problem, &self.used_values))?;
+        let filter =
+            parse_filter(filled.text()).map_err(|problem| filled.locate(Cause::Syntax, problem, &self.used_values))?;
         self.prepare(&plan::whole_table_query(&table.name, Some(filter)), tuning, Some(&filled))
     }
 
@@ -68,13 +71,15 @@ impl Session {
         written: Option<&Filled>,
     ) -> Result<std::result::Result<Prepared, String>> {
         let (database, now) = (self.database.clone(), self.now);
-        let mut lookup = Lookup { session: self, failure: None };
+        let mut lookup = Lookup { session: self, failure: None, missing: None };
         match (plan::prepare(statement, &mut lookup, &Context { database: &database, tuning, now }), lookup.failure) {
             (_, Some(failure)) => Err(failure.into()),
             (Ok(prepared), _) => Ok(Ok(prepared)),
             (Err(Failure::Unplannable(reason)), _) => Ok(Err(reason)),
             (Err(Failure::Invalid(problem)), _) => Err(match written {
-                Some(filled) => filled.locate(problem, &self.used_values),
+                Some(filled) => {
+                    filled.locate(lookup.missing.map_or(Cause::Meaning, Cause::NoSuchTable), problem, &self.used_values)
+                }
                 None => Error::Request(problem.message),
             }),
         }

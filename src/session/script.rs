@@ -86,7 +86,7 @@ impl Session {
                     let sourced = source.map(|_| file.name.clone());
                     visit(self, Ok(Step { statement, filled, line, sourced, span }))?
                 }
-                Err(error @ Error::Statement(_)) => visit(self, Err(error))?,
+                Err(error @ (Error::Statement(_) | Error::Settings(_))) => visit(self, Err(error))?,
                 Err(other) => return Err(other),
             }
         }
@@ -124,8 +124,7 @@ impl Session {
                     self.settings.note_unread(&origin, what);
                 }
                 let filled = Filled::new(file, piece, value, &self.settings)?;
-                self.settings.set_filled(key, value, filled.text(), origin);
-                self.settings.check(key)?;
+                self.settings.set_checked(key, value, filled.text(), origin)?;
             }
             Command::Reset { keys, is_to_default } => self.settings.reset(&keys, is_to_default, &origin),
             Command::Source(_) | Command::Other => {}

@@ -54,6 +54,17 @@ impl Settings {
         };
     }
 
+    /// As `set_filled`, but a value that is turned down leaves the key as it was.
+    pub fn set_checked(&mut self, key: &str, written: &str, filled: &str, origin: Origin) -> Result<(), Error> {
+        let name = keys::canonical(key.strip_prefix("hiveconf:").unwrap_or(key));
+        let earlier = self.session.get(name).cloned();
+        self.set_filled(key, written, filled, origin);
+        self.check(key).inspect_err(|_| {
+            self.session.remove(name);
+            self.session.extend(earlier.map(|it| (name.to_owned(), it)));
+        })
+    }
+
     fn had_value(&self, key: &str, assigned: &Option<Assigned>) -> bool {
         assigned.is_some() || self.is_in_every_session(key)
     }

@@ -35,6 +35,17 @@ pub struct About {
     /// Where that comes from, to follow "Hive 3.1 is".
     pub version_basis: &'static str,
     pub settings: BTreeMap<String, String>,
+    pub kind: Kind,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Kind {
+    /// A metastore, or a snapshot of one.
+    #[default]
+    Warehouse,
+    Paste,
+    /// There are settings, and no tables.
+    Nothing,
 }
 
 /// For a version that a metastore gave, or that was told from its calls.

@@ -195,6 +195,7 @@ impl Source for Pasted {
             version: Some(self.release.unwrap_or(Release::V3_1).to_string()),
             version_basis: if self.release.is_some() { "what the paste looks like" } else { "assumed" },
             settings: BTreeMap::new(),
+            kind: if self.files.is_empty() { super::Kind::Nothing } else { super::Kind::Paste },
         })
     }
 

@@ -6,7 +6,8 @@ use std::process::Command;
 
 use crate::support::{path, run};
 
-const COMMANDS: [&str; 8] = ["advise", "describe", "audit", "snapshot", "lint", "settings", "completions", "man"];
+const COMMANDS: [&str; 9] =
+    ["advise", "check", "describe", "audit", "snapshot", "lint", "settings", "completions", "man"];
 
 fn pages() -> Vec<(PathBuf, String)> {
     let manual = fs::read_dir(path("docs")).unwrap().map(|entry| entry.unwrap().path());

@@ -93,23 +93,30 @@ fn container(case: &Case) -> Option<i64> {
     Some(Container::all(case.tuning.engine, case.settings).first()?.chosen_size(case.settings)? << 20)
 }
 
-fn too_large(case: &Case) -> Option<Change> {
-    if is_llap(case.settings) {
-        return None;
-    }
+/// The map joins that a task cannot hold, each with a sentence that says so.
+fn overfull<'a>(case: &Case<'a>) -> Vec<(&'a JoinSummary, Hashing<'a>, String)> {
     let room = container(case).unwrap_or(Yarn::of(case.settings).ceiling() << 20) as f64 * HASH_SHARE;
-    let hashed = case.forecast.joins.iter().filter(|join| matches!(join.method, Method::Hashed { .. }));
-    let worst = hashed
-        .filter_map(|join| Hashing::of(join, case))
-        .filter(|it| it.likely as f64 > room)
-        .min_by_key(|it| it.believed)?;
-    let why = format!(
-        "Hive believes that the hash table of {} takes {}, but it is likely to take {}, and a task can spare {}.",
-        worst.names,
-        size(worst.believed),
-        size(worst.likely),
-        size(room as i64)
-    );
+    let is_hashed = |join: &&JoinSummary| matches!(join.method, Method::Hashed { .. }) && !is_llap(case.settings);
+    let described = |join| {
+        let it = Hashing::of(join, case).filter(|it| it.likely as f64 > room)?;
+        let why = format!(
+            "Hive believes that the hash table of {} takes {}, but it is likely to take {}, and a task can spare {}.",
+            it.names,
+            size(it.believed),
+            size(it.likely),
+            size(room as i64)
+        );
+        Some((join, it, why))
+    };
+    case.forecast.joins.iter().filter(is_hashed).filter_map(described).collect()
+}
+
+pub fn hash_tables_too_large<'a>(case: &Case<'a>) -> Vec<(&'a JoinSummary, String)> {
+    overfull(case).into_iter().map(|(join, _, why)| (join, why)).collect()
+}
+
+fn too_large(case: &Case) -> Option<Change> {
+    let (_, worst, why) = overfull(case).into_iter().min_by_key(|(_, it, _)| it.believed)?;
     let change = match worst.believed {
         ..1000 => Change::new(key::MAP_JOINS, false, why),
         believed => Change::new(key::MAP_JOIN_BYTES, round_below(believed), why),

@@ -9,9 +9,9 @@ mod splits;
 mod writes;
 
 pub use cures::cure;
-pub use joins::SKEW_JOIN;
+pub use joins::{SKEW_JOIN, hash_tables_too_large};
 pub use shuffles::{PARALLEL, START_FRACTIONS};
-pub use writes::{are_files_chosen, change_of_files, has_misfit_writer};
+pub use writes::{are_files_chosen, change_of_files, floods, has_misfit_writer};
 
 use super::{Forecast, Goal, Outcome, Remark};
 use crate::settings::{Settings, Tuning};

@@ -2,9 +2,10 @@
 
 use super::{Case, Change, Proposal};
 use crate::advice::likely::Written;
-use crate::advice::{Fit, Remark};
+use crate::advice::{Fit, Remark, Verdict};
 use crate::base::Engine;
 use crate::base::number::{counted, grouped, size};
+use crate::catalog::TableName;
 use crate::plan::purpose;
 use crate::settings::{key, keys::declared};
 
@@ -206,4 +207,13 @@ pub fn proposals(case: &Case) -> Vec<Proposal> {
 
 pub fn remarks(case: &Case) -> Vec<Remark> {
     Files::all(case).iter().filter_map(|files| files.remark(case)).collect()
+}
+
+/// The writes that leave far too many files, each with its table and what to say of it.
+pub fn floods<'a>(case: &Case<'a>) -> Vec<(Option<&'a TableName>, String)> {
+    let flood = |files: Files<'a>| {
+        let remark = files.remark(case).filter(|it| it.verdict == Verdict::Rewrite)?;
+        Some((files.written.write.table.as_ref().map(|it| &it.name), remark.text))
+    };
+    Files::all(case).into_iter().filter_map(flood).collect()
 }

@@ -10,9 +10,9 @@ use crate::hql::ast::{self, ExprKind};
 use crate::plan::aggregates::{self, AggregateCall};
 use crate::plan::eval::fold;
 use crate::plan::expr::{Column, Expr};
-use crate::plan::functions;
 use crate::plan::node::Window;
 use crate::plan::value::Value;
+use crate::plan::{functions, purpose};
 
 /// What the expressions of one SELECT can see, and the calls found in them so far.
 pub struct Block<'a> {
@@ -35,6 +35,8 @@ pub struct Found {
     pub grouping_id: Option<Column>,
     /// The group keys, which tell an unknown aggregate from an unknown scalar function.
     pub keys: Option<Vec<Expr>>,
+    /// The calls that need a shuffle: its purpose, the call's place and the keys.
+    pub shuffling: Vec<(&'static str, Span, Vec<Expr>)>,
 }
 
 impl<'a> Block<'a> {
@@ -192,6 +194,10 @@ impl Binder<'_> {
         let Some(found) = &mut block.found else {
             return Err(invalid(span, format!("`{}` is not allowed in this clause", call.name)));
         };
+        found.shuffling.extend(match &window {
+            Some(window) => Some((purpose::WINDOW, span, window.partition_by.clone())),
+            None => call.distinct.then(|| (purpose::GROUP_BY, span, bound.args.clone())),
+        });
         let Some(mut window) = window else { return Ok(self.note_aggregate(bound, found)) };
         let column = Column { is_virtual: true, ..self.columns.add(&call.name, bound.result_type()) };
         window.calls.push((column.clone(), bound));

@@ -4,6 +4,7 @@ mod coerce;
 mod correlation;
 mod expr;
 mod group;
+mod outline;
 mod query;
 mod scope;
 mod select;
@@ -18,6 +19,7 @@ use chrono::NaiveDateTime;
 
 use super::expr::{Column, Columns};
 use super::node::Node;
+use super::outline::Outline;
 use super::{Failure, Read, Tables};
 use crate::base::Span;
 use crate::hql::{Problem, ast};
@@ -70,6 +72,8 @@ pub struct Binder<'a> {
     /// The FROM clause of a multi-insert, for the next SELECT.
     shared: Option<(Node, Scope)>,
     blocks: usize,
+    /// While a view is bound, the place of its name in the statement.
+    view_name: Option<Span>,
     /// Whether subqueries become the joins that Calcite makes of them.
     pub is_cost_based: bool,
     /// Why every stage may differ from Hive's.
@@ -77,6 +81,7 @@ pub struct Binder<'a> {
     pub columns: Columns,
     pub reads: Vec<Read>,
     pub features: Features,
+    pub outline: Outline,
 }
 
 impl<'a> Binder<'a> {
@@ -97,6 +102,8 @@ impl<'a> Binder<'a> {
             columns,
             reads: Vec::new(),
             features,
+            view_name: None,
+            outline: Outline::default(),
         }
     }
 

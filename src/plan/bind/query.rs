@@ -65,7 +65,11 @@ impl Binder<'_> {
         self.features.distribute_by |= !tail.distribute_by.is_empty();
         self.features.sort_by |= !tail.sort_by.is_empty();
         self.features.limit |= tail.limit.is_some();
+        if keys.is_empty() && tail.limit.is_some() {
+            self.note_limit(&node);
+        }
         if !keys.is_empty() {
+            self.note_tail(tail, &node, &keys);
             let distribute_by = keys.split_off(keys.len() - tail.distribute_by.len());
             let is_idle = is_inner && tail.limit.is_none() && keys != distribute_by;
             node = node.then(Op::Sort(Sort { keys, distribute_by, is_total: !tail.order_by.is_empty(), is_idle }));

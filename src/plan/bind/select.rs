@@ -2,6 +2,7 @@
 
 use super::expr::{Block, Found};
 use super::group::{after_grouping, position};
+use super::outline::span_of;
 use super::scope::Scope;
 use super::{Binder, Bound, Relation, invalid};
 use crate::base::Span;
@@ -10,6 +11,7 @@ use crate::hql::ast::{self, ExprKind, Item};
 use crate::plan::expr::{Column, Expr};
 use crate::plan::functions::{TABLE_FUNCTIONS, table_function};
 use crate::plan::node::{Aggregate, Explode, Node, Op, Select, unchanged};
+use crate::plan::purpose;
 
 /// An expression, with the place to blame if it does not fit the grouping.
 type Placed = (Expr, Span);
@@ -24,6 +26,7 @@ impl Binder<'_> {
         };
         if let Some(filter) = &select.filter {
             let condition = self.condition(filter, &mut Block::plain(&scope))?;
+            self.note_condition(filter, &condition, &[(&node, false)], &scope);
             node = self.filter(node, condition);
         }
         if let Some(explode) = self.table_valued(select, &scope)? {
@@ -46,7 +49,12 @@ impl Binder<'_> {
         let mut qualify = select.qualify.as_ref().map(|it| placed(self, it)).transpose()?;
         block.aliases_first = true;
         let mut sort_keys = self.tail_keys(tail, &mut block)?;
-        let Found { aggregates, windows, .. } = block.found.unwrap_or_default();
+        let Found { aggregates, windows, shuffling, .. } = block.found.unwrap_or_default();
+        if let Some((span, grouping)) = select.group_by.as_ref().and_then(|it| span_of(&it.keys)).zip(grouping.as_ref())
+        {
+            self.note_clause(purpose::GROUP_BY, span, &node, grouping.keys.iter().map(|(_, key)| key));
+        }
+        shuffling.iter().for_each(|(purpose, span, keys)| self.note_clause(purpose, *span, &node, keys));
         let mut windows: Vec<Op> = windows.into_iter().map(Op::Window).collect();
 
         if grouping.is_some() || !aggregates.is_empty() {
@@ -156,7 +164,6 @@ impl Binder<'_> {
             true => Op::Aggregate(Aggregate { keys: items, ..Aggregate::default() }),
             false => Op::Select(Select {
                 items,
-
                 is_star: matches!(select.items.as_slice(), [Item::All(..)]),
                 ..Select::default()
             }),

@@ -12,7 +12,7 @@ use crate::hql::ast::{self, Source};
 use crate::hql::parse_query;
 use crate::plan::expr::{Column, Expr};
 use crate::plan::node::{Explode, Node, Op, Scan};
-use crate::plan::{Failure, Found, Read};
+use crate::plan::{Failure, Found, Read, purpose};
 
 impl Binder<'_> {
     pub(super) fn source(&mut self, source: &Source) -> Bound<(Node, Scope)> {
@@ -62,6 +62,7 @@ impl Binder<'_> {
                 Ok(aliased(self.view(&query, &full.database, &full, name.span)?, alias, &columns))
             }
             Found::Stored(table) | Found::ScriptTable { contents: Some(table), .. } => {
+                self.outline.reads.push(self.place(name.span));
                 Ok(self.scan(table, alias, is_sampled))
             }
             Found::ScriptView(view) => {
@@ -75,7 +76,9 @@ impl Binder<'_> {
 
     fn view(&mut self, query: &ast::Query, database: &str, name: &TableName, span: Span) -> Bound<Relation> {
         let outer = (std::mem::replace(&mut self.database, database.to_owned()), std::mem::take(&mut self.ctes));
+        let outer_view = self.view_name.replace(self.place(span));
         let relation = self.query(query, true);
+        self.view_name = outer_view;
         (self.database, self.ctes) = outer;
         relation.map_err(|failure| match failure {
             // The whole statement passes this limit, as views that name each other do, so no one view is at fault.
@@ -117,7 +120,9 @@ impl Binder<'_> {
         let from_left = scope.entries.len();
         scope.entries.append(&mut right_scope.entries);
         if let Some(on) = &join.on {
-            terms.push(self.plain_expr(on, &scope)?);
+            let condition = self.plain_expr(on, &scope)?;
+            self.note_condition(on, &condition, &[(&left, join.kind.keeps(0)), (&right, join.kind.keeps(1))], &scope);
+            terms.push(condition);
         }
         if join.kind.is_test() {
             scope.entries.truncate(from_left);
@@ -126,6 +131,12 @@ impl Binder<'_> {
             return Err(invalid(join.span, "Hive takes no subquery in an ON clause; move it to WHERE"));
         }
         self.features.joins += 1;
+        let place = match (&join.on, &join.right) {
+            (Some(on), _) => on.span,
+            (None, Source::Table { name, .. }) => join.span.to(name.span),
+            _ => join.span,
+        };
+        self.note_clause(purpose::JOIN, place, &left, &terms);
         Ok((left.join(join.kind, right, terms), scope))
     }
 }

@@ -49,6 +49,7 @@ impl Binder<'_> {
             Target::Directory => {}
             Target::NewTable(new) => {
                 let mut table = define_table(new, &self.database);
+                self.outline.targets.push((table.name.clone(), new.name.span));
                 let is_key = |name: &str| new.partition_keys.iter().any(|(key, _)| key == name);
                 let (keys, stored): (Vec<_>, Vec<_>) = columns.iter().partition(|(name, _)| is_key(name));
                 write.values = stored.iter().chain(&keys).map(|(_, column)| column.into()).collect();
@@ -60,6 +61,7 @@ impl Binder<'_> {
             }
             Target::Table { name, partition, columns: listed, overwrite } => {
                 let full = self.full_name(name);
+                self.outline.targets.push((full.clone(), name.span));
                 let table = match self.tables.find(&full).map_err(|message| invalid(name.span, message))? {
                     Found::Stored(table) | Found::ScriptTable { definition: Some(table), .. } => table,
                     Found::ScriptTable { .. } => {

@@ -71,7 +71,8 @@ impl Source for Live {
             Some(metastore::ANY_3) => "the metastore's release, or else 3.0, which has the same calls",
             other => super::version_basis(other),
         };
-        let mut about = About { label: client.endpoint().to_string(), version, version_basis, settings };
+        let mut about =
+            About { label: client.endpoint().to_string(), version, version_basis, settings, ..About::default() };
         self.partition_limit = about.settings.remove(PARTITION_LIMIT).and_then(|limit| limit.trim().parse().ok());
         Ok(about)
     }

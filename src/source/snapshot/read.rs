@@ -156,6 +156,7 @@ impl Source for Snapshot {
             version: header.hive_version.clone(),
             version_basis: crate::source::version_basis(header.hive_version.as_deref()),
             settings: settings.map(|(key, value)| (key.clone(), redact(key, value.clone()))).collect(),
+            ..About::default()
         })
     }
 

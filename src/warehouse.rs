@@ -130,6 +130,7 @@ impl Warehouse {
 
     /// Loads a table's columns, storage and statistics. `filter` selects partitions, as `dt >= '2024-03-04'` does.
     pub fn load(&mut self, table: &str, filter: Option<&str>) -> Result<Table, Error> {
+        self.session.refresh();
         attempt(|| Ok(self.session.describe(table, filter, true)?))
     }
 
@@ -142,6 +143,7 @@ impl Warehouse {
 
     /// The plan of each query of a script, with better settings. A statement that Hive would refuse is an error.
     pub fn advise(&mut self, script: &str) -> Result<Advise, Error> {
+        self.session.refresh();
         attempt(|| {
             let outcomes = self.session.advise_script(&Script::new("the script", script.to_owned()), &self.request)?;
             Ok(Advise { statements: outcomes.into_iter().collect::<Result<_, _>>()?, context: self.session.context() })
@@ -150,6 +152,7 @@ impl Warehouse {
 
     /// Settings that are safe before any query on a table, or on the partitions that `filter` selects.
     pub fn advise_table(&mut self, table: &str, filter: Option<&str>) -> Result<Advise, Error> {
+        self.session.refresh();
         attempt(|| {
             let statements = vec![self.session.advise_table(table, filter, &self.request)?];
             Ok(Advise { statements, context: self.session.context() })
@@ -159,6 +162,7 @@ impl Warehouse {
     /// Runs every audit rule on these databases.
     pub fn audit(&mut self, databases: &[&str]) -> Result<Audit, Error> {
         let databases: Vec<String> = databases.iter().map(ToString::to_string).collect();
+        self.session.refresh();
         attempt(|| {
             Ok(self.session.audit(Some(&databases), &AuditOptions::default(), self.request.aims, None, &|_, _| ())?)
         })

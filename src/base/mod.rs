@@ -2,6 +2,7 @@
 
 mod edit;
 mod excerpt;
+mod lock;
 pub mod number;
 pub mod release;
 pub mod secret;
@@ -11,6 +12,7 @@ pub mod text;
 
 pub use edit::Edit;
 pub use excerpt::Excerpt;
+pub use lock::lock;
 pub use release::{Engine, HiveVersion, Release};
 pub use span::{Position, Span};
 

@@ -6,6 +6,7 @@ mod column_stats;
 mod data_type;
 mod growth;
 mod part;
+mod partition_index;
 pub mod partition_name;
 mod period;
 mod selection;
@@ -19,5 +20,6 @@ pub use basic_stats::{Accuracy, BasicStats, Figure, ForeignStats, RowState, keys
 pub use column_stats::{Bound, ColumnStats, ColumnSummary, StatsByColumn};
 pub use data_type::DataType;
 pub use part::{Detail, Listing, Part, PartReader, key_values};
+pub use partition_index::{KeyTest, PartitionIndex};
 pub use selection::{Coverage, Selection};
 pub use table::{Column, FileFormat, Parameters, Storage, Table, TableKind, TableName, clean_parameters};

@@ -111,6 +111,11 @@ impl Table {
         !self.partition_keys.is_empty()
     }
 
+    /// A view may have partition keys too, but its partitions hold nothing.
+    pub fn keeps_partitions(&self) -> bool {
+        self.is_partitioned() && self.kind() != TableKind::View
+    }
+
     pub fn is_external(&self) -> bool {
         self.table_type == "EXTERNAL_TABLE"
     }

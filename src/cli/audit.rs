@@ -95,12 +95,11 @@ pub fn run(args: Args, common: &Common) -> Result<Status> {
     let databases = args.scope.databases(common)?;
     let (section, aims) = (common.config.for_audit(), args.aims.aims(&common.config)?);
     let fail_on = args.fail_on.or(section.fail_on).unwrap_or(FailOn::Error);
-    let mut baseline =
-        args.baseline.as_ref().or(section.baseline.as_ref()).map(|path| open_snapshot(path)).transpose()?;
+    let baseline = args.baseline.as_ref().or(section.baseline.as_ref()).map(|path| open_snapshot(path)).transpose()?;
     let options = options(&args, section)?;
 
     let audit = connect::with_session(common, |session| {
-        let baseline = baseline.as_mut().map(|snapshot| snapshot as &mut dyn Source);
+        let baseline = baseline.as_ref().map(|snapshot| snapshot as &dyn Source);
         Ok(session.audit(databases.as_deref(), &options, aims, baseline, &output::progress_bar())?)
     })?;
     match args.format {

@@ -2,12 +2,13 @@
 
 use std::collections::HashSet;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
 use super::connection::Connection;
 use super::traffic::{Traffic, Usage};
 use super::{Error, Fault, diagnosis};
+use crate::base::lock;
 use crate::base::secret::redact_text;
 use crate::thrift::{Call, Outcome};
 use crate::transport::{Endpoint, Profile};
@@ -92,7 +93,7 @@ impl Client {
     /// None if the server lacks the method. It is then not asked again.
     pub(super) fn try_call<C: Call>(&mut self, call: C) -> Result<Option<Outcome<C::Reply>>, Error> {
         let server = self.server.clone();
-        let unknown = || server.unknown_methods.lock().unwrap_or_else(PoisonError::into_inner);
+        let unknown = || lock(&server.unknown_methods);
         if unknown().contains(C::METHOD) {
             return Ok(None);
         }

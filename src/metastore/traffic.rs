@@ -1,7 +1,9 @@
 //! Paces and counts the calls of all connections to one metastore.
 
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{Mutex, MutexGuard};
 use std::time::{Duration, Instant};
+
+use crate::base::lock;
 
 /// What has been asked of a metastore so far.
 #[derive(Clone, Copy, Debug, Default)]
@@ -49,6 +51,6 @@ impl Traffic {
     }
 
     fn state(&self) -> MutexGuard<'_, (Instant, Usage)> {
-        self.state.lock().unwrap_or_else(PoisonError::into_inner)
+        lock(&self.state)
     }
 }

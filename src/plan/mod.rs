@@ -12,6 +12,7 @@ mod functions;
 mod hidden_strings;
 pub mod join;
 mod join_summary;
+mod key_tests;
 mod new_table;
 pub mod node;
 pub mod outline;

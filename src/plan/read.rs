@@ -27,17 +27,22 @@ impl Read {
 
     /// A test of partition names, which keeps those that the filter does not rule out (`PartitionPruner`).
     pub fn partition_test(&self) -> impl Fn(&str) -> bool {
-        let (mut filter, patterns) =
-            (self.filter.as_ref().and_then(|it| on_keys(it, &self.table)), Patterns::default());
-        if let Some(filter) = filter.as_mut().filter(|it| self.release.prunes_times_as_text() && suits_metastore(it)) {
-            times_as_text(filter);
-        }
+        let (filter, patterns) = (self.filter_on_keys(), Patterns::default());
         move |name| match filter.as_ref().and_then(|filter| value_in_partition(filter, &self.table, name, &patterns)) {
             Some(Value::Boolean(is_kept)) => is_kept,
             // A key that does not convert, such as `20240301` to a date, leaves Hive unsure, and it reads the partition.
             Some(Value::Null) => partition_name::values(name).all(|value| value != NULL_VALUE),
             _ => true,
         }
+    }
+
+    /// What the filter asks of the keys, as it is applied to their values.
+    pub(super) fn filter_on_keys(&self) -> Option<Expr> {
+        let mut filter = on_keys(self.filter.as_ref()?, &self.table)?;
+        if self.release.prunes_times_as_text() && suits_metastore(&filter) {
+            times_as_text(&mut filter);
+        }
+        Some(filter)
     }
 
     /// Why the partitions' names are not enough to apply the filter, if they are not.

@@ -15,7 +15,7 @@ use crate::plan::{self, Context, Found, Tables};
 use crate::report::audit::{Audit, FullScan, PeriodScan, TableRow};
 use crate::rules::{Finding, RULES, Severity, Shuffle, Subject, Thresholds, one_per_repair};
 use crate::settings::{Settings, Tuning};
-use crate::source::{Columns, Depth, List, Source, require_table_names};
+use crate::source::{Columns, Depth, List, Source};
 
 /// A share must grow by more than this to count as worse, so that one more day's partition does not.
 const NOTICEABLE_GROWTH: f64 = 0.01;
@@ -79,7 +79,7 @@ impl Session {
         databases: Option<&[String]>,
         options: &AuditOptions,
         aims: Aims,
-        baseline: Option<&mut dyn Source>,
+        baseline: Option<&dyn Source>,
         progress: Progress,
     ) -> Result<Audit> {
         let auditor = Auditor {
@@ -136,12 +136,12 @@ impl Session {
     ) -> Result<(BTreeSet<String>, Vec<TableName>)> {
         let databases = match databases {
             Some(names) => names.to_vec(),
-            None => self.catalog.source().databases()?,
+            None => self.catalog.databases()?.to_vec(),
         };
         let databases: BTreeSet<String> = databases.iter().map(|name| name.trim_matches('`').to_lowercase()).collect();
         let (mut tables, is_wanted) = (Vec::new(), filter.test());
         for database in &databases {
-            let names = require_table_names(self.catalog.source().as_mut(), database)?;
+            let names = self.catalog.require_table_names(database)?;
             tables.extend(names.iter().map(|name| TableName::new(database, name)).filter(&is_wanted));
         }
         // A metastore lists them in no set order.
@@ -170,7 +170,7 @@ impl Auditor<'_> {
         }
     }
 
-    fn known_findings(&self, baseline: &mut dyn Source, tables: &[TableName]) -> Result<Known> {
+    fn known_findings(&self, baseline: &dyn Source, tables: &[TableName]) -> Result<Known> {
         let mut stored = BTreeSet::new();
         for database in baseline.databases()? {
             stored.extend(

@@ -96,7 +96,7 @@ impl Session {
             load: setup.loader(),
         };
         if setup.default_database.is_none()
-            && let [only] = &session.catalog.source().databases()?[..]
+            && let [only] = &session.catalog.databases()?[..]
         {
             session.database = only.clone();
         }
@@ -114,6 +114,11 @@ impl Session {
 
     pub fn all_tables(&mut self) -> Result<Vec<String>> {
         Ok(self.list(None, &TableFilter::default())?.1.iter().map(TableName::quoted).collect())
+    }
+
+    /// From here on new tables, partitions and statistics show. Definitions that were read stay as they were.
+    pub fn refresh(&self) {
+        self.catalog.forget();
     }
 
     pub fn settings(&self) -> &Settings {

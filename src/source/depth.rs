@@ -11,7 +11,7 @@ pub struct Depth {
 }
 
 /// Which locations to list the files of.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub enum List {
     None,
     /// Those for which the metastore has no size, as Hive does on Tez and Spark.
@@ -38,7 +38,23 @@ pub enum Columns {
     OfEachPartition,
 }
 
+impl Columns {
+    /// Makes these cover what another query asks for too.
+    pub(super) fn add(&mut self, other: &Self) {
+        let (Self::Named(more) | Self::NamedIfMarked(more)) = other else { return };
+        let is_named = [&*self, other].iter().any(|it| matches!(it, Self::Named(_)));
+        let mut names = match std::mem::replace(self, Self::None) {
+            Self::Named(names) | Self::NamedIfMarked(names) => names,
+            _ => Vec::new(),
+        };
+        let new: Vec<String> = more.iter().filter(|name| !names.contains(name)).cloned().collect();
+        names.extend(new);
+        *self = if is_named { Self::Named(names) } else { Self::NamedIfMarked(names) };
+    }
+}
+
 impl Depth {
+    pub(super) const FIGURES: Self = Self { parameters: false, list: List::None, columns: Columns::None };
     pub(super) const EVERYTHING: Self =
         Self { parameters: true, list: List::BothWays, columns: Columns::OfEachPartition };
 

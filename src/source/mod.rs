@@ -5,8 +5,8 @@ mod depth;
 mod error;
 mod files;
 mod live;
-mod lookup;
 mod pasted;
+mod pieces;
 pub mod snapshot;
 
 use std::collections::BTreeMap;
@@ -17,8 +17,8 @@ pub use depth::{Columns, Depth, List};
 pub use error::Error;
 pub use files::FileSystems;
 pub use live::Live;
-pub use lookup::{require_table, require_table_names};
 pub use pasted::Pasted;
+pub use pieces::{Chosen, Pieces};
 
 use crate::catalog::{Listing, Selection, Table, TableName};
 use crate::metastore;
@@ -95,9 +95,16 @@ impl From<Selection> for Captured {
 /// Takes each table of a survey as soon as it is complete, in no particular order.
 pub type Sink<'a, T = Selection> = dyn FnMut(std::result::Result<T, Unreadable>) -> Result<()> + 'a;
 
-pub trait Source: Send {
+/// How a source gives the partitions and statistics of one table.
+pub enum Reading<'a> {
+    InPieces(&'a dyn Pieces),
+    /// What a paste stands for depends on the filter, and it is all in memory.
+    AtOnce(&'a Pasted),
+}
+
+pub trait Source: Send + Sync {
     /// `keys` are the settings of interest.
-    fn about(&mut self, keys: &[&str]) -> Result<About>;
+    fn about(&self, keys: &[&str]) -> Result<About>;
 
     /// What the reading so far has had to do without.
     fn notes(&self) -> Vec<String> {
@@ -109,21 +116,20 @@ pub trait Source: Send {
         Vec::new()
     }
 
-    fn databases(&mut self) -> Result<Vec<String>>;
+    fn databases(&self) -> Result<Vec<String>>;
 
     /// None if there is no such database.
-    fn table_names(&mut self, database: &str) -> Result<Option<Vec<String>>>;
+    fn table_names(&self, database: &str) -> Result<Option<Vec<String>>>;
 
-    fn table(&mut self, name: &TableName) -> Result<Option<Arc<Table>>>;
+    fn table(&self, name: &TableName) -> Result<Option<Arc<Table>>>;
 
-    /// Reads the partitions whose names `keep` accepts, or the whole of a table that has none.
-    fn select(&mut self, table: &Arc<Table>, keep: &dyn Fn(&str) -> bool, depth: &Depth) -> Result<Selection>;
+    fn reading(&self) -> Reading<'_>;
 
     /// Reads many whole tables, holding only a few in memory at a time.
-    fn survey(&mut self, tables: Vec<TableName>, depth: &Depth, sink: &mut Sink<'_>) -> Result<()>;
+    fn survey(&self, tables: Vec<TableName>, depth: &Depth, sink: &mut Sink<'_>) -> Result<()>;
 
     /// A survey for a snapshot.
-    fn capture(&mut self, tables: Vec<TableName>, sink: &mut Sink<'_, Captured>) -> Result<()> {
+    fn capture(&self, tables: Vec<TableName>, sink: &mut Sink<'_, Captured>) -> Result<()> {
         self.survey(tables, &Depth::EVERYTHING, &mut |table| sink(table.map(Captured::from)))
     }
 }

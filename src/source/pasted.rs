@@ -3,13 +3,13 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use super::{About, Depth, Error, Result, Sink, Source};
+use super::{About, Depth, Error, Reading, Result, Sink, Source};
 use crate::base::Release;
 use crate::base::number::counted;
 use crate::base::secret::redact;
 use crate::base::text::first_few;
 use crate::catalog::{
-    ColumnSummary, Coverage, Part, PartReader, Selection, StatsByColumn, Table, TableKind, TableName, clean_parameters,
+    ColumnSummary, Coverage, Part, PartReader, Selection, StatsByColumn, Table, TableName, clean_parameters,
     partition_name,
 };
 use crate::paste::describe::{self, Description};
@@ -51,6 +51,17 @@ impl Pasted {
             self.tables.entry(self.latest.insert(name).clone()).or_insert(homeless).add(description);
         }
         Ok(())
+    }
+
+    /// The partitions whose names `keep` accepts, or the whole of a table that has none.
+    pub(super) fn select(&self, table: &Arc<Table>, keep: &dyn Fn(&str) -> bool, depth: &Depth) -> Result<Selection> {
+        let (_, entry) =
+            self.find(&table.name).ok_or_else(|| Error::NoSuchTable { table: table.name.clone(), near: Vec::new() })?;
+        let (parts, coverage, partition_count) = entry.parts(table, keep, depth);
+        let wanted = depth.column_names(table, &parts).unwrap_or_default();
+        let columns = Some(ColumnSummary { columns: entry.columns.clone(), ..ColumnSummary::default() });
+        let selection = Selection { coverage, ..Selection::new(table.clone(), parts, partition_count, columns) };
+        Ok(Selection { gaps: entry.gaps(&selection, &wanted), ..selection })
     }
 
     fn name_of(&self, description: &Description) -> TableName {
@@ -134,7 +145,7 @@ impl Entry {
         let whole = vec![reader.whole(table)];
         if self.whole.is_from_spark && self.partitions.is_empty() {
             return (whole, Coverage::Hidden, 0);
-        } else if !table.is_partitioned() || table.kind() == TableKind::View {
+        } else if !table.keeps_partitions() {
             return (whole, Coverage::Whole, 0);
         }
         let name = |values: &[String]| partition_name::name(&table.partition_keys, values);
@@ -189,7 +200,7 @@ impl Entry {
 }
 
 impl Source for Pasted {
-    fn about(&mut self, _: &[&str]) -> Result<About> {
+    fn about(&self, _: &[&str]) -> Result<About> {
         Ok(About {
             label: if self.files.is_empty() { "your settings".to_owned() } else { first_few(&self.files, 3) },
             version: Some(self.release.unwrap_or(Release::V3_1).to_string()),
@@ -203,33 +214,27 @@ impl Source for Pasted {
         self.unread.clone()
     }
 
-    fn databases(&mut self) -> Result<Vec<String>> {
+    fn databases(&self) -> Result<Vec<String>> {
         let mut names: Vec<String> = self.tables.keys().map(|name| name.database.clone()).collect();
         names.dedup();
         Ok(names)
     }
 
-    fn table_names(&mut self, database: &str) -> Result<Option<Vec<String>>> {
+    fn table_names(&self, database: &str) -> Result<Option<Vec<String>>> {
         let names: Vec<String> =
             self.tables.keys().filter(|it| it.database == database).map(|it| it.name.clone()).collect();
         Ok((!names.is_empty() || database == UNNAMED.0).then_some(names))
     }
 
-    fn table(&mut self, name: &TableName) -> Result<Option<Arc<Table>>> {
+    fn table(&self, name: &TableName) -> Result<Option<Arc<Table>>> {
         Ok(self.find(name).map(|(name, entry)| Arc::new(entry.table(name))))
     }
 
-    fn select(&mut self, table: &Arc<Table>, keep: &dyn Fn(&str) -> bool, depth: &Depth) -> Result<Selection> {
-        let (_, entry) =
-            self.find(&table.name).ok_or_else(|| Error::NoSuchTable { table: table.name.clone(), near: Vec::new() })?;
-        let (parts, coverage, partition_count) = entry.parts(table, keep, depth);
-        let wanted = depth.column_names(table, &parts).unwrap_or_default();
-        let columns = Some(ColumnSummary { columns: entry.columns.clone(), ..ColumnSummary::default() });
-        let selection = Selection { coverage, ..Selection::new(table.clone(), parts, partition_count, columns) };
-        Ok(Selection { gaps: entry.gaps(&selection, &wanted), ..selection })
+    fn reading(&self) -> Reading<'_> {
+        Reading::AtOnce(self)
     }
 
-    fn survey(&mut self, tables: Vec<TableName>, depth: &Depth, sink: &mut Sink<'_>) -> Result<()> {
+    fn survey(&self, tables: Vec<TableName>, depth: &Depth, sink: &mut Sink<'_>) -> Result<()> {
         for name in tables {
             if let Some(table) = self.table(&name)? {
                 sink(Ok(self.select(&table, &|_| true, depth)?))?;

@@ -10,13 +10,14 @@ mod s3;
 mod s3_region;
 
 use std::collections::{BTreeMap, HashMap};
-use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+use std::sync::{Arc, Mutex, OnceLock};
 use std::time::Duration;
 
 use futures_util::{StreamExt, stream};
 use tokio::runtime::Runtime;
 
 use super::List;
+use crate::base::lock;
 use crate::base::secret::redact_text;
 pub use measured::Measured;
 
@@ -65,7 +66,7 @@ impl FileSystems {
 
     /// Why file systems were not listed.
     pub fn notes(&self) -> Vec<String> {
-        let opened = self.opened.lock().unwrap_or_else(PoisonError::into_inner);
+        let opened = lock(&self.opened);
         let note = |(root, remote): (&String, &Result<_, String>)| {
             Some(format!("{root} was not listed, so totalSize stands for its files: {}.", remote.as_ref().err()?))
         };
@@ -93,13 +94,7 @@ impl FileSystems {
                 hdfs::open(root, &self.configuration).map(Remote::Hdfs)
             }
         };
-        let remote = self
-            .opened
-            .lock()
-            .unwrap_or_else(PoisonError::into_inner)
-            .entry(root.to_owned())
-            .or_insert_with(|| open().map(Arc::new))
-            .clone();
+        let remote = lock(&self.opened).entry(root.to_owned()).or_insert_with(|| open().map(Arc::new)).clone();
         let Ok(remote) = remote else { return Measured::default() };
         let listing = async {
             match &*remote {
@@ -121,7 +116,7 @@ impl FileSystems {
     }
 
     fn give_up(&self, root: &str, why: String) {
-        self.opened.lock().unwrap_or_else(PoisonError::into_inner).insert(root.to_owned(), Err(why));
+        lock(&self.opened).insert(root.to_owned(), Err(why));
     }
 
     fn is_named(&self, root: &str) -> bool {

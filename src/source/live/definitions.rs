@@ -23,6 +23,11 @@ pub fn one(client: &mut Client, name: &TableName) -> Result<Option<Definition>, 
     client.table(&name.database, &name.name)?.map(|wire| define(client, wire)).transpose()
 }
 
+/// Those that the batch call returns.
+pub fn some(client: &mut Client, database: &str, names: &[String]) -> Result<Vec<Definition>, Error> {
+    client.tables(database, names)?.into_iter().map(|wire| define(client, wire)).collect()
+}
+
 /// An answer for each name. The batch call leaves tables out without a word, so one that is missing counts as
 /// dropped only if the metastore no longer names it.
 pub fn many(
@@ -31,12 +36,8 @@ pub fn many(
     names: &[String],
 ) -> Result<Vec<Result<Definition, Unreadable>>, Error> {
     let mut missing: HashSet<TableName> = names.iter().map(|name| TableName::new(database, name)).collect();
-    let mut answers = Vec::with_capacity(names.len());
-    for wire in client.tables(database, names)? {
-        if missing.remove(&TableName::new(&wire.db_name, &wire.table_name)) {
-            answers.push(Ok(define(client, wire)?));
-        }
-    }
+    let found = some(client, database, names)?.into_iter().filter(|it| missing.remove(&it.table.name));
+    let mut answers: Vec<_> = found.map(Ok).collect();
     if missing.is_empty() {
         return Ok(answers);
     }

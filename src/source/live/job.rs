@@ -33,6 +33,13 @@ pub enum Job {
         table: Arc<Table>,
         parts: Vec<Part>,
     },
+    /// The column statistics of the table, or of the partitions that are named.
+    Summary {
+        table: Arc<Table>,
+        names: Vec<String>,
+        columns: Vec<String>,
+        singles_out: bool,
+    },
 }
 
 pub enum Answer {
@@ -43,6 +50,7 @@ pub enum Answer {
         columns: Option<ColumnSummary>,
         visible: BTreeMap<Box<str>, Option<Listing>>,
     },
+    Summary(ColumnSummary),
     /// The metastore says that the table is not there.
     Missing(Reason),
 }
@@ -73,7 +81,10 @@ impl Job {
     pub fn tables(&self) -> Vec<TableName> {
         match self {
             Job::Tables { database, names } => names.iter().map(|name| TableName::new(database, name)).collect(),
-            Job::PartitionNames(table) | Job::Partitions { table, .. } | Job::Finish { table, .. } => {
+            Job::PartitionNames(table)
+            | Job::Partitions { table, .. }
+            | Job::Finish { table, .. }
+            | Job::Summary { table, .. } => {
                 vec![table.name.clone()]
             }
         }
@@ -84,7 +95,7 @@ impl Job {
         match self {
             Job::Tables { names, .. } => names.len() > 1,
             Job::Partitions { names, .. } => names.len() > SMALLEST_RETRY,
-            Job::PartitionNames(_) | Job::Finish { .. } => false,
+            Job::PartitionNames(_) | Job::Finish { .. } | Job::Summary { .. } => false,
         }
     }
 
@@ -100,10 +111,16 @@ impl Job {
             Job::Finish { table, parts } => {
                 let visible = list_files(table, parts, depth, files);
                 match depth.column_names(table, parts) {
-                    Some(columns) => summary(client, table, parts, &columns, depth)?
-                        .map(|it| Answer::Finished { columns: Some(it), visible }),
+                    Some(columns) => {
+                        let names: Vec<String> = parts.iter().map(|part| part.name.to_string()).collect();
+                        summary(client, table, &names, &columns, depth.singles_out_refused_columns())?
+                            .map(|it| Answer::Finished { columns: Some(it), visible })
+                    }
                     None => Some(Answer::Finished { columns: None, visible }),
                 }
+            }
+            Job::Summary { table, names, columns, singles_out } => {
+                summary(client, table, names, columns, *singles_out)?.map(Answer::Summary)
             }
         })
     }
@@ -131,9 +148,9 @@ fn list_files(
 fn summary(
     client: &mut Client,
     table: &Table,
-    parts: &[Part],
+    names: &[String],
     columns: &[String],
-    depth: &Depth,
+    singles_out: bool,
 ) -> Result<Option<ColumnSummary>, Error> {
     if columns.is_empty() {
         return Ok(Some(ColumnSummary::default()));
@@ -142,11 +159,11 @@ fn summary(
         let stats = client.table_column_stats(&table.name.database, &table.name.name, columns)?;
         return Ok(stats.map(|wire| ColumnSummary { columns: convert::column_stats(wire), ..ColumnSummary::default() }));
     }
-    match combined(client, table, parts, columns) {
-        Err(Error { fault: Fault::Refused { .. }, .. }) if columns.len() > 1 && depth.singles_out_refused_columns() => {
+    match combined(client, table, names, columns) {
+        Err(Error { fault: Fault::Refused { .. }, .. }) if columns.len() > 1 && singles_out => {
             let mut all = ColumnSummary::default();
             for column in columns.chunks(1) {
-                let Some(one) = summary(client, table, parts, column, depth)? else { return Ok(None) };
+                let Some(one) = summary(client, table, names, column, singles_out)? else { return Ok(None) };
                 all.columns.extend(one.columns);
                 all.refused.extend(one.refused);
                 all.is_partial |= one.is_partial;
@@ -161,14 +178,13 @@ fn summary(
 fn combined(
     client: &mut Client,
     table: &Table,
-    parts: &[Part],
+    names: &[String],
     columns: &[String],
 ) -> Result<Option<ColumnSummary>, Error> {
     let (database, name) = (&table.name.database, &table.name.name);
     let (mut pieces, mut is_partial) = (Vec::<StatsByColumn>::new(), false);
-    for parts in parts.chunks(MOST_PARTITIONS_COMBINED) {
-        let names: Vec<String> = parts.iter().map(|part| part.name.to_string()).collect();
-        let Some(combined) = client.combined_column_stats(database, name, &names, columns)? else { return Ok(None) };
+    for names in names.chunks(MOST_PARTITIONS_COMBINED) {
+        let Some(combined) = client.combined_column_stats(database, name, names, columns)? else { return Ok(None) };
         is_partial |= combined.parts_found != names.len() as i64;
         pieces.push(convert::column_stats(combined.col_stats));
     }

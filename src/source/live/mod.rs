@@ -5,17 +5,21 @@ mod convert;
 mod definitions;
 mod job;
 mod partitions;
+mod pieces;
+mod pool;
 mod stalls;
 mod survey;
 
 use std::collections::HashSet;
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, OnceLock};
 
-use super::{About, Captured, Depth, Error, FileSystems, Reason, Result, Sink, Source};
+use super::{About, Captured, Depth, FileSystems, Reading, Result, Sink, Source};
+use crate::base::lock;
 use crate::base::secret::redact;
-use crate::catalog::{Selection, Table, TableName};
-use crate::metastore::{self, Client, Options, Server};
-use definitions::Definition;
+use crate::catalog::{Table, TableName};
+use crate::metastore::{self, Options, Server};
+use definitions::{DOUBTFUL_COLUMNS, Definition};
+use pool::Pool;
 use survey::Survey;
 
 /// Above this many partitions in one request, the metastore refuses it.
@@ -24,23 +28,16 @@ const PARTITION_LIMIT: &str = "hive.metastore.limit.partition.request";
 pub struct Live {
     server: Arc<Server>,
     files: Arc<FileSystems>,
-    /// Connections that are not in use.
-    idle: Vec<Client>,
-    partition_limit: Option<usize>,
+    pool: Arc<Pool>,
+    partition_limit: OnceLock<Option<usize>>,
     /// The tables whose stored columns stand in for their SerDe's.
-    doubtful_columns: HashSet<TableName>,
+    doubtful_columns: Mutex<HashSet<TableName>>,
 }
 
 impl Live {
     pub fn new(server: Arc<Server>, files: FileSystems) -> Self {
-        Self { server, files: files.into(), idle: Vec::new(), partition_limit: None, doubtful_columns: HashSet::new() }
-    }
-
-    fn client(&mut self) -> &mut Client {
-        if self.idle.is_empty() {
-            self.idle.push(Client::new(self.server.clone()));
-        }
-        &mut self.idle[0]
+        let (partition_limit, doubtful_columns) = Default::default();
+        Self { pool: Pool::new(&server).into(), server, files: files.into(), partition_limit, doubtful_columns }
     }
 
     fn options(&self) -> &Options {
@@ -48,71 +45,70 @@ impl Live {
     }
 
     /// Notes what is in doubt about a table, for its selections.
-    fn admit(&mut self, Definition { table, has_doubtful_columns }: Definition) -> Arc<Table> {
+    fn admit(&self, Definition { table, has_doubtful_columns }: Definition) -> Arc<Table> {
         if has_doubtful_columns {
-            self.doubtful_columns.insert(table.name.clone());
+            lock(&self.doubtful_columns).insert(table.name.clone());
         }
         table.into()
     }
 
-    fn read_all(&mut self, tables: Vec<TableName>, depth: &Depth, sink: &mut Sink<'_, Captured>) -> Result<()> {
+    fn gaps_of(&self, table: &TableName) -> Vec<String> {
+        Vec::from_iter(lock(&self.doubtful_columns).contains(table).then(|| DOUBTFUL_COLUMNS.to_owned()))
+    }
+
+    fn partition_limit(&self) -> Result<Option<usize>> {
+        if let Some(&limit) = self.partition_limit.get() {
+            return Ok(limit);
+        }
+        let values = self.pool.with(|client| client.config_values(&[PARTITION_LIMIT]))?;
+        Ok(*self.partition_limit.get_or_init(|| values.first()?.1.trim().parse().ok()))
+    }
+
+    fn read_all(&self, tables: Vec<TableName>, depth: &Depth, sink: &mut Sink<'_, Captured>) -> Result<()> {
         self.server.await_restarts();
-        Survey::new(self, depth, &|_| true, sink).read_all(tables)
+        Survey::new(self, depth, self.partition_limit()?, sink).read_all(tables)
     }
 }
 
 impl Source for Live {
-    fn about(&mut self, keys: &[&str]) -> Result<About> {
-        let client = self.client();
-        let version = client.version()?;
-        let values = client.config_values(&[keys, &[PARTITION_LIMIT]].concat())?;
-        let settings = values.into_iter().map(|(key, value)| (key.clone(), redact(&key, value))).collect();
-        let version_basis = match version.as_deref() {
-            Some(metastore::ANY_3) => "the metastore's release, or else 3.0, which has the same calls",
-            other => super::version_basis(other),
-        };
-        let mut about =
-            About { label: client.endpoint().to_string(), version, version_basis, settings, ..About::default() };
-        self.partition_limit = about.settings.remove(PARTITION_LIMIT).and_then(|limit| limit.trim().parse().ok());
-        Ok(about)
+    fn about(&self, keys: &[&str]) -> Result<About> {
+        self.pool.with(|client| {
+            let version = client.version()?;
+            let values = client.config_values(keys)?;
+            let settings = values.into_iter().map(|(key, value)| (key.clone(), redact(&key, value))).collect();
+            let version_basis = match version.as_deref() {
+                Some(metastore::ANY_3) => "the metastore's release, or else 3.0, which has the same calls",
+                other => super::version_basis(other),
+            };
+            Ok(About { label: client.endpoint().to_string(), version, version_basis, settings, ..About::default() })
+        })
     }
 
     fn notes(&self) -> Vec<String> {
         self.files.notes()
     }
 
-    fn databases(&mut self) -> Result<Vec<String>> {
-        Ok(self.client().databases()?)
+    fn databases(&self) -> Result<Vec<String>> {
+        Ok(self.pool.with(|client| client.databases())?)
     }
 
-    fn table_names(&mut self, database: &str) -> Result<Option<Vec<String>>> {
-        Ok(self.client().table_names(database)?)
+    fn table_names(&self, database: &str) -> Result<Option<Vec<String>>> {
+        Ok(self.pool.with(|client| client.table_names(database))?)
     }
 
-    fn table(&mut self, name: &TableName) -> Result<Option<Arc<Table>>> {
-        Ok(definitions::one(self.client(), name)?.map(|definition| self.admit(definition)))
+    fn table(&self, name: &TableName) -> Result<Option<Arc<Table>>> {
+        Ok(self.pool.with(|client| definitions::one(client, name))?.map(|definition| self.admit(definition)))
     }
 
-    fn select(&mut self, table: &Arc<Table>, keep: &dyn Fn(&str) -> bool, depth: &Depth) -> Result<Selection> {
-        let mut outcome = None;
-        let mut sink = |table| {
-            outcome = Some(table);
-            Ok(())
-        };
-        Survey::new(self, depth, keep, &mut sink).read_one(table.clone())?;
-        let reason = match outcome {
-            Some(Ok(Captured { selection, .. })) => return Ok(selection),
-            Some(Err(unreadable)) => unreadable.reason,
-            None => Reason::Dropped,
-        };
-        Err(Error::Unreadable { table: table.name.clone(), reason: reason.to_string() })
+    fn reading(&self) -> Reading<'_> {
+        Reading::InPieces(self)
     }
 
-    fn survey(&mut self, tables: Vec<TableName>, depth: &Depth, sink: &mut Sink<'_>) -> Result<()> {
+    fn survey(&self, tables: Vec<TableName>, depth: &Depth, sink: &mut Sink<'_>) -> Result<()> {
         self.read_all(tables, depth, &mut |table| sink(table.map(|it| it.selection)))
     }
 
-    fn capture(&mut self, tables: Vec<TableName>, sink: &mut Sink<'_, Captured>) -> Result<()> {
+    fn capture(&self, tables: Vec<TableName>, sink: &mut Sink<'_, Captured>) -> Result<()> {
         self.read_all(tables, &Depth::EVERYTHING, sink)
     }
 }

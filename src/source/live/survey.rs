@@ -11,14 +11,13 @@ use tokio::task::JoinSet;
 
 use super::Live;
 use super::batch_size::BatchSize;
-use super::definitions::DOUBTFUL_COLUMNS;
 use super::job::{Answer, Job};
 use super::stalls::Stalls;
 use crate::base::number::counted;
 use crate::base::text::first_few;
-use crate::catalog::{Part, PartReader, Selection, Table, TableKind, TableName};
-use crate::metastore::{self, Client, Fault};
-use crate::source::{Captured, Columns, Depth, Error, List, Reason, Result, Sink, Unreadable};
+use crate::catalog::{Part, PartReader, Selection, Table, TableName};
+use crate::metastore::{self, Fault};
+use crate::source::{Captured, Chosen, Columns, Depth, Error, List, Reason, Result, Sink, Unreadable};
 
 /// The first size of a batch, and its ceiling.
 const TABLE_BATCH: (usize, usize) = (50, 100);
@@ -51,9 +50,8 @@ impl Open {
 }
 
 pub struct Survey<'a, 's> {
-    live: &'a mut Live,
+    live: &'a Live,
     depth: Arc<Depth>,
-    keep: &'a dyn Fn(&str) -> bool,
     sink: &'a mut Sink<'s, Captured>,
     unopened: VecDeque<TableName>,
     ready: VecDeque<Job>,
@@ -68,15 +66,15 @@ pub struct Survey<'a, 's> {
 
 impl<'a, 's> Survey<'a, 's> {
     pub fn new(
-        live: &'a mut Live,
+        live: &'a Live,
         depth: &Depth,
-        keep: &'a dyn Fn(&str) -> bool,
+        partition_limit: Option<usize>,
         sink: &'a mut Sink<'s, Captured>,
     ) -> Self {
         let with_columns = depth.columns == Columns::OfEachPartition;
         let (first, ceiling) = if with_columns { PARTITION_BATCH_WITH_COLUMNS } else { PARTITION_BATCH };
         Self {
-            partition_batch: BatchSize::new(first, live.partition_limit.map_or(ceiling, |limit| limit.min(ceiling))),
+            partition_batch: BatchSize::new(first, partition_limit.map_or(ceiling, |limit| limit.min(ceiling))),
             table_batch: BatchSize::new(TABLE_BATCH.0, TABLE_BATCH.1),
             slim: !depth.parameters && depth.list == List::None,
             stalls: Stalls::new(live.options().connections),
@@ -86,13 +84,15 @@ impl<'a, 's> Survey<'a, 's> {
             open: BTreeMap::new(),
             finished: Vec::new(),
             live,
-            keep,
             sink,
         }
     }
 
-    pub fn read_one(mut self, table: Arc<Table>) -> Result<()> {
-        self.begin(table);
+    pub fn read_one(mut self, table: Arc<Table>, chosen: Chosen) -> Result<()> {
+        match table.keeps_partitions() {
+            true => self.advance(Open::new(table, chosen.all.len(), chosen.names())),
+            false => self.begin(table),
+        }
         self.run()
     }
 
@@ -121,16 +121,16 @@ impl<'a, 's> Survey<'a, 's> {
                     self.give_up(&job, &Reason::Failed(verdict));
                     continue;
                 }
-                let mut client = self.live.idle.pop().unwrap_or_else(|| Client::new(self.live.server.clone()));
-                let (depth, files) = (self.depth.clone(), self.live.files.clone());
-                workers.spawn_blocking(move || (job.run(&mut client, &depth, &files), job, client));
+                let (pool, depth, files) = (self.live.pool.clone(), self.depth.clone(), self.live.files.clone());
+                workers.spawn_blocking(move || {
+                    pool.with(|client| (job.run(client, &depth, &files), job, client.last_wait))
+                });
             }
             // The sink takes its time, so it gets its turn when the server has work again.
             self.finished.drain(..).try_for_each(&mut self.sink)?;
             let Some(done) = workers.join_next().await else { return Ok(()) };
-            let (outcome, job, client) = done.unwrap_or_else(|error| std::panic::resume_unwind(error.into_panic()));
-            self.adapt(&job, client.last_wait);
-            self.live.idle.push(client);
+            let (outcome, job, took) = done.unwrap_or_else(|error| std::panic::resume_unwind(error.into_panic()));
+            self.adapt(&job, took);
             match outcome {
                 Err(metastore::Error { fault: Fault::TimedOut { .. }, .. }) => self.stalls.timed_out(&job),
                 _ => self.stalls.answered(&job),
@@ -172,7 +172,7 @@ impl<'a, 's> Survey<'a, 's> {
                 let is_telling = names.len() >= PARTITION_BATCH.0 / 2;
                 self.slim &= !(*slim && is_telling && took > SLOW_SLIM_PARTITION * names.len() as u32);
             }
-            Job::PartitionNames(_) | Job::Finish { .. } => {}
+            Job::PartitionNames(_) | Job::Finish { .. } | Job::Summary { .. } => {}
         }
     }
 
@@ -187,10 +187,8 @@ impl<'a, 's> Survey<'a, 's> {
                     }
                 }
             }
-            (Job::PartitionNames(table), Answer::PartitionNames(mut names)) => {
-                let partition_count = names.len();
-                names.retain(|name| (self.keep)(name));
-                self.advance(Open::new(table, partition_count, names));
+            (Job::PartitionNames(table), Answer::PartitionNames(names)) => {
+                self.advance(Open::new(table, names.len(), names));
             }
             (Job::Partitions { table, .. }, Answer::Partitions(batch)) => {
                 // Another batch of this table may have failed for good.
@@ -210,7 +208,7 @@ impl<'a, 's> Survey<'a, 's> {
     }
 
     fn begin(&mut self, table: Arc<Table>) {
-        if table.is_partitioned() && table.kind() != TableKind::View {
+        if table.keeps_partitions() {
             return self.ready.push_back(Job::PartitionNames(table));
         }
         let parts = vec![PartReader::default().whole(&table)];
@@ -233,7 +231,8 @@ impl<'a, 's> Survey<'a, 's> {
             let (table, mut parts) = (open.table.clone(), std::mem::take(&mut open.parts));
             open.unasked = Vec::new();
             parts.sort_unstable_by(|a, b| a.name.cmp(&b.name));
-            if self.depth.list == List::None && self.depth.column_names(&table, &parts).is_none() {
+            let lists = parts.iter().any(|part| self.depth.lists(&table, part));
+            if !lists && self.depth.column_names(&table, &parts).is_none() {
                 return self.finish(Selection::new(table, parts, open.partition_count, None).into());
             }
             self.ready.push_front(Job::Finish { table, parts });
@@ -242,9 +241,7 @@ impl<'a, 's> Survey<'a, 's> {
     }
 
     fn finish(&mut self, mut captured: Captured) {
-        if self.live.doubtful_columns.contains(&captured.selection.table.name) {
-            captured.selection.gaps.push(DOUBTFUL_COLUMNS.to_owned());
-        }
+        captured.selection.gaps = self.live.gaps_of(&captured.selection.table.name);
         self.finished.push(Ok(captured));
     }
 

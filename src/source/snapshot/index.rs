@@ -1,7 +1,8 @@
 //! The first pass over a snapshot: checks that it is whole, and notes where each table starts.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::io::{self, BufRead, BufReader, BufWriter, Read, Write};
+use std::io::{self, BufRead, BufReader, BufWriter, Read, Seek, Write};
+use std::sync::Mutex;
 
 use encoding_rs_io::DecodeReaderBytesBuilder;
 use serde::Deserialize;
@@ -13,6 +14,7 @@ use crate::catalog::TableName;
 
 /// A longer snapshot is copied to a temporary file, since its input may be a pipe.
 pub const HELD_IN_MEMORY: usize = 4 << 20;
+const BUFFER_BYTES: usize = 64 << 10;
 const LONGEST_LINE: u64 = 64 << 20;
 
 pub struct Index {
@@ -20,7 +22,7 @@ pub struct Index {
     pub databases: BTreeSet<String>,
     pub tables: BTreeMap<TableName, Place>,
     /// The snapshot as UTF-8.
-    pub text: SpooledTempFile,
+    pub text: Mutex<SpooledTempFile>,
 }
 
 #[derive(Clone, Copy)]
@@ -59,12 +61,33 @@ enum Outline {
 
 /// Reads lines that are not blank, and counts all of them.
 pub struct Lines<R> {
-    pub input: R,
-    pub number: usize,
+    input: R,
+    number: usize,
+    /// The bytes that have been read or passed over.
+    offset: u64,
     pub line: Vec<u8>,
 }
 
+impl<R: Read + Seek> Lines<BufReader<R>> {
+    /// Reads the line at `place`. One that is near needs no new buffer.
+    pub fn go_to(&mut self, place: Place) -> io::Result<()> {
+        self.input.seek_relative(place.offset as i64 - self.offset as i64)?;
+        (self.offset, self.number) = (place.offset, place.line - 1);
+        self.advance().map(drop)
+    }
+}
+
 impl<R: BufRead> Lines<R> {
+    /// `input` is at its start.
+    pub fn new(input: R) -> Self {
+        Self { input, number: 0, offset: 0, line: Vec::new() }
+    }
+
+    /// Of the line that was read last.
+    pub fn place(&self) -> Place {
+        Place { offset: self.offset - self.line.len() as u64, line: self.number }
+    }
+
     /// Returns false at the end.
     pub fn advance(&mut self) -> io::Result<bool> {
         loop {
@@ -73,6 +96,7 @@ impl<R: BufRead> Lines<R> {
                 return Ok(false);
             }
             self.number += 1;
+            self.offset += self.line.len() as u64;
             if !self.line.trim_ascii().is_empty() {
                 return Ok(true);
             }
@@ -96,15 +120,15 @@ impl<R: BufRead> Lines<R> {
 impl Index {
     pub fn read(input: impl Read) -> Result<Self, Failure> {
         let decoded = DecodeReaderBytesBuilder::new().strip_bom(true).utf8_passthru(true).build(input);
-        let mut lines = Lines { input: BufReader::with_capacity(64 << 10, decoded), number: 0, line: Vec::new() };
+        let mut lines = Lines::new(BufReader::with_capacity(BUFFER_BYTES, decoded));
         let header = read_header(&mut lines)?;
         let mut index = Self {
             header,
             databases: BTreeSet::new(),
             tables: BTreeMap::new(),
-            text: SpooledTempFile::new(HELD_IN_MEMORY),
+            text: SpooledTempFile::new(HELD_IN_MEMORY).into(),
         };
-        let mut copy = BufWriter::new(&mut index.text);
+        let mut copy = BufWriter::with_capacity(BUFFER_BYTES, index.text.get_mut().expect("no other thread has it"));
         let (mut offset, mut partitions, mut partitions_due) = (0, 0, 0_usize);
         while lines.advance()? {
             let is_partition = lines.line.starts_with(br#"{"partition":"#);

@@ -1,31 +1,35 @@
 //! A snapshot as a source. It never lists files: it gives the sizes that were listed when it was taken.
 
-use std::collections::BTreeMap;
-use std::io::{BufReader, Read, Seek, SeekFrom};
-use std::sync::Arc;
+use std::collections::{BTreeMap, HashMap};
+use std::io::{BufReader, Read, Seek};
+use std::sync::{Arc, Mutex};
 
 use tempfile::SpooledTempFile;
 
 use super::index::{Failure, Index, Lines, Place};
 use super::records::{self, Listed, Record, StoredStats, restore_stats};
+use crate::base::lock;
 use crate::base::secret::redact;
-use crate::catalog::{ColumnSummary, Part, PartReader, Selection, Table, TableKind, TableName, aggregate_columns};
-use crate::source::{About, Captured, Columns, Depth, Error, Reason, Result, Sink, Source, Unreadable};
+use crate::catalog::{ColumnSummary, Listing, Part, PartReader, Selection, Table, TableName, aggregate_columns};
+use crate::source::{About, Captured, Columns, Depth, Error, Reading, Reason, Result, Sink, Source, Unreadable};
 
 const DEMO: &[u8] = include_bytes!("../../../data/demo.snapshot");
 
 pub struct Snapshot {
     label: String,
     index: Index,
+    /// For the tables whose partitions were named, the line of each in the order of their names.
+    pub(super) partitions: Mutex<HashMap<TableName, Arc<[Place]>>>,
 }
 
-type Cursor<'a> = Lines<BufReader<&'a mut SpooledTempFile>>;
+pub(super) type Cursor<'a> = Lines<BufReader<&'a mut SpooledTempFile>>;
 type Stored<T> = std::result::Result<std::result::Result<T, String>, Failure>;
 
 impl Snapshot {
     /// `label` names the input in reports and errors.
     pub fn open(label: &str, input: impl Read) -> Result<Self> {
-        Ok(Self { index: Index::read(input).map_err(|failure| error(label, failure))?, label: label.to_owned() })
+        let index = Index::read(input).map_err(|failure| error(label, failure))?;
+        Ok(Self { index, label: label.to_owned(), partitions: Mutex::default() })
     }
 
     /// A made-up shop's warehouse, as a real Hive 3.1 metastore reported it.
@@ -35,16 +39,16 @@ impl Snapshot {
 
     /// Runs `read` at the table's first line. None if there is no such table.
     fn at<T>(
-        &mut self,
+        &self,
         name: &TableName,
         read: impl FnOnce(records::Table, &mut Cursor<'_>) -> std::result::Result<T, Failure>,
     ) -> Result<Option<T>> {
-        let Some(&Place { offset, line }) = self.index.tables.get(name) else { return Ok(None) };
-        let text = &mut self.index.text;
+        let Some(&place) = self.index.tables.get(name) else { return Ok(None) };
+        let text = &mut *lock(&self.index.text);
         let attempt = || -> Stored<T> {
-            text.seek(SeekFrom::Start(offset))?;
-            let mut lines = Lines { input: BufReader::new(text), number: line - 1, line: Vec::new() };
-            lines.advance()?;
+            text.rewind()?;
+            let mut lines = Lines::new(BufReader::new(text));
+            lines.go_to(place)?;
             match lines.parse()? {
                 Record::Table(table) => read(*table, &mut lines).map(Ok),
                 Record::Unreadable { reason, .. } => Ok(Err(reason)),
@@ -57,16 +61,24 @@ impl Snapshot {
         }
     }
 
-    fn read(&mut self, name: &TableName, keep: &dyn Fn(&str) -> bool, depth: &Depth) -> Result<Captured> {
-        let selection = self.at(name, |table, lines| read_selection(table, lines, keep, depth))?;
-        selection.ok_or_else(|| Error::NoSuchTable { table: name.clone(), near: Vec::new() })
+    /// As `at`, for a table that must be there.
+    pub(super) fn within<T>(
+        &self,
+        name: &TableName,
+        read: impl FnOnce(records::Table, &mut Cursor<'_>) -> std::result::Result<T, Failure>,
+    ) -> Result<T> {
+        self.at(name, read)?.ok_or_else(|| Error::NoSuchTable { table: name.clone(), near: Vec::new() })
     }
 
-    fn read_all(&mut self, tables: &[TableName], depth: &Depth, sink: &mut Sink<'_, Captured>) -> Result<()> {
-        tables.iter().try_for_each(|name| match self.read(name, &|_| true, depth) {
-            Ok(captured) => sink(Ok(captured)),
-            Err(Error::Unreadable { table, reason }) => sink(Err(Unreadable { table, reason: Reason::Failed(reason) })),
-            Err(other) => Err(other),
+    fn read_all(&self, tables: &[TableName], depth: &Depth, sink: &mut Sink<'_, Captured>) -> Result<()> {
+        tables.iter().try_for_each(|name| {
+            match self.within(name, |stored, lines| Opened::new(stored, depth).read_all(lines)) {
+                Ok(captured) => sink(Ok(captured)),
+                Err(Error::Unreadable { table, reason }) => {
+                    sink(Err(Unreadable { table, reason: Reason::Failed(reason) }))
+                }
+                Err(other) => Err(other),
+            }
         })
     }
 }
@@ -78,77 +90,103 @@ fn error(label: &str, failure: Failure) -> Error {
     }
 }
 
-fn read_selection(
-    mut stored: records::Table,
-    lines: &mut Cursor<'_>,
-    keep: &dyn Fn(&str) -> bool,
-    depth: &Depth,
-) -> std::result::Result<Captured, Failure> {
-    let (partition_count, listed, whole_summary) =
-        (stored.partitions, stored.listed, std::mem::take(&mut stored.column_stats));
-    let mut refused = std::mem::take(&mut stored.refused_columns);
-    let gaps = std::mem::take(&mut stored.gaps);
-    let table = Arc::new(stored.restore());
-    let mut visible = BTreeMap::new();
-    let mut with_listing = |mut part: Part, listed: Option<Listed>| {
-        if let Some(listed) = listed.filter(|_| depth.lists(&table, &part)) {
-            listed.restore().enter(&mut part, depth.list, &mut visible);
+/// A table's line, which makes sense of the lines of its partitions.
+pub(super) struct Opened<'a> {
+    table: Arc<Table>,
+    depth: &'a Depth,
+    partition_count: usize,
+    listed: Option<Listed>,
+    whole_summary: StoredStats,
+    refused: Vec<String>,
+    gaps: Vec<String>,
+    reader: PartReader,
+    visible: BTreeMap<Box<str>, Option<Listing>>,
+}
+
+impl<'a> Opened<'a> {
+    pub fn new(mut stored: records::Table, depth: &'a Depth) -> Self {
+        Self {
+            depth,
+            partition_count: stored.partitions,
+            listed: stored.listed,
+            whole_summary: std::mem::take(&mut stored.column_stats),
+            refused: std::mem::take(&mut stored.refused_columns),
+            gaps: std::mem::take(&mut stored.gaps),
+            table: Arc::new(stored.restore()),
+            reader: PartReader::default(),
+            visible: BTreeMap::new(),
         }
-        part
-    };
-    let mut reader = PartReader::default();
-    let mut parts = Vec::with_capacity(partition_count);
-    if !table.is_partitioned() || table.kind() == TableKind::View {
-        parts.push(with_listing(reader.whole(&table), listed));
     }
-    // An audit takes every partition, so the stored summary serves and their own statistics need not be kept.
-    let keeps_stats = !matches!(depth.columns, Columns::None | Columns::IfMarked);
-    let mut stats: Vec<StoredStats> = Vec::new();
-    for _ in 0..partition_count {
-        lines.advance()?;
-        let Record::Partition(partition) = lines.parse()? else {
+
+    /// The one part of a table without partitions.
+    pub fn whole(&mut self) -> Option<Part> {
+        let part = (!self.table.keeps_partitions()).then(|| self.reader.whole(&self.table))?;
+        Some(self.with_listing(part, self.listed))
+    }
+
+    /// The partition in the line that was read last.
+    pub fn part(&mut self, lines: &Cursor<'_>) -> std::result::Result<(Part, StoredStats), Failure> {
+        let Record::Partition(stored) = lines.parse()? else {
             return Err(lines.damaged("a partition was expected").into());
         };
-        if !keep(&partition.name) {
-            continue;
-        }
-        let parameters: Vec<_> = partition.parameters.iter().collect();
-        parts.push(with_listing(
-            depth.part(
-                &mut reader,
-                &table,
-                partition.name,
-                partition.location.map(|uri| redact("location", uri)),
-                &parameters,
-            ),
-            partition.listed,
-        ));
-        stats.extend(keeps_stats.then_some(partition.column_stats));
+        let parameters: Vec<_> = stored.parameters.iter().collect();
+        let location = stored.location.map(|uri| redact("location", uri));
+        let part = self.depth.part(&mut self.reader, &self.table, stored.name, location, &parameters);
+        Ok((self.with_listing(part, stored.listed), stored.column_stats))
     }
-    let columns = depth.column_names(&table, &parts).map(|names| {
-        refused.retain(|column| names.contains(column) && !parts.is_empty());
-        if !refused.is_empty() && !depth.singles_out_refused_columns() {
-            return ColumnSummary::refused(&names);
+
+    /// Of `count` partitions, which have these `stats`.
+    pub fn summary(&self, stats: &[StoredStats], count: usize, columns: &[String], singles_out: bool) -> ColumnSummary {
+        let refused: Vec<String> =
+            self.refused.iter().filter(|it| columns.contains(it) && count > 0).cloned().collect();
+        if !refused.is_empty() && !singles_out {
+            return ColumnSummary::refused(columns);
         }
-        let stats: Vec<_> = stats.iter().map(|stored| restore_stats(stored, &names)).collect();
-        let combinable: Vec<String> = names.iter().filter(|name| !refused.contains(name)).cloned().collect();
+        let stats: Vec<_> = stats.iter().map(|stored| restore_stats(stored, columns)).collect();
+        let combinable: Vec<String> = columns.iter().filter(|name| !refused.contains(name)).cloned().collect();
         let mut summary =
             ColumnSummary { refused, ..aggregate_columns(&stats.iter().collect::<Vec<_>>(), &combinable) };
         // The metastore's own summary is the better one: it may have merged sketches that we do not keep.
-        if parts.len() >= partition_count {
-            summary.columns = restore_stats(&whole_summary, &names);
-        }
-        if depth.columns == Columns::OfEachPartition {
-            let details = parts.iter_mut().filter_map(|part| part.detail.as_mut());
-            details.zip(stats).for_each(|(detail, stats)| detail.columns = stats);
+        if count >= self.partition_count {
+            summary.columns = restore_stats(&self.whole_summary, columns);
         }
         summary
-    });
-    Ok(Captured { selection: Selection { gaps, ..Selection::new(table, parts, partition_count, columns) }, visible })
+    }
+
+    fn with_listing(&mut self, mut part: Part, listed: Option<Listed>) -> Part {
+        if let Some(listed) = listed.filter(|_| self.depth.lists(&self.table, &part)) {
+            listed.restore().enter(&mut part, self.depth.list, &mut self.visible);
+        }
+        part
+    }
+
+    fn read_all(mut self, lines: &mut Cursor<'_>) -> std::result::Result<Captured, Failure> {
+        let mut parts = Vec::with_capacity(self.partition_count);
+        parts.extend(self.whole());
+        // An audit takes every partition, so the stored summary serves and their own statistics need not be kept.
+        let keeps_stats = !matches!(self.depth.columns, Columns::None | Columns::IfMarked);
+        let mut stats = Vec::new();
+        for _ in 0..self.partition_count {
+            lines.advance()?;
+            let (part, own_stats) = self.part(lines)?;
+            parts.push(part);
+            stats.extend(keeps_stats.then_some(own_stats));
+        }
+        let columns = self.depth.column_names(&self.table, &parts).map(|names| {
+            if self.depth.columns == Columns::OfEachPartition {
+                let details = parts.iter_mut().filter_map(|part| part.detail.as_mut());
+                details.zip(&stats).for_each(|(detail, stats)| detail.columns = restore_stats(stats, &names));
+            }
+            self.summary(&stats, parts.len(), &names, self.depth.singles_out_refused_columns())
+        });
+        let selection =
+            Selection { gaps: self.gaps, ..Selection::new(self.table, parts, self.partition_count, columns) };
+        Ok(Captured { selection, visible: self.visible })
+    }
 }
 
 impl Source for Snapshot {
-    fn about(&mut self, keys: &[&str]) -> Result<About> {
+    fn about(&self, keys: &[&str]) -> Result<About> {
         let header = &self.index.header;
         let settings = header.settings.iter().filter(|(key, _)| keys.contains(&key.as_str()));
         Ok(About {
@@ -160,30 +198,30 @@ impl Source for Snapshot {
         })
     }
 
-    fn databases(&mut self) -> Result<Vec<String>> {
+    fn databases(&self) -> Result<Vec<String>> {
         Ok(self.index.databases.iter().cloned().collect())
     }
 
-    fn table_names(&mut self, database: &str) -> Result<Option<Vec<String>>> {
+    fn table_names(&self, database: &str) -> Result<Option<Vec<String>>> {
         let first = TableName::new(database, "");
         let tables =
             self.index.tables.range(&first..).map(|(name, _)| name).take_while(|it| it.database == first.database);
         Ok(self.index.databases.contains(&first.database).then(|| tables.map(|it| it.name.clone()).collect()))
     }
 
-    fn table(&mut self, name: &TableName) -> Result<Option<Arc<Table>>> {
+    fn table(&self, name: &TableName) -> Result<Option<Arc<Table>>> {
         self.at(name, |table, _| Ok(Arc::new(table.restore())))
     }
 
-    fn select(&mut self, table: &Arc<Table>, keep: &dyn Fn(&str) -> bool, depth: &Depth) -> Result<Selection> {
-        Ok(self.read(&table.name, keep, depth)?.selection)
+    fn reading(&self) -> Reading<'_> {
+        Reading::InPieces(self)
     }
 
-    fn survey(&mut self, tables: Vec<TableName>, depth: &Depth, sink: &mut Sink<'_>) -> Result<()> {
+    fn survey(&self, tables: Vec<TableName>, depth: &Depth, sink: &mut Sink<'_>) -> Result<()> {
         self.read_all(&tables, depth, &mut |table| sink(table.map(|it| it.selection)))
     }
 
-    fn capture(&mut self, tables: Vec<TableName>, sink: &mut Sink<'_, Captured>) -> Result<()> {
+    fn capture(&self, tables: Vec<TableName>, sink: &mut Sink<'_, Captured>) -> Result<()> {
         self.read_all(&tables, &Depth::EVERYTHING, sink)
     }
 }

@@ -1,0 +1,127 @@
+//! A source that many sessions share, and that is asked for each thing once.
+
+mod ahead;
+mod contents;
+mod hints;
+mod memo;
+mod shelf;
+mod summaries;
+#[cfg(test)]
+mod tests;
+
+use std::sync::{Arc, Mutex};
+
+use super::{About, Depth, Reading, Result, Source};
+use crate::base::lock;
+use crate::catalog::{KeyTest, PartitionIndex, Selection, Table, TableName};
+use ahead::Notes;
+use contents::Reader;
+use memo::{Once, Slots};
+use shelf::Shelf;
+
+pub struct Catalog {
+    pub about: Arc<About>,
+    kept: Arc<Kept>,
+    /// In a rehearsal, what was asked for and not fetched.
+    notes: Option<Mutex<Notes>>,
+}
+
+struct Kept {
+    source: Box<dyn Source>,
+    databases: Slots<(), Once<Arc<[String]>>>,
+    table_names: Slots<String, Once<Option<Arc<[String]>>>>,
+    /// None for a table that is not there.
+    definitions: Slots<TableName, Once<Option<Arc<Table>>>>,
+    hints: Slots<TableName, Once<Vec<String>>>,
+    shelf: Shelf,
+}
+
+impl Catalog {
+    /// `keys` are the settings of interest.
+    pub fn open(source: Box<dyn Source>, keys: &[&str]) -> Result<Self> {
+        let about = source.about(keys)?.into();
+        let (databases, table_names, definitions, hints, shelf) = Default::default();
+        let kept = Kept { source, databases, table_names, definitions, hints, shelf };
+        Ok(Self { about, kept: kept.into(), notes: None })
+    }
+
+    /// For work that goes through whole databases, and keeps nothing.
+    pub fn source(&self) -> &dyn Source {
+        self.kept.source.as_ref()
+    }
+
+    /// Keeps only the definitions that were found, so that new tables, partitions and statistics show.
+    pub fn forget(&self) {
+        let Kept { databases, table_names, definitions, hints, shelf, .. } = &*self.kept;
+        let absent = definitions.all().into_iter().filter(|(_, slot)| slot.peek().flatten().is_none());
+        absent.for_each(|(name, _)| definitions.remove(&name));
+        databases.clear();
+        table_names.clear();
+        hints.clear();
+        shelf.clear();
+    }
+
+    pub fn databases(&self) -> Result<Arc<[String]>> {
+        self.kept.databases.at(&()).get(|| Ok(self.source().databases()?.into()))
+    }
+
+    pub fn find(&self, name: &TableName) -> Result<Option<Arc<Table>>> {
+        let slot = self.kept.definitions.at(name);
+        match &self.notes {
+            Some(notes) => Ok(slot.peek().unwrap_or_else(|| {
+                lock(notes).tables.insert(name.clone());
+                None
+            })),
+            None => slot.get(|| self.source().table(name)),
+        }
+    }
+
+    /// The names of a table's partitions, in order.
+    pub fn partition_names(&self, table: &Arc<Table>) -> Result<Arc<[Box<str>]>> {
+        match self.source().reading() {
+            Reading::AtOnce(paste) => {
+                Ok(paste.select(table, &|_| true, &Depth::FIGURES)?.parts.into_iter().map(|part| part.name).collect())
+            }
+            Reading::InPieces(pieces) => Ok(Reader::new(table, pieces, &self.kept.shelf)?.index().names.clone()),
+        }
+    }
+
+    /// The partitions whose names `keep` accepts, or the whole of a table that has none.
+    pub fn select(&self, table: &Arc<Table>, keep: &dyn Fn(&str) -> bool, depth: &Depth) -> Result<Selection> {
+        self.search(table, keep, &[], depth)
+    }
+
+    /// As `select`. The `tests` spare `keep` most of the names.
+    pub fn search(
+        &self,
+        table: &Arc<Table>,
+        keep: &dyn Fn(&str) -> bool,
+        tests: &[KeyTest],
+        depth: &Depth,
+    ) -> Result<Selection> {
+        self.choose(table, keep, |index| index.find(keep, tests), depth)
+    }
+
+    /// A paste goes by `keep`, and any other source by the `positions` of the names that it would accept.
+    fn choose(
+        &self,
+        table: &Arc<Table>,
+        keep: &dyn Fn(&str) -> bool,
+        positions: impl FnOnce(&PartitionIndex) -> Vec<usize>,
+        depth: &Depth,
+    ) -> Result<Selection> {
+        let reader = match self.source().reading() {
+            Reading::AtOnce(paste) => return paste.select(table, keep, depth),
+            Reading::InPieces(pieces) => Reader::new(table, pieces, &self.kept.shelf)?,
+        };
+        let positions = positions(reader.index());
+        match &self.notes {
+            Some(notes) => {
+                let blank = reader.blank(&positions);
+                lock(notes).want(table, positions, depth);
+                Ok(blank)
+            }
+            None => reader.select(&positions, depth),
+        }
+    }
+}

@@ -1,0 +1,85 @@
+//! Fetches the pieces of one table from a metastore.
+
+use std::sync::Arc;
+
+use super::job::{Answer, Job};
+use super::survey::Survey;
+use super::{Live, definitions};
+use crate::catalog::{ColumnSummary, Part, PartReader, Table, TableName};
+use crate::source::{Captured, Chosen, Depth, Error, Pieces, Reason, Result};
+
+fn unreadable(table: &Table, reason: &Reason) -> Error {
+    Error::Unreadable { table: table.name.clone(), reason: reason.to_string() }
+}
+
+impl Live {
+    fn run(&self, table: &Table, mut job: Job) -> Result<Answer> {
+        match self.pool.with(|client| job.run(client, &Depth::FIGURES, &self.files)) {
+            Ok(Answer::Missing(reason)) => Err(unreadable(table, &reason)),
+            Ok(answer) => Ok(answer),
+            Err(error) if error.fault.is_fatal() => Err(error.into()),
+            Err(error) => Err(unreadable(table, &Reason::Failed(error.fault.to_string()))),
+        }
+    }
+}
+
+impl Pieces for Live {
+    fn connections(&self) -> usize {
+        self.options().connections
+    }
+
+    fn tables(&self, names: &[TableName]) -> Result<Vec<Arc<Table>>> {
+        let Some(TableName { database, .. }) = names.first() else { return Ok(Vec::new()) };
+        let names: Vec<String> = names.iter().map(|it| it.name.clone()).collect();
+        let definitions = self.pool.with(|client| definitions::some(client, database, &names))?;
+        Ok(definitions.into_iter().map(|definition| self.admit(definition)).collect())
+    }
+
+    fn gaps(&self, table: &Table) -> Result<Vec<String>> {
+        Ok(self.gaps_of(&table.name))
+    }
+
+    fn partition_names(&self, table: &Arc<Table>) -> Result<Vec<Box<str>>> {
+        let Answer::PartitionNames(mut names) = self.run(table, Job::PartitionNames(table.clone()))? else {
+            unreachable!("each job has its own kind of answer")
+        };
+        names.sort();
+        names.dedup();
+        Ok(names.into_iter().map(String::into_boxed_str).collect())
+    }
+
+    fn parts(&self, table: &Arc<Table>, chosen: Chosen, depth: &Depth) -> Result<Vec<Part>> {
+        if !table.keeps_partitions() {
+            let whole = PartReader::default().whole(table);
+            if !depth.lists(table, &whole) {
+                return Ok(vec![whole]);
+            }
+        }
+        let limit = if chosen.positions.len() > 1 { self.partition_limit()? } else { None };
+        let mut outcome = None;
+        let mut sink = |table| {
+            outcome = Some(table);
+            Ok(())
+        };
+        Survey::new(self, depth, limit, &mut sink).read_one(table.clone(), chosen)?;
+        match outcome {
+            Some(Ok(Captured { selection, .. })) => Ok(selection.parts),
+            Some(Err(failure)) => Err(unreadable(table, &failure.reason)),
+            None => Err(unreadable(table, &Reason::Dropped)),
+        }
+    }
+
+    fn summary(
+        &self,
+        table: &Arc<Table>,
+        chosen: Chosen,
+        columns: &[String],
+        singles_out: bool,
+    ) -> Result<ColumnSummary> {
+        let job = Job::Summary { table: table.clone(), names: chosen.names(), columns: columns.to_vec(), singles_out };
+        let Answer::Summary(summary) = self.run(table, job)? else {
+            unreachable!("each job has its own kind of answer")
+        };
+        Ok(summary)
+    }
+}

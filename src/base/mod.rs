@@ -4,6 +4,7 @@ mod edit;
 mod excerpt;
 mod lock;
 pub mod number;
+pub mod parallel;
 pub mod release;
 pub mod secret;
 pub mod span;

@@ -1,7 +1,7 @@
 //! Room to walk deep syntax trees.
 
 /// The parser's limit on nesting fits in this many times over, even in a debug build. Untouched pages cost nothing.
-const STACK_BYTES: usize = 128 << 20;
+pub(super) const STACK_BYTES: usize = 128 << 20;
 
 /// Runs `work` on a stack of known size, whatever the caller's is.
 pub fn with_deep_stack<T: Send>(work: impl FnOnce() -> T + Send) -> std::io::Result<T> {
@@ -9,10 +9,4 @@ pub fn with_deep_stack<T: Send>(work: impl FnOnce() -> T + Send) -> std::io::Res
         let worker = std::thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, work)?;
         Ok(worker.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
     })
-}
-
-/// Runs `work` where rayon's workers have such stacks too.
-pub fn in_parallel<T: Send>(work: impl FnOnce() -> T + Send) -> std::io::Result<T> {
-    let pool = rayon::ThreadPoolBuilder::new().stack_size(STACK_BYTES).build().map_err(std::io::Error::other)?;
-    Ok(pool.install(work))
 }

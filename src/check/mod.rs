@@ -17,7 +17,7 @@ pub use files::Patterns;
 use rayon::prelude::*;
 
 use crate::base::Span;
-use crate::base::stack::in_parallel;
+use crate::base::parallel::in_parallel;
 use crate::input::{self, Decoded};
 use crate::lint::{self, Directives, File, Finding, Linter, Rule};
 use crate::report::lint::{Lint, Plans};
@@ -66,7 +66,17 @@ impl Check<'_> {
             match input::read_regular(&path) {
                 Ok(content) if files::is_shell_script(&path) && !template::holds_hive(&name, &content.text) => {}
                 Ok(content) => inputs.files.push(Input { path, content, is_named: false }),
-                Err(error) => inputs.unreadable.push(not_read(&path, &error)),
+                Err(error) => {
+                    let (file, message) =
+                        (File { name: name.into(), text: "".into() }, format!("cannot read this file: {error}"));
+                    inputs.unreadable.push(Finding::new(
+                        Rule::NotRead,
+                        Severity::Error,
+                        file.into(),
+                        Span::default(),
+                        message,
+                    ));
+                }
             }
         }
         ensure!(
@@ -116,10 +126,7 @@ impl Check<'_> {
             files.sort_by_key(|it| folder.and(files::layer_of(&it.path)));
             let mut properties = Vec::new();
             for file in files {
-                match read_site_file(&file.path, &file.content.text, &input::load) {
-                    Err(error) if !file.is_named => findings.push(not_read(&file.path, &error)),
-                    read => properties.extend(read?),
-                }
+                properties.extend(read_site_file(&file.path, &file.content.text, &input::load)?);
             }
             let mut linter = plain.clone();
             findings.extend(linter.site_files(&properties));
@@ -137,6 +144,7 @@ impl Check<'_> {
             |it: &&Input| !input::is_site_file(&it.content.text) && !crate::paste::is_output(&it.content.text);
         let script = |it: &Input| Script::new(&input::name_of(&it.path), it.content.text.clone());
         let scripts: Vec<Script> = files.iter().filter(is_script).map(script).collect();
+        self.session.load_ahead(&scripts);
         let review = |script| self.session.clone().review(script, depth, self.aims);
         let reviews: Vec<Review> = in_parallel(|| scripts.par_iter().map(review).collect::<Result<_, _>>())??;
         Ok(reviews.into_iter().fold(Review::default(), Review::and))
@@ -166,15 +174,4 @@ impl Check<'_> {
         }
         (lint::in_order(chosen), spared)
     }
-}
-
-fn not_read(path: &Path, error: &dyn std::error::Error) -> Finding {
-    let file = File { name: input::name_of(path).into(), text: "".into() };
-    Finding::new(
-        Rule::NotRead,
-        Severity::Error,
-        file.into(),
-        Span::default(),
-        format!("cannot read this file: {error}"),
-    )
 }

@@ -6,6 +6,7 @@ mod parser;
 mod placeholder;
 mod script;
 mod strings;
+pub mod tables;
 mod variables;
 
 pub use parser::{parse_expression, parse_query, parse_statement, parse_table_name};

@@ -1,6 +1,7 @@
 //! Advises on tables, statements and pasted plans.
 
 use super::observed::check_runs;
+use super::queue::Queue;
 use super::{Aims, Error, Result, Script, Session};
 use crate::paste::Run;
 use crate::report::advise::{self as report, Subject};
@@ -35,16 +36,18 @@ impl Session {
 
     /// A statement that Hive would refuse gives an error in its place, and the others are still planned.
     pub fn advise_script(&mut self, script: &Script, request: &Request) -> Result<Vec<Result<report::Statement>>> {
-        let (mut statements, mut runs) = (Vec::new(), request.runs.iter());
-        self.run(script, &mut |session, step| {
-            match step.and_then(|step| session.task_of_step(&step, &script.name, request)) {
-                Ok((task, work)) => statements.push(Ok(task.advise(&work, request, &mut runs)?)),
-                Err(error @ Error::Statement(_)) => statements.push(Err(error)),
-                Err(other) => return Err(other),
-            }
-            Ok(())
-        })?;
-        check_runs(request, runs.len(), statements.iter().flatten())?;
-        Ok(statements)
+        self.load_ahead(std::slice::from_ref(script));
+        let mut queue = Queue::new(request);
+        let outcome = self.run(script, &mut |session, step| match step
+            .and_then(|step| session.task_of_step(&step, &script.name, request))
+        {
+            Err(error) if !matches!(error, Error::Statement(_)) => Err(error),
+            loaded => queue.push(loaded),
+        });
+        // A fault in the advice on an earlier statement comes before one in a later statement.
+        queue.work_off()?;
+        outcome?;
+        check_runs(request, queue.runs.len(), queue.done.iter().flatten())?;
+        Ok(queue.done)
     }
 }

@@ -2,6 +2,7 @@
 
 mod access;
 mod advise;
+mod ahead;
 mod audit;
 mod describe;
 mod effects;
@@ -13,6 +14,7 @@ mod load;
 mod made;
 mod observed;
 mod prepare;
+mod queue;
 mod review;
 mod script;
 mod setup;

@@ -66,17 +66,7 @@ impl Check<'_> {
             match input::read_regular(&path) {
                 Ok(content) if files::is_shell_script(&path) && !template::holds_hive(&name, &content.text) => {}
                 Ok(content) => inputs.files.push(Input { path, content, is_named: false }),
-                Err(error) => {
-                    let (file, message) =
-                        (File { name: name.into(), text: "".into() }, format!("cannot read this file: {error}"));
-                    inputs.unreadable.push(Finding::new(
-                        Rule::NotRead,
-                        Severity::Error,
-                        file.into(),
-                        Span::default(),
-                        message,
-                    ));
-                }
+                Err(error) => inputs.unreadable.push(not_read(&path, &error)),
             }
         }
         ensure!(
@@ -126,7 +116,10 @@ impl Check<'_> {
             files.sort_by_key(|it| folder.and(files::layer_of(&it.path)));
             let mut properties = Vec::new();
             for file in files {
-                properties.extend(read_site_file(&file.path, &file.content.text, &input::load)?);
+                match read_site_file(&file.path, &file.content.text, &input::load) {
+                    Err(error) if !file.is_named => findings.push(not_read(&file.path, &error)),
+                    read => properties.extend(read?),
+                }
             }
             let mut linter = plain.clone();
             findings.extend(linter.site_files(&properties));
@@ -174,4 +167,15 @@ impl Check<'_> {
         }
         (lint::in_order(chosen), spared)
     }
+}
+
+fn not_read(path: &Path, error: &dyn std::error::Error) -> Finding {
+    let file = File { name: input::name_of(path).into(), text: "".into() };
+    Finding::new(
+        Rule::NotRead,
+        Severity::Error,
+        file.into(),
+        Span::default(),
+        format!("cannot read this file: {error}"),
+    )
 }

@@ -51,6 +51,8 @@ impl Directives {
             let (list, reach) = match verb {
                 "ignore" => (&mut all.of_statements, reach_of(comment, &statements, &file.text)),
                 "ignore-file" => (&mut all.of_file, Span::new(0, file.text.len())),
+                // Other words may be prose.
+                _ if near_names(verb, ["ignore", "ignore-file", "disable", "noqa"]).is_empty() => continue,
                 _ => {
                     fault(verb, "write `hivetune: ignore RULE`, or `hivetune: ignore-file RULE`".to_owned());
                     continue;

@@ -46,7 +46,6 @@ fn every_command_in_the_docs_and_the_help_runs() {
         ("hive-site.xml", "<configuration/>".into()),
         ("yarn-site.xml", "<configuration/>".into()),
         ("conf/hive-site.xml", "<configuration/>".into()),
-        ("audit.toml", String::new()),
         (".zfunc/_", String::new()),
         (".local/share/bash-completion/completions/_", String::new()),
     ] {

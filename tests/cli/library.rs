@@ -1,9 +1,10 @@
 //! The library gives what the command does.
 
 use hivetune::reports::Engine;
-use hivetune::{Options, Warehouse};
+use hivetune::{CheckOptions, Error, Options, Warehouse};
 use serde_json::to_value;
 
+use crate::project::{ONE_REDUCER, Project, REFUSED};
 use crate::support::{json, path, sample_text};
 
 #[test]
@@ -37,4 +38,35 @@ fn pastes_are_read_and_errors_name_their_cause() {
     assert!(pasted.advise("select nothing from trips").unwrap_err().to_string().contains("line 1, column 8"));
     let refused = Warehouse::connect("thrift://127.0.0.1:1", &Options::default()).err().unwrap();
     assert!(refused.to_string().contains("connection refused"));
+}
+
+#[test]
+fn check_and_lint_equal_the_command_s() {
+    let project = Project::of(&[("a.hql", &[ONE_REDUCER, REFUSED].concat())]);
+    let (shop, folder) = (Warehouse::demo(&Options::default()).unwrap(), project.path(""));
+    let mut options = CheckOptions::default();
+    let command = |name: &str| json(&[name, folder.to_str().unwrap(), "--demo"])["findings"].take();
+    assert_eq!(to_value(shop.check(&[&folder], &options).unwrap().findings).unwrap(), command("check"));
+    assert_eq!(to_value(shop.lint(&[&folder], &options).unwrap().findings).unwrap(), command("lint"));
+    options.ignore.push("unknown-key".into());
+    assert_eq!(
+        shop.check(&[&folder], &options).unwrap().findings.iter().map(|it| it.rule).collect::<Vec<_>>(),
+        ["one-reducer"]
+    );
+    let unplanned = Warehouse::without_source(&Options::default()).unwrap().check(&[&folder], &options).unwrap();
+    assert!(unplanned.findings.is_empty() && unplanned.plans.is_none());
+}
+
+#[test]
+fn errors_can_be_told_apart() {
+    let mut shop = Warehouse::demo(&Options::default()).unwrap();
+    assert!(matches!(shop.load("ordres", None), Err(Error::NoSuchTable { table, .. }) if table == "ordres"));
+    assert!(matches!(shop.audit(&["shoop"]), Err(Error::NoSuchDatabase { database, .. }) if database == "shoop"));
+    assert!(matches!(shop.advise("select 1;\nselect from"), Err(Error::Statement { line: 2, column: 8, .. })));
+    assert!(matches!(shop.advise("set hive.exec.reducers.max=x"), Err(Error::Setting(_))));
+    assert!(matches!(shop.check(&["no/such.hql"], &CheckOptions::default()), Err(Error::Input(_))));
+    assert!(matches!(Warehouse::connect("thrift://127.0.0.1:1", &Options::default()), Err(Error::Connection(_))));
+    let mut options = Options::default();
+    options.slots = Some(0);
+    assert!(matches!(Warehouse::demo(&options), Err(Error::Request(_))));
 }

@@ -13,6 +13,7 @@ fn reports_match_their_schemas() {
         &["describe", "--desc", &sample("10")],
         &["audit", "--demo"],
         &["lint", &blogs],
+        &["check", "--demo", "tests/corpus/shop"],
         &["settings"],
     ] {
         let mut schemas = boon::Schemas::new();

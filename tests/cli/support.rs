@@ -27,7 +27,11 @@ pub fn command(args: &[&str]) -> Command {
 }
 
 pub fn run_with(args: &[&str], stdin: &[u8]) -> Output {
-    let mut child = command(args).spawn().unwrap();
+    output_of(command(args), stdin)
+}
+
+pub fn output_of(mut command: Command, stdin: &[u8]) -> Output {
+    let mut child = command.spawn().unwrap();
     let mut pipe = child.stdin.take().unwrap();
     let output = std::thread::scope(|scope| {
         scope.spawn(move || pipe.write_all(stdin));

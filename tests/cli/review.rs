@@ -188,7 +188,10 @@ fn statistics_count_only_where_they_do_harm() {
             ("select * from orders distribute by order_id", ""),
         ],
     );
-    let gzipped = demo_with(&[(r#""rawDataSize":"-1","totalSize":"7300000000""#, r#""rawDataSize":"40000000000","totalSize":"7300000000""#)]);
+    let gzipped = demo_with(&[(
+        r#""rawDataSize":"-1","totalSize":"7300000000""#,
+        r#""rawDataSize":"40000000000","totalSize":"7300000000""#,
+    )]);
     let query = "select ip, count(*) from shop.clicks group by ip";
     assert_rule("unsplit-files", &["--snapshot", gzipped.name()], &[(query, "shop.clicks")]);
     assert_rule("unsplit-files", &[], &[(query, "")]);

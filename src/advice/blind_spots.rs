@@ -13,15 +13,17 @@ pub fn of(plan: &Plan, selections: &[Selection]) -> Vec<String> {
     let read = selections.iter().enumerate().filter(|&(at, _)| is_read(at));
     let mut spots: Vec<String> = read.filter_map(|(_, selection)| of_table(selection)).collect();
     spots.dedup();
-    spots.extend(plan.has_placeholder.then(|| {
-        "A string in a filter looks like a placeholder that a scheduler or a shell fills in. Put a real value in its \
-         place, such as a recent day."
-            .to_owned()
+    let matters = spots.is_empty() && plan.stages.iter().any(|it| it.reduce().is_some());
+    spots.extend(plan.open_placeholder.as_ref().filter(|_| matters).map(|it| {
+        format!("How many rows pass a filter depends on a placeholder that a scheduler or a shell fills in. To judge it, {}.", it.remedy())
     }));
     spots
 }
 
 fn of_table(selection: &Selection) -> Option<String> {
+    if let Some(why) = &selection.outlook.unknown {
+        return Some(why.clone());
+    }
     let name = &selection.table.name;
     let has_data =
         |part: &Part| part.file_bytes() > Some(0) || part.stats.rows.positive().is_some() || part.foreign.is_some();

@@ -2,9 +2,11 @@
 
 mod aggregate;
 mod basic_stats;
+mod calendar;
 mod column_stats;
 mod data_type;
 mod growth;
+mod outlook;
 mod part;
 mod partition_index;
 pub mod partition_name;
@@ -14,12 +16,17 @@ mod table;
 #[cfg(test)]
 pub mod testing;
 mod time_keys;
+mod usual;
 
 pub use aggregate::aggregate_columns;
 pub use basic_stats::{Accuracy, BasicStats, Figure, ForeignStats, RowState, keys};
+pub use calendar::Calendar;
 pub use column_stats::{Bound, ColumnStats, ColumnSummary, StatsByColumn};
 pub use data_type::DataType;
+pub use outlook::Outlook;
 pub use part::{Detail, Listing, Part, PartReader, key_values};
 pub use partition_index::{KeyTest, PartitionIndex};
 pub use selection::{Coverage, Selection};
 pub use table::{Column, FileFormat, Parameters, Storage, Table, TableKind, TableName, clean_parameters};
+pub use time_keys::time_in;
+pub use usual::{StandIn, Usual};

@@ -46,6 +46,12 @@ pub fn name(keys: &[Column], values: &[String]) -> String {
     name
 }
 
+pub(super) fn escaped(text: &str) -> String {
+    let mut escaped = String::new();
+    escape(text, &mut escaped);
+    escaped
+}
+
 fn escape(text: &str, into: &mut String) {
     for c in text.chars() {
         if c.is_ascii_control()

@@ -15,14 +15,14 @@ impl Selection {
         if self.parts.len() <= RECENT_PERIODS {
             return None;
         }
-        let keys = TimeKeys::find(&self.table.partition_keys, &self.parts)?;
+        let keys = TimeKeys::find(&self.table.partition_keys, self.parts.iter().map(|part| &*part.name))?;
         let usual = median(recent_periods(&keys, &self.parts)?);
         let parts: Vec<Part> =
             self.parts.iter().filter(|part| keys.moment(&part.name) == Some(usual)).cloned().collect();
         let name = keys.period_name(&parts.first()?.name);
         let columns = self.columns.as_ref().map(|summary| narrow(summary, &self.parts, &parts));
-        let period = Selection { table: self.table.clone(), parts, columns, gaps: self.gaps.clone(), ..*self };
-        Some((name, period))
+        let (table, gaps, outlook) = (self.table.clone(), self.gaps.clone(), self.outlook.clone());
+        Some((name, Selection { table, parts, columns, gaps, outlook, ..*self }))
     }
 }
 
@@ -61,7 +61,7 @@ fn median(periods: BTreeMap<Moment, Option<i64>>) -> Moment {
 
 /// The column statistics of `period`: its own where they were loaded, or else its share of those of `all`.
 /// A summary's distinct counts are already those of one partition, the largest.
-fn narrow(summary: &ColumnSummary, all: &[Part], period: &[Part]) -> ColumnSummary {
+pub(super) fn narrow(summary: &ColumnSummary, all: &[Part], period: &[Part]) -> ColumnSummary {
     let own: Vec<&StatsByColumn> = period.iter().filter_map(|part| Some(&part.detail.as_ref()?.columns)).collect();
     if own.len() == period.len() && own.iter().all(|columns| !columns.is_empty()) {
         let names: Vec<String> = summary.columns.keys().chain(&summary.refused).cloned().collect();

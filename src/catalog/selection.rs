@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{BasicStats, ColumnSummary, Figure, Part, RowState, Table, TableKind};
+use super::{BasicStats, ColumnSummary, Figure, Outlook, Part, RowState, Table, TableKind};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Selection {
@@ -16,6 +16,7 @@ pub struct Selection {
     pub coverage: Coverage,
     /// What the source cannot show, and how to get it.
     pub gaps: Vec<String>,
+    pub outlook: Outlook,
 }
 
 /// What the parts stand for. Only a paste gives less than the whole.
@@ -44,7 +45,8 @@ pub struct Totals {
 
 impl Selection {
     pub fn new(table: Arc<Table>, parts: Vec<Part>, partition_count: usize, columns: Option<ColumnSummary>) -> Self {
-        Self { table, parts, partition_count, columns, coverage: Coverage::Whole, gaps: Vec::new() }
+        let (gaps, outlook) = Default::default();
+        Self { table, parts, partition_count, columns, coverage: Coverage::Whole, gaps, outlook }
     }
 
     /// Whether one part stands for all partitions.

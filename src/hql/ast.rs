@@ -89,7 +89,8 @@ pub struct Tail {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Limit {
     pub offset: i64,
-    pub rows: i64,
+    /// None for a placeholder.
+    pub rows: Option<i64>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -202,6 +203,8 @@ pub enum ExprKind {
     /// As written, with any suffix.
     Number(String),
     Text(String),
+    /// A value with placeholders and without quotes, as written: `${day}` or `${month}01`.
+    Unfilled(String),
     /// Also a typed literal such as `DATE '2024-03-01'`.
     Cast(Box<Expr>, String),
     /// The unit is singular, and for a range such as `DAY TO SECOND` its first.

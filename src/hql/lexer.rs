@@ -61,7 +61,6 @@ fn add_tokens(text: &str, tokens: &mut Vec<Token>) -> Result<(), Problem> {
             [b'`', ..] => (Some(Kind::QuotedName), quote_end(text, start)?),
             [b'0'..=b'9', ..] => number_or_word(rest, start),
             [b'.', b'0'..=b'9', ..] if !follows_name => number_or_word(rest, start),
-            // Only a statement as it was written, before its variables are filled in, has these.
             [b'$', b'{', ..] if let Some(length) = variable_length(rest) => (Some(Kind::Variable), start + length),
             [byte, ..] if is_word_byte(*byte) => (Some(Kind::Word), start + word_length(rest)),
             _ => match SYMBOLS.iter().find(|symbol| rest.starts_with(**symbol)) {
@@ -128,7 +127,7 @@ fn is_word_byte(byte: u8) -> bool {
 }
 
 fn variable_length(text: &str) -> Option<usize> {
-    let name = text[2..].bytes().take_while(|&byte| is_word_byte(byte) || b".:-".contains(&byte)).count();
+    let name = text[2..].bytes().take_while(|&byte| is_word_byte(byte) || b".:-@+".contains(&byte)).count();
     text[2 + name..].starts_with('}').then_some(name + 3)
 }
 

@@ -25,11 +25,18 @@ use crate::base::Span;
 pub struct Problem {
     pub message: String,
     pub span: Span,
+    /// The statement may be sound, but cannot be read without a placeholder's value.
+    pub is_unfilled: bool,
 }
 
 impl Problem {
     pub fn new(span: Span, message: impl Into<String>) -> Self {
-        Self { message: message.into(), span }
+        Self { message: message.into(), span, is_unfilled: false }
+    }
+
+    pub fn unfilled(span: Span, placeholder: &Placeholder) -> Self {
+        let message = format!("this variable has no value, and the statement depends on it; {}", placeholder.remedy());
+        Self { message, span, is_unfilled: true }
     }
 }
 

@@ -11,7 +11,7 @@ use crate::hql::is_stand_in;
 
 const DOUBT: &str = "the snapshot hides a view's strings, and one of them may equal a string of this statement";
 
-pub(super) fn strings<'a>(exprs: impl IntoIterator<Item = &'a Expr>) -> impl Iterator<Item = &'a str> {
+fn strings<'a>(exprs: impl IntoIterator<Item = &'a Expr>) -> impl Iterator<Item = &'a str> {
     exprs.into_iter().flat_map(Expr::walk).filter_map(|part| match part {
         Expr::Constant(Value::Text(text), _) => Some(&**text),
         _ => None,

@@ -8,6 +8,7 @@ mod bind;
 mod cost;
 mod eval;
 pub mod expr;
+mod filling;
 mod functions;
 mod hidden_strings;
 pub mod join;
@@ -26,24 +27,28 @@ mod rewrite;
 mod stages;
 mod stats;
 pub mod value;
+mod window;
 
 use std::cell::OnceCell;
 use std::sync::Arc;
 
-use chrono::NaiveDateTime;
+use chrono::{NaiveDate, NaiveDateTime};
+pub use filling::JOB_DAY;
 pub use join_summary::{JoinInput, JoinSummary};
 pub use new_table::define_table;
 pub use pruning::Pruning;
 pub use read::{Read, left_by_pruning};
 pub use stages::{Operator, Reduce, Stage, TableInput, Work};
+pub use window::Window;
 
-use crate::catalog::{Selection, Table, TableName};
-use crate::hql::{Problem, ast};
+use crate::catalog::{Selection, Table, TableName, Usual};
+use crate::hql::{Placeholder, Problem, ast};
 use crate::settings::Tuning;
 use bind::{Binder, Features};
 use expr::{Columns, Expr};
 use node::{Node, Op};
 use outline::Outline;
+use placeholders::Blanks;
 use rewrite::Optimizer;
 
 /// With more, one plan in six differs from Hive's in some stage, and from six tables on about half do.
@@ -70,6 +75,16 @@ pub struct ScriptView {
 pub trait Tables {
     /// The error is a message for the user.
     fn find(&mut self, name: &TableName) -> Result<Found, String>;
+
+    /// The partitions that show how a placeholder in a filter on the table is spelt.
+    fn usual(&mut self, _table: &Arc<Table>) -> Option<Arc<Usual>> {
+        None
+    }
+
+    /// The day that stands for a placeholder, before its own distance from the job's day is added.
+    fn job_day(&mut self, _placeholder: &Placeholder) -> NaiveDate {
+        JOB_DAY
+    }
 }
 
 #[derive(Debug)]
@@ -95,7 +110,7 @@ pub struct Prepared {
     /// Whether Hive puts the joins in order, for which it fetches column statistics whatever the settings say.
     pub orders_joins: bool,
     doubts: Vec<String>,
-    has_placeholder: bool,
+    open_placeholder: Option<Placeholder>,
     /// The root with its joins in order. No setting that advice changes has a say in that.
     ordered: OnceCell<(Node, Option<String>)>,
     pub reads: Vec<Read>,
@@ -107,8 +122,8 @@ pub struct Plan {
     /// In the order of their numbers. Empty if Hive runs nothing.
     pub stages: Vec<Stage>,
     pub shortcut: Option<Shortcut>,
-    /// Whether a filter has a string that a scheduler or a shell was meant to fill in.
-    pub has_placeholder: bool,
+    /// One whose value decides how many rows pass a filter.
+    pub open_placeholder: Option<Placeholder>,
 }
 
 /// Why Hive runs nothing.
@@ -127,6 +142,7 @@ struct Bound {
     doubts: Vec<String>,
     reads: Vec<Read>,
     outline: Outline,
+    blanks: Blanks,
 }
 
 fn bind(statement: &ast::Statement, mut binder: Binder) -> Result<Bound, Failure> {
@@ -135,20 +151,37 @@ fn bind(statement: &ast::Statement, mut binder: Binder) -> Result<Bound, Failure
         ast::Statement::Write(write) => binder.write(write)?,
         _ => return Err(Failure::Unplannable(format!("{} is not modelled", statement.verb()))),
     };
-    let Binder { features, columns, doubts, reads, outline, .. } = binder;
-    Ok(Bound { root, features, columns, doubts, reads, outline })
+    let Binder { features, columns, doubts, reads, outline, blanks, .. } = binder;
+    Ok(Bound { root, features, columns, doubts, reads, outline, blanks })
 }
 
 pub fn prepare(statement: &ast::Statement, tables: &mut dyn Tables, context: &Context) -> Result<Prepared, Failure> {
-    let mut bound = bind(statement, Binder::new(tables, context.database, context.tuning, context.now))?;
+    let (opaque, mut blanks) = prepare_with(statement, tables, context, Blanks::default())?;
+    if blanks.is_empty() {
+        return Ok(opaque);
+    }
+    let unfilled = filling::fill(&mut blanks, &opaque.root, &opaque.reads, tables);
+    let (mut prepared, blanks) = prepare_with(statement, tables, context, blanks)?;
+    prepared.reads.iter_mut().zip(unfilled).for_each(|(read, unfilled)| read.unfilled = unfilled);
+    prepared.open_placeholder = blanks.first_in_a_filter(&prepared.root);
+    Ok(prepared)
+}
+
+fn prepare_with(
+    statement: &ast::Statement,
+    tables: &mut dyn Tables,
+    context: &Context,
+    blanks: Blanks,
+) -> Result<(Prepared, Blanks), Failure> {
+    let mut bound = bind(statement, Binder::new(tables, context, blanks))?;
     // Which path a statement takes shows only once it is bound, and the older one has its own joins for subqueries.
     if bound.features.subquery && !Optimizer::choose(context.tuning, bound.features).is_cost_based {
-        let mut binder = Binder::new(tables, context.database, context.tuning, context.now);
+        let mut binder = Binder::new(tables, context, bound.blanks);
         binder.is_cost_based = false;
         bound = bind(statement, binder)?;
     }
-    let Bound { mut root, features, mut columns, mut doubts, mut reads, outline } = bound;
-    let (hidden_doubt, has_placeholder) = (hidden_strings::doubt(&root), placeholders::is_in_a_filter(&root));
+    let Bound { mut root, features, mut columns, mut doubts, mut reads, outline, blanks } = bound;
+    let hidden_doubt = hidden_strings::doubt(&root);
     let optimizer @ Optimizer { is_cost_based, orders_joins, .. } = Optimizer::choose(context.tuning, features);
     optimizer.rewrite(&mut root, &mut columns);
     // The order of the joins changes neither a scan's filter nor its columns.
@@ -167,17 +200,11 @@ pub fn prepare(statement: &ast::Statement, tables: &mut dyn Tables, context: &Co
     }
     hidden_strings::check(hidden_doubt.is_some(), &root, &reads)?;
     doubts.extend(hidden_doubt);
-    Ok(Prepared {
-        root,
-        columns,
-        is_cost_based,
-        orders_joins,
-        doubts,
-        has_placeholder,
-        ordered: OnceCell::new(),
-        reads,
-        outline,
-    })
+    let (open_placeholder, ordered) = (None, OnceCell::new());
+    Ok((
+        Prepared { root, columns, is_cost_based, orders_joins, doubts, open_placeholder, ordered, reads, outline },
+        blanks,
+    ))
 }
 
 /// `SELECT * FROM table [WHERE filter] DISTRIBUTE BY rand()`, which stands for any shuffle of a whole table.
@@ -224,6 +251,6 @@ impl Prepared {
         let mut stages =
             if shortcut.is_some() { Vec::new() } else { stages::cut(&root, &self.reads, selections, tuning) };
         stages.iter_mut().for_each(|stage| stage.doubts.extend(self.doubts.iter().chain(doubt).cloned()));
-        Plan { root, stages, shortcut, has_placeholder: self.has_placeholder }
+        Plan { root, stages, shortcut, open_placeholder: self.open_placeholder.clone() }
     }
 }

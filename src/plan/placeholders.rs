@@ -1,18 +1,121 @@
-//! Strings in a filter that a scheduler or a shell was meant to fill in.
+//! Values that a scheduler or a shell fills in, and that we were not given.
+//!
+//! Hive sees constants there and folds them, so such a statement is bound twice. The first time each placeholder is an
+//! opaque call, which shows what it is compared with. `filling` then makes up values that suit, and the statement is
+//! bound again with those. A placeholder for which no value can stand stays opaque.
 
-use std::sync::LazyLock;
+use std::collections::HashMap;
 
-use regex_lite::Regex;
-
-use super::hidden_strings::strings;
+use super::expr::Expr;
 use super::node::{Node, Op};
-use crate::base::text::pattern;
+use super::value::Value;
+use crate::catalog::DataType;
+use crate::hql::Placeholder;
 
-/// Such as `{{ ds }}`, `$day`, `$[yyyyMMdd-1]`, `{day}` or `%(day)s`.
-pub(super) fn is_in_a_filter(bound: &Node) -> bool {
-    static PLACEHOLDER: LazyLock<Regex> =
-        LazyLock::new(|| pattern(r"\{\{.+\}\}|\$[{\[(]?[A-Za-z_]|^\{\w*\}$|^%\(\w+\)s$"));
-    let filters = bound.walk().filter(|node| matches!(node.op, Op::Filter(_) | Op::Join(_)));
-    strings(filters.flat_map(|node| node.op.expressions()))
-        .any(|text| text.contains(['{', '$', '%']) && PLACEHOLDER.is_match(text))
+const OPAQUE: &str = "${}";
+
+/// A string or a bare value that holds placeholders.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Blank {
+    pub text: String,
+    pub is_bare: bool,
+    /// Where it stands, if that is in a filter. Elsewhere equal text must bind to equal expressions, for GROUP BY.
+    pub place: Option<usize>,
+}
+
+/// The blanks of a statement.
+#[derive(Clone, Debug, Default)]
+pub struct Blanks {
+    all: Vec<Blank>,
+    numbers: HashMap<Blank, usize>,
+    /// By number. None where it was decided that no value can stand.
+    pub values: HashMap<usize, Option<String>>,
+}
+
+impl Blanks {
+    pub fn is_empty(&self) -> bool {
+        self.all.is_empty()
+    }
+
+    pub fn all(&self) -> &[Blank] {
+        &self.all
+    }
+
+    /// A placeholder that is still opaque in a condition.
+    pub fn first_in_a_filter(&self, root: &Node) -> Option<Placeholder> {
+        self.all[conditions(root).flat_map(numbers_in).next()?].placeholders().next()
+    }
+
+    /// `IN (${ids})` may be a list of any length, so no one value can stand for it.
+    pub fn note_item_of_list(&mut self, item: &Expr) {
+        let is_list = |blank: &Blank| blank.is_bare && blank.placeholders().any(|it| it.days.is_none());
+        self.values.extend(number_of(item).filter(|&number| is_list(&self.all[number])).map(|number| (number, None)));
+    }
+
+    /// Its value, or else an opaque call.
+    pub fn bind(&mut self, blank: Blank) -> Expr {
+        let number = *self.numbers.entry(blank.clone()).or_insert(self.all.len());
+        self.all.extend((number == self.all.len()).then(|| blank.clone()));
+        match self.values.get(&number) {
+            Some(Some(value)) => blank.constant(value),
+            _ => {
+                let ty = if blank.is_bare { DataType::BigInt } else { DataType::String };
+                Expr::Call(OPAQUE, vec![Expr::bigint(number as i64)], ty)
+            }
+        }
+    }
+}
+
+impl Blank {
+    pub fn placeholders(&self) -> impl Iterator<Item = Placeholder> + use<> {
+        Placeholder::all_in(&self.text).into_iter().map(|(_, placeholder)| placeholder)
+    }
+
+    /// Its text with a value in the place of each placeholder.
+    pub fn filled(&self, mut value: impl FnMut(&Placeholder) -> String) -> String {
+        let (mut filled, mut copied) = (String::new(), 0);
+        for (span, placeholder) in Placeholder::all_in(&self.text) {
+            filled += &self.text[copied..span.start];
+            filled += &value(&placeholder);
+            copied = span.end;
+        }
+        filled + &self.text[copied..]
+    }
+
+    /// A bare value that is no number brings its own quotes.
+    pub fn constant(&self, value: &str) -> Expr {
+        match value.parse::<i64>() {
+            Ok(number) if self.is_bare && i32::try_from(number).is_ok() => Expr::int(number),
+            Ok(number) if self.is_bare => Expr::bigint(number),
+            _ => Expr::text(value),
+        }
+    }
+}
+
+/// The number of the blank that an opaque call stands for.
+pub fn number_of(expr: &Expr) -> Option<usize> {
+    match expr.call() {
+        (OPAQUE, [Expr::Constant(Value::Whole(number), _)]) => Some(*number as usize),
+        _ => None,
+    }
+}
+
+pub fn numbers_in(expr: &Expr) -> impl Iterator<Item = usize> {
+    expr.walk().filter_map(number_of)
+}
+
+pub fn has_blank(expr: &Expr) -> bool {
+    numbers_in(expr).next().is_some()
+}
+
+pub fn conditions(root: &Node) -> impl Iterator<Item = &Expr> {
+    root.walk().filter(|node| matches!(node.op, Op::Filter(_) | Op::Join(_))).flat_map(|node| node.op.expressions())
+}
+
+/// The tests that AND, OR and NOT combine into a condition, if they hold a blank.
+pub fn tests_with_blanks(condition: &Expr) -> Vec<&Expr> {
+    match condition.call() {
+        ("and" | "or" | "not", terms) => terms.iter().flat_map(tests_with_blanks).collect(),
+        _ => has_blank(condition).then_some(condition).into_iter().collect(),
+    }
 }

@@ -3,12 +3,19 @@
 use std::cell::Cell;
 use std::sync::Arc;
 
+use chrono::NaiveDateTime;
+
 use super::eval::{Patterns, evaluate, fold};
 use super::expr::{Column, Expr};
+use super::filling::Unfilled;
+use super::placeholders::tests_with_blanks;
 use super::value::Value;
 use crate::base::Release;
 use crate::catalog::partition_name::{self, NULL_VALUE};
-use crate::catalog::{DataType, Selection, Table, TableKind};
+use crate::catalog::{DataType, Selection, Table, TableKind, time_in};
+
+/// A column or a constant has no name.
+const METASTORE_OPERATORS: [&str; 10] = ["", "and", "or", "=", "<>", "<", "<=", ">", ">=", "between"];
 
 #[derive(Clone, Debug)]
 pub struct Read {
@@ -16,18 +23,29 @@ pub struct Read {
     /// The stored columns that the statement uses.
     pub columns: Vec<String>,
     pub(super) filter: Option<Expr>,
+    pub unfilled: Unfilled,
     is_sampled: bool,
     release: Release,
 }
 
 impl Read {
     pub(super) fn new(table: Arc<Table>, is_sampled: bool, release: Release) -> Self {
-        Self { table, columns: Vec::new(), filter: None, is_sampled, release }
+        Self { table, columns: Vec::new(), filter: None, unfilled: Unfilled::default(), is_sampled, release }
     }
 
     /// A test of partition names, which keeps those that the filter does not rule out (`PartitionPruner`).
     pub fn partition_test(&self) -> impl Fn(&str) -> bool {
-        let (filter, patterns) = (self.filter_on_keys(), Patterns::default());
+        self.test_with(self.filter_on_keys())
+    }
+
+    /// The same, by the terms on the keys at some positions alone.
+    pub(super) fn test_of_keys<F: Fn(usize) -> bool>(&self, is_wanted: F) -> impl Fn(&str) -> bool + use<'_, F> {
+        let is_wanted = |column: &Column| self.key_position(column).is_some_and(&is_wanted);
+        self.test_with(self.filter_on(&is_wanted))
+    }
+
+    fn test_with(&self, filter: Option<Expr>) -> impl Fn(&str) -> bool {
+        let patterns = Patterns::default();
         move |name| match filter.as_ref().and_then(|filter| value_in_partition(filter, &self.table, name, &patterns)) {
             Some(Value::Boolean(is_kept)) => is_kept,
             // A key that does not convert, such as `20240301` to a date, leaves Hive unsure, and it reads the partition.
@@ -38,11 +56,40 @@ impl Read {
 
     /// What the filter asks of the keys, as it is applied to their values.
     pub(super) fn filter_on_keys(&self) -> Option<Expr> {
-        let mut filter = on_keys(self.filter.as_ref()?, &self.table)?;
+        self.filter_on(&|column| is_key(column, &self.table))
+    }
+
+    fn filter_on(&self, is_key: &dyn Fn(&Column) -> bool) -> Option<Expr> {
+        let mut filter = on_keys(self.filter.as_ref()?, is_key)?;
         if self.release.prunes_times_as_text() && suits_metastore(&filter) {
             times_as_text(&mut filter);
         }
         Some(filter)
+    }
+
+    pub(super) fn key_position(&self, column: &Column) -> Option<usize> {
+        self.table.partition_keys.iter().position(|key| *key.name == *column.name)
+    }
+
+    pub(super) fn key_tests_with_blanks(&self) -> Vec<Expr> {
+        self.filter_on_keys().iter().flat_map(tests_with_blanks).cloned().collect()
+    }
+
+    /// Whether it tests a key against a placeholder for which no value can stand.
+    pub fn has_open_placeholder(&self) -> bool {
+        !self.key_tests_with_blanks().is_empty()
+    }
+
+    /// The dates and times that it compares the keys with.
+    pub(super) fn times_named(&self) -> Vec<NaiveDateTime> {
+        let filter = self.filter_on_keys();
+        filter.iter().flat_map(Expr::walk).filter_map(|part| time_in(&part.constant()?.as_text()?)).collect()
+    }
+
+    /// Whether it does nothing with the keys but compare them.
+    pub(super) fn is_plain(&self) -> bool {
+        let is_plain = |part: &Expr| part.call().0 == "in" || METASTORE_OPERATORS.contains(&part.call().0);
+        self.filter_on_keys().is_some_and(|filter| filter.walk().all(is_plain))
     }
 
     /// Why the partitions' names are not enough to apply the filter, if they are not.
@@ -62,6 +109,7 @@ impl Read {
             _ if some_partition == Some("") && self.filter.iter().flat_map(Expr::columns).any(|it| is_key(it, &self.table)) => {
                 Some(format!("only the totals of {name} are known, so no partition is left out; paste those that the filter selects"))
             }
+            _ if self.has_open_placeholder() => None,
             TableKind::Files => self.filter.iter().flat_map(Expr::walk).any(|term| self.is_beyond_us(term, some_partition)).then(|| {
                 format!("hivetune cannot work out a term of the filter on {name}, so it keeps partitions that Hive may skip")
             }),
@@ -89,25 +137,29 @@ pub(super) fn is_key(column: &Column, table: &Table) -> bool {
 }
 
 pub(super) fn is_on_keys(term: &Expr, table: &Table) -> bool {
-    term.columns().next().is_some() && term.columns().all(|it| is_key(it, table)) && term.is_deterministic()
+    is_on(term, &|column| is_key(column, table))
+}
+
+fn is_on(term: &Expr, is_key: &dyn Fn(&Column) -> bool) -> bool {
+    term.columns().next().is_some() && term.columns().all(is_key) && term.is_deterministic()
 }
 
 /// What a filter asks of the keys alone. None if it may pass whatever they are.
-fn on_keys(filter: &Expr, table: &Table) -> Option<Expr> {
+fn on_keys(filter: &Expr, is_key: &dyn Fn(&Column) -> bool) -> Option<Expr> {
     match filter.call() {
-        ("and", terms) => Some(Expr::joined("and", terms.iter().filter_map(|term| on_keys(term, table)).collect())),
+        ("and", terms) => Some(Expr::joined("and", terms.iter().filter_map(|term| on_keys(term, is_key)).collect())),
         ("or", terms) => {
-            Some(Expr::joined("or", terms.iter().map(|term| on_keys(term, table)).collect::<Option<_>>()?))
+            Some(Expr::joined("or", terms.iter().map(|term| on_keys(term, is_key)).collect::<Option<_>>()?))
         }
         // Hive marks what it cannot tell with NULL, and so takes any NULL for such a mark.
         _ if filter.walk().any(|part| part.constant() == Some(&Value::Null)) => None,
-        _ => (*filter == Expr::FALSE || is_on_keys(filter, table)).then(|| filter.clone()),
+        _ => (*filter == Expr::FALSE || is_on(filter, is_key)).then(|| filter.clone()),
     }
 }
 
 /// Whether the metastore's database applies the filter. Hive's own functions apply any other.
 fn suits_metastore(filter: &Expr) -> bool {
-    filter.walk().all(|part| ["", "and", "or", "=", "<>", "<", "<=", ">", ">=", "between"].contains(&part.call().0))
+    filter.walk().all(|part| METASTORE_OPERATORS.contains(&part.call().0))
 }
 
 /// As text, `2024-03-01` comes before its own midnight.

@@ -40,9 +40,6 @@ impl Session {
     /// Gives back a statement that has a plan.
     pub(super) fn carry_out_sql(&mut self, filled: &Filled) -> Result<Option<Statement>> {
         let statement = hql::parse_statement(filled.text());
-        if !matches!(statement, Ok(Statement::Other | Statement::CreateTable(_) | Statement::Drop(_))) {
-            filled.require_variables()?;
-        }
         match statement.map_err(|problem| filled.locate(Cause::Syntax, problem, &self.used_values))? {
             Statement::Use(database) => {
                 self.database = database;

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use super::{Cause, Error, Located, Result, Script};
 use crate::base::Span;
-use crate::hql::{Piece, Problem, Substituted};
+use crate::hql::{Piece, Placeholder, Problem, Substituted};
 use crate::settings::Settings;
 
 pub(super) struct Filled<'a> {
@@ -39,26 +39,17 @@ impl<'a> Filled<'a> {
     /// `earlier` are values that still have an effect, as that of `USE ${db}` has.
     pub fn locate(&self, cause: Cause, problem: Problem, earlier: &[(String, String)]) -> Error {
         let values: Vec<_> = self.values().chain(earlier.iter().cloned()).collect();
-        self.error(
-            cause,
-            self.substituted.original(problem.span),
-            with_references(&problem.message, &values, self.written),
-        )
+        let cause = if problem.is_unfilled { Cause::Unfilled } else { cause };
+        let message = with_references(&problem.message, &values, self.written);
+        self.error(cause, self.substituted.original(problem.span), message)
     }
 
-    /// Hive leaves an unset variable as text, and a filter on `'${day}'` then selects nothing.
+    /// For the name of a file, which no other value can stand in for.
     pub fn require_variables(&self) -> Result<()> {
-        let mut unresolved = self.substituted.unresolved.iter();
-        let Some((name, span)) = unresolved.find(|(name, _)| name.starts_with(char::is_alphabetic)) else {
-            return Ok(());
-        };
-        let remedy = match name.split_once(':') {
-            Some(("hiveconf", key)) => format!("give --hiveconf {key}=VALUE"),
-            Some(("env", name)) => format!("export {name}"),
-            Some(("system", _)) => format!("put SET {name}=VALUE in a file for -i"),
-            other => format!("give --hivevar {}=VALUE", other.map_or(name.as_str(), |(_, name)| name)),
-        };
-        Err(self.error(Cause::Unfilled, *span, format!("this variable has no value; {remedy}")))
+        match Placeholder::first_in(self.text()) {
+            Some((span, placeholder)) => Err(self.locate(Cause::Unfilled, Problem::unfilled(span, &placeholder), &[])),
+            None => Ok(()),
+        }
     }
 
     /// `span` is a place in `text`.

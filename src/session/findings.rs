@@ -1,5 +1,6 @@
 //! What the audit's rules have to say of the tables that a statement reads.
 
+use super::stand_ins;
 use crate::advice::{Advice, Fit, Forecast, Outcome, Remark};
 use crate::base::Engine;
 use crate::catalog::Selection;
@@ -31,7 +32,8 @@ pub fn of_tables(
     let usual = Thresholds::default();
     if forecast.shortcut == Some(Shortcut::Statistics) {
         let repairs = rules::on_answer_from_stats(reads.iter().zip(selections), tuning);
-        return OfTables { remarks: vec![answer_from_stats(!repairs.is_empty())], repairs };
+        let remarks = stand_ins::remarks(selections).into_iter().chain([answer_from_stats(!repairs.is_empty())]);
+        return OfTables { remarks: remarks.collect(), repairs };
     }
     let is_sized_wrongly = tuning.engine != Engine::MapReduce
         && (is_misled(forecast, &advice.now) || is_misled(&advice.after, &advice.advised));
@@ -41,7 +43,10 @@ pub fn of_tables(
     repairs.retain(|it| it.misleads);
     let unsplit = find(&usual, &|rule| rule.code == "huge-files" && !forecast.stages.is_empty());
     let remark = |it: Finding| Remark::trouble(format!("{}: {} {}", it.table, it.message, it.remedy));
-    OfTables { repairs, remarks: unsplit.into_iter().map(remark).collect() }
+    OfTables {
+        repairs,
+        remarks: stand_ins::remarks(selections).into_iter().chain(unsplit.into_iter().map(remark)).collect(),
+    }
 }
 
 fn answer_from_stats(is_stale: bool) -> Remark {

@@ -49,7 +49,7 @@ impl Session {
             let depth = Depth { parameters: false, list, columns: columns(read.columns.clone()) };
             selections.push(match self.made.get(&read.table.name) {
                 Some(Made::Table { contents: Some(contents), .. }) => contents.clone(),
-                _ => self.catalog.search(&read.table, &read.partition_test(), &read.key_tests(), &depth)?,
+                _ => self.select_with_stand_ins(read, &depth)?,
             });
         }
         Ok(selections)

@@ -10,6 +10,7 @@ mod error;
 mod explained;
 mod filled;
 mod findings;
+mod history;
 mod load;
 mod made;
 mod observed;
@@ -19,6 +20,7 @@ mod review;
 mod script;
 mod setup;
 mod snapshot;
+mod stand_ins;
 mod task;
 mod what_if;
 
@@ -60,6 +62,9 @@ pub struct Session {
     made: HashMap<TableName, Made>,
     /// The values of variables that outlast their statement, each with its reference. No message may show them.
     used_values: Vec<(String, String)>,
+    histories: history::Histories,
+    /// The placeholders that the script has used, each with the day that stands for it.
+    job_days: HashMap<String, chrono::NaiveDate>,
     load: Load,
 }
 
@@ -95,6 +100,8 @@ impl Session {
             vars: setup.vars.as_slice().into(),
             made: HashMap::new(),
             used_values: Vec::new(),
+            histories: Default::default(),
+            job_days: HashMap::new(),
             load: setup.loader(),
         };
         if setup.default_database.is_none()

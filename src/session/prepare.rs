@@ -2,15 +2,16 @@
 
 use std::sync::{Arc, LazyLock};
 
+use chrono::{Days, NaiveDate};
 use regex_lite::Regex;
 
 use super::filled::Filled;
 use super::{Cause, Error, Made, Result, Script, Session};
 use crate::base::Span;
 use crate::base::text::pattern;
-use crate::catalog::{Table, TableName};
+use crate::catalog::{Table, TableName, Usual};
 use crate::hql::ast::{self, Statement};
-use crate::hql::{self, Piece, Problem};
+use crate::hql::{self, Piece, Placeholder, Problem};
 use crate::plan::{self, Context, Failure, Found, Prepared, Tables};
 use crate::settings::Tuning;
 use crate::source;
@@ -42,6 +43,18 @@ impl Tables for Lookup<'_> {
             message
         })
     }
+
+    fn usual(&mut self, table: &Arc<Table>) -> Option<Arc<Usual>> {
+        self.session.usual(table).map_err(|error| self.failure = Some(error)).ok()
+    }
+
+    /// Two names may be two days, so each gets one of its own, in the same month.
+    fn job_day(&mut self, placeholder: &Placeholder) -> NaiveDate {
+        let days = &mut self.session.job_days;
+        let earlier = if placeholder.days.is_some() { 0 } else { days.len() as u64 % 28 };
+        let day = *days.entry(placeholder.variable().to_owned()).or_insert(plan::JOB_DAY - Days::new(earlier));
+        if placeholder.days.is_some() { plan::JOB_DAY } else { day }
+    }
 }
 
 impl Session {
@@ -58,7 +71,6 @@ impl Session {
         let script = Script::new("--where", filter.to_owned());
         let piece = Piece::whole(filter);
         let filled = Filled::new(&script, &piece, &piece.text, &self.settings)?;
-        filled.require_variables()?;
         let filter =
             parse_filter(filled.text()).map_err(|problem| filled.locate(Cause::Syntax, problem, &self.used_values))?;
         self.prepare(&plan::whole_table_query(&table.name, Some(filter)), tuning, Some(&filled))

@@ -105,7 +105,7 @@ fn mistakes_get_one_message_with_the_next_step() {
             &["-e", "select store_id,\n  staus from orders"],
             "line 2, column 3: there is no column `staus`; did you mean `status`",
         ),
-        (&["-e", "select * from events where dt = '${day}'"], "give --hivevar day=VALUE"),
+        (&["-e", "select * from events_${day}"], "give --var day=VALUE"),
         (&["-f", "no-such.hql"], "cannot read no-such.hql"),
     ];
     for (args, message) in cases {

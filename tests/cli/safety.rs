@@ -138,7 +138,7 @@ fn where_nothing_adapts_a_cut_needs_evidence_and_is_bounded() {
 
 #[test]
 fn no_data_gives_no_verdict_and_a_doubtful_plan_only_gains() {
-    for filter in ["dt = '{{ ds }}'", "dt >= '$day'", "dt = '2031-01-01'", "kind = '{kind}'"] {
+    for filter in ["dt >= '$day'", "dt = '2031-01-01'", "kind > '{kind}'"] {
         let statement = of(&format!("select kind, count(*) from events where {filter} group by kind"), &[]);
         assert!(statement["verdict"] == "unknown" && values(&statement).is_empty(), "{filter}");
     }

@@ -1,5 +1,6 @@
 //! Operators and literals.
 
+use super::placeholder::require_filled;
 use super::{Kind, Parsed, Parser};
 use crate::hql::ast::{Expr, ExprKind};
 
@@ -63,6 +64,9 @@ impl Parser<'_> {
                 let binary = BINARY.iter().find(|(written, _, binds)| *binds > floor && parser.eat(written));
                 if let Some(&(_, name, binds)) = binary {
                     let right = parser.binding_above(binds)?;
+                    if binds <= AND {
+                        [&left, &right].into_iter().try_for_each(require_filled)?;
+                    }
                     match &mut left.kind {
                         ExprKind::Call(open, args) if open == name && ["and", "or", "concat"].contains(&name) => {
                             args.push(right);
@@ -158,6 +162,7 @@ impl Parser<'_> {
     fn primary(&mut self) -> Parsed<ExprKind> {
         let is_before_text = self.peek(1).kind == Kind::Text;
         Ok(match self.peek(0).kind {
+            _ if self.sees_unfilled() => ExprKind::Unfilled(self.unfilled()?),
             Kind::Number => ExprKind::Number(self.advance().to_ascii_uppercase()),
             Kind::Text => ExprKind::Text(self.text_literal()?),
             _ if self.sees("(") => self.in_parentheses()?,
@@ -168,7 +173,9 @@ impl Parser<'_> {
                 ExprKind::Cast(Box::new(Expr { kind: ExprKind::Text(self.text_literal()?), span }), ty)
             }
             _ if self.sees("interval")
-                && (is_before_text || self.peek(1).kind == Kind::Number || self.is_at_any(1, &["(", "-"])) =>
+                && (is_before_text
+                    || matches!(self.peek(1).kind, Kind::Number | Kind::Variable)
+                    || self.is_at_any(1, &["(", "-"])) =>
             {
                 self.interval()?
             }
@@ -230,7 +237,7 @@ impl Parser<'_> {
     /// The unit in `d + 30 days`. After anything but a literal in a sum, the word is an alias.
     fn bare_interval_unit(&mut self, amount: &Expr) -> Option<&'static str> {
         let before = self.tokens.get(self.at.checked_sub(2)?)?.span.of(self.text);
-        let is_literal = matches!(amount.kind, ExprKind::Number(_) | ExprKind::Text(_));
+        let is_literal = matches!(amount.kind, ExprKind::Number(_) | ExprKind::Text(_) | ExprKind::Unfilled(_));
         if is_literal && ["+", "-"].contains(&before) { self.unit() } else { None }
     }
 

@@ -1,5 +1,6 @@
 //! Function calls, those with a syntax of their own, and windows.
 
+use super::placeholder::require_filled;
 use super::{Kind, Parsed, Parser};
 use crate::hql::ast::{Aggregate, Expr, ExprKind, Window};
 
@@ -36,6 +37,7 @@ impl Parser<'_> {
                 || name == "floor" && self.eat("to") && self.any_name().is_ok();
         }
         self.expect(")")?;
+        args.iter().filter(|_| distinct).try_for_each(require_filled)?;
         if self.eat("within group") {
             let order = self.parenthesized(|parser| parser.expect("order by").and_then(|()| parser.sort_keys()))?;
             args.extend(order.into_iter().map(|key| key.expr));
@@ -98,7 +100,7 @@ impl Parser<'_> {
     /// A list of expressions, which Hive also takes in one pair of parentheses.
     pub(super) fn keys(&mut self) -> Parsed<Vec<Expr>> {
         let is_wrapped = self.sees("(");
-        let mut keys = self.list(Self::expression)?;
+        let mut keys = self.list(Self::spelt_out)?;
         match keys.as_mut_slice() {
             [Expr { kind: ExprKind::Call(name, fields), .. }] if is_wrapped && name == "struct" => {
                 Ok(std::mem::take(fields))

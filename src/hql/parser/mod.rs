@@ -2,6 +2,7 @@
 
 mod expression;
 mod function;
+mod placeholder;
 mod query;
 mod source;
 mod statement;
@@ -146,6 +147,9 @@ impl<'a> Parser<'a> {
     }
 
     fn expected(&self, what: &str) -> Problem {
+        if let Some(unfilled) = self.unfilled_nearby() {
+            return unfilled;
+        }
         let token = self.peek(0);
         let found = match token.kind {
             Kind::End => "but the text ends here".to_owned(),
@@ -232,6 +236,7 @@ impl<'a> Parser<'a> {
 
     /// A name in a place where even a reserved word can be nothing else.
     fn any_name(&mut self) -> Parsed<String> {
+        self.require_whole_name()?;
         match self.peek(0).kind {
             Kind::Word => Ok(self.advance().to_ascii_lowercase()),
             Kind::QuotedName => {

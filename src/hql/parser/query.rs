@@ -1,5 +1,6 @@
 //! SELECT and its clauses.
 
+use super::placeholder::require_filled;
 use super::{Parsed, Parser};
 use crate::hql::ast::*;
 
@@ -75,7 +76,7 @@ impl Parser<'_> {
     }
 
     fn clause(&mut self, keyword: &str) -> Parsed<Option<Expr>> {
-        if self.eat(keyword) { self.expression().map(Some) } else { Ok(None) }
+        if self.eat(keyword) { self.spelt_out().map(Some) } else { Ok(None) }
     }
 
     fn select_list(&mut self) -> Parsed<Select> {
@@ -89,7 +90,14 @@ impl Parser<'_> {
             return Ok(Select { items, transform: Some(self.script_output()?), ..Select::default() });
         }
         let distinct = !self.eat("all") && self.eat("distinct");
-        Ok(Select { distinct, items: self.list(Self::item)?, ..Select::default() })
+        let items = self.list(Self::item)?;
+        // Alone, and without a name, it is more likely a list of columns than a value.
+        if let [Item::Expr(only, aliases)] = &items[..]
+            && aliases.is_empty()
+        {
+            require_filled(only)?;
+        }
+        Ok(Select { distinct, items, ..Select::default() })
     }
 
     fn item(&mut self) -> Parsed<Item> {
@@ -175,11 +183,11 @@ impl Parser<'_> {
             tail.sort_by = self.sort_keys()?;
         }
         if self.eat("limit") {
-            let first = self.whole_number()?;
+            let first = self.count()?;
             tail.limit = Some(if self.eat(",") {
-                Limit { offset: first, rows: self.whole_number()? }
+                Limit { offset: first.unwrap_or(0), rows: self.count()? }
             } else {
-                Limit { offset: if self.eat("offset") { self.whole_number()? } else { 0 }, rows: first }
+                Limit { offset: if self.eat("offset") { self.count()?.unwrap_or(0) } else { 0 }, rows: first }
             });
         }
         Ok(tail)
@@ -187,7 +195,7 @@ impl Parser<'_> {
 
     pub(super) fn sort_keys(&mut self) -> Parsed<Vec<SortKey>> {
         self.list(|parser| {
-            let expr = parser.expression()?;
+            let expr = parser.spelt_out()?;
             let ascending = parser.eat("asc") || !parser.eat("desc");
             _ = parser.eat("nulls first") || parser.eat("nulls last");
             Ok(SortKey { expr, ascending })

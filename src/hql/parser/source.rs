@@ -27,7 +27,7 @@ impl Parser<'_> {
                 let span = parser.peek(0).span;
                 let Some((_, kind)) = JOINS.into_iter().find(|(words, _)| parser.eat(words)) else { return Ok(left) };
                 let right = parser.with_lateral_views()?;
-                let on = if parser.eat("on") { Some(parser.expression()?) } else { None };
+                let on = if parser.eat("on") { Some(parser.spelt_out()?) } else { None };
                 let using = if parser.eat("using") { parser.column_names()? } else { Vec::new() };
                 left = Source::Join(Box::new(Join { left, right, kind, on, using, span }));
                 parser.descend()?;

@@ -56,7 +56,7 @@ fn subject_of(args: &[Expr]) -> Option<&Expr> {
 fn is_number(written: &ast::Expr) -> bool {
     match &written.kind {
         ExprKind::Call(name, args) if name == "negative" => args.iter().all(is_number),
-        kind => matches!(kind, ExprKind::Number(_)),
+        kind => matches!(kind, ExprKind::Number(_) | ExprKind::Unfilled(_)),
     }
 }
 

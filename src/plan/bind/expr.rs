@@ -7,10 +7,13 @@ use crate::base::Span;
 use crate::base::text::{did_you_mean, near_names};
 use crate::catalog::DataType;
 use crate::hql::ast::{self, ExprKind};
+use crate::hql::{Placeholder, Problem};
+use crate::plan::Failure;
 use crate::plan::aggregates::{self, AggregateCall};
 use crate::plan::eval::fold;
 use crate::plan::expr::{Column, Expr};
 use crate::plan::node::Window;
+use crate::plan::placeholders::Blank;
 use crate::plan::value::Value;
 use crate::plan::{functions, purpose};
 
@@ -24,6 +27,8 @@ pub struct Block<'a> {
     pub named_windows: &'a [(String, ast::Window)],
     /// The places of the subqueries that a condition cannot hold without.
     pub required: Vec<Span>,
+    /// Whether it is a WHERE or an ON clause.
+    pub is_filter: bool,
     /// None in a clause that allows no aggregates or windows.
     pub found: Option<Found>,
 }
@@ -41,7 +46,8 @@ pub struct Found {
 
 impl<'a> Block<'a> {
     pub fn plain(scope: &'a Scope) -> Self {
-        Self { scope, aliases: Vec::new(), aliases_first: false, named_windows: &[], required: Vec::new(), found: None }
+        let (aliases, required) = Default::default();
+        Self { scope, aliases, aliases_first: false, named_windows: &[], required, is_filter: false, found: None }
     }
 
     fn name(&self, name: &str, span: Span) -> Bound<Expr> {
@@ -74,7 +80,12 @@ impl Binder<'_> {
             ExprKind::Field(base, name) => self.field(base, name, span, block)?,
             ExprKind::Null => Expr::Constant(Value::Null, DataType::Void),
             ExprKind::Boolean(value) => Expr::Constant(Value::Boolean(*value), DataType::Boolean),
-            ExprKind::Text(text) => Expr::text(text),
+            ExprKind::Text(text) if Placeholder::all_in(text).is_empty() => Expr::text(text),
+            ExprKind::Text(text) | ExprKind::Unfilled(text) => self.blanks.bind(Blank {
+                text: text.clone(),
+                is_bare: matches!(expr.kind, ExprKind::Unfilled(_)),
+                place: block.is_filter.then_some(span.start),
+            }),
             ExprKind::Number(text) => {
                 coerce::number(text).ok_or_else(|| invalid(span, "this number does not fit its type"))?
             }
@@ -145,6 +156,7 @@ impl Binder<'_> {
             ("current_date", 0) => return constant(Value::Date(self.now.date()), DataType::Date),
             ("current_timestamp", 0) => return constant(Value::Timestamp(self.now), DataType::Timestamp),
             ("unix_timestamp", 0) => return constant(Value::Whole(self.now.and_utc().timestamp()), DataType::BigInt),
+            ("in", _) => args[1..].iter().for_each(|item| self.blanks.note_item_of_list(item)),
             ("isdistinct", 2) => return Ok(fold(Expr::test("not", vec![fold(Expr::test("<=>", args))]))),
             ("grouping", _) if let Some(id) = block.found.as_ref().and_then(|found| found.grouping_id.as_ref()) => {
                 return Ok(Expr::Call("grouping", vec![id.into()], id.ty.clone()));
@@ -181,6 +193,12 @@ impl Binder<'_> {
     }
 
     fn aggregate(&mut self, call: &ast::Aggregate, span: Span, block: &mut Block) -> Bound<Expr> {
+        // An aggregate of a placeholder is one of a column.
+        if let [ast::Expr { kind: ExprKind::Unfilled(text), span }] = &call.args[..]
+            && let Some((_, placeholder)) = Placeholder::first_in(text).filter(|_| call.name != "ntile")
+        {
+            return Err(Failure::Invalid(Problem::unfilled(*span, &placeholder)));
+        }
         let known = aggregates::resolve(&call.name, call.over.is_some());
         let mut args = match call.over {
             Some(_) => self.exprs(&call.args, block)?,

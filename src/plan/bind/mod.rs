@@ -20,7 +20,8 @@ use chrono::NaiveDateTime;
 use super::expr::{Column, Columns};
 use super::node::Node;
 use super::outline::Outline;
-use super::{Failure, Read, Tables};
+use super::placeholders::Blanks;
+use super::{Context, Failure, Read, Tables};
 use crate::base::Span;
 use crate::hql::{Problem, ast};
 use crate::settings::Tuning;
@@ -82,10 +83,12 @@ pub struct Binder<'a> {
     pub reads: Vec<Read>,
     pub features: Features,
     pub outline: Outline,
+    pub blanks: Blanks,
 }
 
 impl<'a> Binder<'a> {
-    pub fn new(tables: &'a mut dyn Tables, database: &str, tuning: &'a Tuning, now: NaiveDateTime) -> Self {
+    pub fn new(tables: &'a mut dyn Tables, context: &Context<'a>, blanks: Blanks) -> Self {
+        let Context { database, tuning, now } = *context;
         let (outer, subqueries, shared, doubts, columns, features) = Default::default();
         Self {
             tables,
@@ -104,6 +107,7 @@ impl<'a> Binder<'a> {
             features,
             view_name: None,
             outline: Outline::default(),
+            blanks,
         }
     }
 

@@ -9,6 +9,9 @@ use crate::hql::ast::{self, Body};
 use crate::plan::expr::{Column, Expr};
 use crate::plan::node::{Limit, Node, Op, Sort};
 
+/// An arbitrary guess.
+const USUAL_LIMIT: i64 = 1000;
+
 impl Binder<'_> {
     /// `is_inner` says that the rows go on to another operator, not to the user.
     pub fn query(&mut self, query: &ast::Query, is_inner: bool) -> Bound<Relation> {
@@ -75,7 +78,12 @@ impl Binder<'_> {
             node = node.then(Op::Sort(Sort { keys, distribute_by, is_total: !tail.order_by.is_empty(), is_idle }));
         }
         match tail.limit {
-            Some(ast::Limit { offset, rows }) => node.then(Op::Limit(Limit { rows, offset, is_inner })),
+            Some(ast::Limit { offset, rows }) => {
+                if rows.is_none() {
+                    self.doubt(&format!("a LIMIT is a placeholder, and is planned as {USUAL_LIMIT}"));
+                }
+                node.then(Op::Limit(Limit { rows: rows.unwrap_or(USUAL_LIMIT), offset, is_inner }))
+            }
             None => node,
         }
     }

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::expr::Block;
 use super::scope::Scope;
 use super::{Binder, Bound, MOST_BLOCKS, Relation, invalid};
 use crate::base::Span;
@@ -120,7 +121,7 @@ impl Binder<'_> {
         let from_left = scope.entries.len();
         scope.entries.append(&mut right_scope.entries);
         if let Some(on) = &join.on {
-            let condition = self.plain_expr(on, &scope)?;
+            let condition = self.expr(on, &mut Block { is_filter: true, ..Block::plain(&scope) })?;
             self.note_condition(on, &condition, &[(&left, join.kind.keeps(0)), (&right, join.kind.keeps(1))], &scope);
             terms.push(condition);
         }

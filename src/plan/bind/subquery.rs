@@ -137,7 +137,10 @@ impl Binder<'_> {
                 _ => {}
             }
         }
-        self.expr(written, block)
+        block.is_filter = block.found.is_none();
+        let bound = self.expr(written, block);
+        block.is_filter = false;
+        bound
     }
 
     /// The rows that meet a WHERE or HAVING.

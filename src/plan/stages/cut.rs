@@ -117,7 +117,8 @@ impl<'a> Cutter<'a> {
         };
         let partitions =
             selection.partitions().filter(|_| scan.table.is_partitioned()).zip(Some(selection.partition_count));
-        let input = TableInput { read: scan.read, table: scan.table.name.clone(), partitions, believed_bytes, basis };
+        let (table, stand_in) = (scan.table.name.clone(), selection.outlook.stand_in.clone());
+        let input = TableInput { read: scan.read, table, partitions, believed_bytes, basis, stand_in };
         let stage = self.graph.add(Work::Map(Some(input)), node, Vec::new());
         let doubt = self.reads[scan.read].doubt(selection.parts.first().map(|part| &*part.name));
         self.graph[stage].stage.doubts = doubt.into_iter().chain(selection.gaps.iter().cloned()).collect();

@@ -10,7 +10,7 @@ mod signature;
 use super::node::Node;
 use super::read::Read;
 use crate::base::Engine;
-use crate::catalog::{Selection, TableName};
+use crate::catalog::{Selection, StandIn, TableName};
 use crate::estimate::{Basis, Reducers};
 use crate::settings::Tuning;
 
@@ -43,6 +43,7 @@ pub struct TableInput {
     pub partitions: Option<(usize, usize)>,
     pub believed_bytes: Option<i64>,
     pub basis: Basis,
+    pub stand_in: Option<StandIn>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]

@@ -62,6 +62,8 @@ pub struct TableView {
     pub name: String,
     pub partitions: Option<usize>,
     pub all_partitions: Option<usize>,
+    /// Where the partitions that the real run will read are not there yet, or depend on a placeholder.
+    pub stand_in: Option<crate::catalog::StandIn>,
 }
 
 #[derive(Clone, Debug, Default, Serialize)]
@@ -203,6 +205,7 @@ impl StageView {
             name,
             partitions: input.partitions.map(|it| it.0),
             all_partitions: input.partitions.map(|it| it.1),
+            stand_in: input.stand_in.clone(),
         });
         self.believed_bytes = input.believed_bytes;
         self.explanation = match input.believed_bytes {

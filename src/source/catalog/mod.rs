@@ -9,6 +9,7 @@ mod summaries;
 #[cfg(test)]
 mod tests;
 
+use std::collections::BTreeSet;
 use std::sync::{Arc, Mutex};
 
 use super::{About, Depth, Reading, Result, Source};
@@ -100,6 +101,17 @@ impl Catalog {
         depth: &Depth,
     ) -> Result<Selection> {
         self.choose(table, keep, |index| index.find(keep, tests), depth)
+    }
+
+    /// The partitions that have these names. Any other name is passed over.
+    pub fn select_named(&self, table: &Arc<Table>, names: &BTreeSet<&str>, depth: &Depth) -> Result<Selection> {
+        let positions = |index: &PartitionIndex| names.iter().filter_map(|name| index.position(name)).collect();
+        self.choose(table, &|name| names.contains(name), positions, depth)
+    }
+
+    /// Whether its partitions have names and no figures.
+    pub fn is_rehearsal(&self) -> bool {
+        self.notes.is_some()
     }
 
     /// A paste goes by `keep`, and any other source by the `positions` of the names that it would accept.

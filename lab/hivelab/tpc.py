@@ -1,7 +1,7 @@
-"""The texts of TPC-H's queries. They are not ours to keep, so they are read from Apache Spark's jar of tests."""
+"""The texts of TPC-H and TPC-DS. They are not ours to keep, so they are read from Apache Spark's jar of tests."""
 
 import re
-import zipfile
+from zipfile import ZipFile
 
 from .paths import HOME
 from .releases import need, run
@@ -9,17 +9,28 @@ from .releases import need, run
 ARTIFACT, VERSION = "spark-sql_2.12", "3.5.1"
 
 
-def queries() -> dict[str, str]:
-    """By name, in order."""
+def archive() -> ZipFile:
     jar = HOME / "jars" / f"{ARTIFACT}-{VERSION}-tests.jar"
     if not jar.exists():
         artifact = f"org.apache.spark:{ARTIFACT}:{VERSION}:jar:tests"
         run(need("mvn"), "-B", "-q", "dependency:copy", f"-Dartifact={artifact}", f"-DoutputDirectory={jar.parent}")
-    with zipfile.ZipFile(jar) as archive:
-        found = filter(None, (re.fullmatch(r"tpch/(q(\d+))\.sql", path) for path in archive.namelist()))
-        texts = {it[1]: archive.read(it[0]).decode() for it in sorted(found, key=lambda it: int(it[2]))}
+    return ZipFile(jar)
+
+
+def queries(benchmark: str = "tpch") -> dict[str, str]:
+    """By name, in order. The other benchmark is `tpcds`."""
+    with archive() as jar:
+        found = filter(None, (re.fullmatch(rf"{benchmark}/(q(\d+)[ab]?)\.sql", path) for path in jar.namelist()))
+        texts = {it[1]: jar.read(it[0]).decode() for it in sorted(found, key=lambda it: (int(it[2]), it[1]))}
     # Hive wants a digit before a decimal point.
     return {
         name: re.sub(r"(?<= )\.(?=\d)", "0.", re.sub(r"--.*", "", text)).strip().rstrip(";")
         for name, text in texts.items()
     }
+
+
+def tpcds_columns() -> dict[str, str]:
+    """The type of each column of every table, in order. They are strings in a compiled class."""
+    with archive() as jar:
+        compiled = jar.read("org/apache/spark/sql/TPCDSSchema.class").decode("latin-1")
+    return {name: kind.lower() for name, kind in re.findall(r"`(\w+)`\s*([A-Z]+(?:\([\d,]+\))?)", compiled)}

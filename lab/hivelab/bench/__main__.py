@@ -4,15 +4,16 @@ import argparse
 import sys
 
 from ..releases import RELEASES
-from . import audit, compile, outputs, runs, scale, tpch
+from . import audit, compile, outputs, runs, scale, scripts, tpch
 from .safety import run as safety
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(prog="lab/bench", description=__doc__)
-    parser.add_argument("benchmark", choices=["audit", "compile", "outputs", "runs", "safety", "scale", "tpch"])
+    others = ["audit", "compile", "outputs", "runs", "safety", "scale", "tpch"]
+    parser.add_argument("benchmark", choices=sorted([*others, *scripts.BENCHMARKS]))
     parser.add_argument("release", choices=RELEASES, nargs="?", default="4.0")
-    parser.add_argument("--seed", type=int, default=2, help="our constants were fitted to seed 1 of `runs`")
+    parser.add_argument("--seed", type=int, default=2, help="hivetune was fitted and tuned on seed 1")
     parser.add_argument("--count", type=int, help="statements: 500 for each engine in `safety`, 50 in `outputs`")
     parser.add_argument("--engine", choices=["mr", "tez", "spark"], help="for `safety`; by default, each in turn")
     parser.add_argument("--workload", choices=runs.WORKLOADS, action="append", help="for `runs`; both unless given")
@@ -37,6 +38,8 @@ def main() -> None:
         sys.exit(0 if safety.main(options.release, options.engine, options.seed, options.count or 500) else 1)
     elif options.release == "2.3":
         parser.error("Hive 2.3 publishes no schema for PostgreSQL; choose 3.1 or 4.0")
+    elif options.benchmark in scripts.BENCHMARKS:
+        scripts.main(options.benchmark, options.release, options.seed)
     else:
         audit.main(options.release)
 

@@ -1,8 +1,6 @@
 """A whole `audit` against clients that only add the statistics up, on a metastore backed by PostgreSQL."""
 
 import json
-import shutil
-import subprocess
 import sys
 from collections import defaultdict
 from collections.abc import Callable
@@ -12,7 +10,7 @@ from ..paths import HOME, PROJECT
 from ..releases import run
 from ..session import Json
 from ..warehouse import Warehouse
-from . import postgres
+from . import store
 from .measure import peak_megabytes, print_table, timed
 
 DATABASE, TABLES, PARTITIONS = "big", 2000, 50_000
@@ -21,18 +19,12 @@ TIMES = ("seconds", "own_processor", "other_processor")
 WARM_UPS, ROUNDS = 5, 9
 
 
-def last_line(command: Json) -> Json:
-    printed = subprocess.run(**command, check=True, capture_output=True, text=True).stdout
-    answer: Json = json.loads(printed.splitlines()[-1])
-    return answer
-
-
 def python_peer(warehouse: Warehouse) -> Json:
     python = HOME / "peer-venv/bin/python"
     if not python.exists():
         run(sys.executable, "-m", "venv", HOME / "peer-venv")
         run(python, "-m", "pip", "install", "-q", "pyiceberg", "thrift")
-    return last_line({"args": [python, PROJECT / "lab/peers/sum_stats.py", str(warehouse.port), DATABASE]})
+    return store.last_line({"args": [python, PROJECT / "lab/peers/sum_stats.py", str(warehouse.port), DATABASE]})
 
 
 def audit_arguments(warehouse: Warehouse) -> list[str]:
@@ -48,7 +40,7 @@ def audit(warehouse: Warehouse) -> Json:
 
 def compare(warehouse: Warehouse, expected: Json) -> None:
     readers: dict[str, Callable[[Warehouse], Json]] = {
-        "Hive's Java client": lambda it: last_line(it.client("SumStats", DATABASE)),
+        "Hive's Java client": lambda it: store.last_line(it.client("SumStats", DATABASE)),
         "Python client": python_peer,
         "hivetune audit": audit,
     }
@@ -72,13 +64,5 @@ def compare(warehouse: Warehouse, expected: Json) -> None:
 
 
 def main(line: str) -> None:
-    warehouse = Warehouse(line, "bench", optimize=True)
-    totals = warehouse.dir / "totals.json"
-    if not (totals.exists() and postgres.data_folder(line).exists()):
-        warehouse.wipe()
-        shutil.rmtree(postgres.data_folder(line), ignore_errors=True)
-    with postgres.running(line) as url, warehouse.running(postgres=url):
-        if not totals.exists():
-            print("filling the metastore; this takes a few minutes, once", file=sys.stderr)
-            totals.write_text(json.dumps(last_line(warehouse.client("Fill", DATABASE, TABLES, PARTITIONS))))
-        compare(warehouse, json.loads(totals.read_text()))
+    with store.running(line) as warehouse:
+        compare(warehouse, store.fill_plainly(warehouse, DATABASE, TABLES, PARTITIONS))

@@ -107,8 +107,8 @@ def column_stats(rng: Random, column: Column, rows: int, distinct: int) -> Json:
     if kind == "boolean":
         trues = int((rows - nulls) * rng.random())
         return stats | {"trues": trues, "falses": rows - nulls - trues}
-    if kind in ("string", "varchar"):
-        return stats | {"mean_length": round(rng.uniform(1, 19 if kind == "varchar" else 120), 2), "longest": 200}
+    if kind in ("string", "varchar", "char"):
+        return stats | {"mean_length": round(rng.uniform(1, 120 if kind == "string" else 19), 2), "longest": 200}
     if kind in ("date", "timestamp"):
         each_day = 1 if kind == "date" else 86_400
         return stats | {"low": DAY_OF_2020 * each_day, "high": (DAY_OF_2020 + 1826) * each_day}

@@ -78,28 +78,47 @@ pub fn paste(text: &str) {
 
 /// Plans it against the demo, and lints it.
 pub fn script(text: &str) {
+    file("script", text);
+}
+
+/// The same, as a shell script.
+pub fn wrapper(text: &str) {
+    file("script.sh", text);
+}
+
+/// The same, with a tag before it that makes it Jinja.
+pub fn template(text: &str) {
+    file("script", &format!("{{# a template #}}{text}"));
+}
+
+fn file(name: &str, text: &str) {
     let Some(mut session) = Snapshot::demo().ok().and_then(session) else { return };
-    if let Ok(statements) = session.advise_script(&Script::new("script", text.to_owned()), &Request::default()) {
+    let script = Script::new(name, text.to_owned());
+    if let Ok(statements) = session.advise_script(&script, &Request::default()) {
         let report = crate::report::advise::Advise {
             context: session.context(),
             statements: statements.into_iter().flatten().collect(),
         };
         report.render(true, &mut Page::new(STYLE));
-        _ = report.rewrite(text, Release::V3_1);
+        let edits = match script.job() {
+            Some(job) => report.rewrite_template(text, job, Release::V3_1),
+            None => report.rewrite(text, Release::V3_1),
+        };
+        Edit::apply(&edits.unwrap_or_default(), text);
     }
-    lint(text, |linter| linter.script(lint::File { name: "script".into(), text: text.into() }));
+    lint(name, text, |linter| linter.script(lint::File { name: name.into(), text: text.into() }));
 }
 
 /// Every include gives the text itself again.
 pub fn site_file(text: &str) {
     if let Ok(properties) = read_site_file(Path::new("site.xml"), text, &|_| Ok(text.to_owned())) {
-        lint(text, |linter| linter.site_files(&properties));
+        lint("site.xml", text, |linter| linter.site_files(&properties));
     }
 }
 
-fn lint(text: &str, check: impl FnOnce(&mut Linter) -> Vec<lint::Finding>) {
+fn lint(name: &str, text: &str, check: impl FnOnce(&mut Linter) -> Vec<lint::Finding>) {
     let mut linter = Linter::new(Settings::new(Release::V2_3.into(), []), Setup::default().loader());
     let findings = lint::in_order(check(&mut linter));
-    Edit::apply(&lint::corrections("script", text, &findings), text);
+    Edit::apply(&lint::corrections(name, text, &findings), text);
     _ = Lint::new(Release::V2_3, &findings).render(STYLE, &mut io::sink());
 }

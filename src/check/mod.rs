@@ -133,8 +133,10 @@ impl Check<'_> {
     }
 
     fn review(&self, files: &[Input], depth: Depth) -> Result<Review> {
-        let is_script =
-            |it: &&Input| !input::is_site_file(&it.content.text) && !crate::paste::is_output(&it.content.text);
+        let is_script = |it: &&Input| {
+            !input::is_site_file(&it.content.text)
+                && !crate::paste::is_output(&input::name_of(&it.path), &it.content.text)
+        };
         let script = |it: &Input| Script::new(&input::name_of(&it.path), it.content.text.clone());
         let scripts: Vec<Script> = files.iter().filter(is_script).map(script).collect();
         self.session.load_ahead(&scripts);

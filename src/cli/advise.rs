@@ -118,7 +118,8 @@ fn tune(path: &Path, args: &Args, common: Common) -> Result<Status> {
     let lines_to_add = || {
         let common = &common.with_config(Some(path))?;
         file.check().with_context(|| format!("cannot read {name}"))?;
-        let (outcomes, context) = ask(Some(&Script::new(&name, file.text.clone())), args, common)?;
+        let script = Script::new(&name, file.text.clone());
+        let (outcomes, context) = ask(Some(&script), args, common)?;
         let mut statements = Vec::new();
         let status = super::report_all(outcomes, |planned| {
             statements = planned;
@@ -126,7 +127,12 @@ fn tune(path: &Path, args: &Args, common: Common) -> Result<Status> {
         })?;
         ensure!(status.unless_unread(&context.unread) == Status::Done, "{name} is given back unchanged");
         let release = context.release.parse::<HiveVersion>().map_err(anyhow::Error::msg)?.release();
-        Advise { context, statements }.rewrite(&file.text, release).map_err(|why| anyhow!("{name}: {why}"))
+        let advice = Advise { context, statements };
+        let edits = match script.job() {
+            Some(job) => advice.rewrite_template(&file.text, job, release),
+            None => advice.rewrite(&file.text, release),
+        };
+        edits.map_err(|why| anyhow!("{name}: {why}"))
     };
     let edits =
         catch_unwind(AssertUnwindSafe(lines_to_add)).unwrap_or_else(|_| Err(anyhow!("{name} is given back unchanged")));

@@ -15,7 +15,7 @@ pub use script::{
     Command, Difference, Fault, Piece, Reading, Split, begins_sql, begins_statement, keyword, known_start, split_script,
 };
 pub use strings::{StandIns, is_stand_in, shown_query, unknown_text};
-pub use variables::{Substituted, substitute};
+pub use variables::{Substituted, passes_on, substitute};
 
 use crate::base::Span;
 

@@ -11,7 +11,7 @@ use regex_lite::Regex;
 use crate::base::Span;
 use crate::base::text::pattern;
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Placeholder {
     /// As `--var` takes it. It holds no blank, brace, quote or `@`.
     pub name: String,

@@ -67,6 +67,13 @@ pub fn substitute(text: &str, lookup: &dyn Fn(&str) -> Option<String>) -> Result
     Ok(result)
 }
 
+/// Whether a SET only hands on what the caller fills in, as `SET hivevar:day='${day}'` does. To keep such a value
+/// would make the variable refer to itself.
+pub fn passes_on(key: &str, value: &str) -> bool {
+    let name = key.split_once(':').map_or(key, |(_, name)| name);
+    value.trim_matches(['\'', '"']).strip_prefix("${").and_then(|it| it.strip_suffix('}')) == Some(name)
+}
+
 /// The next outermost `${..}`. A name holds no blank, but may hold other references.
 fn next_reference(text: &str, mut from: usize) -> Option<Span> {
     loop {

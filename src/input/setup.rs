@@ -17,7 +17,7 @@ pub fn setup(files: impl IntoIterator<Item = PathBuf>) -> Result<Setup> {
     for path in files {
         match read_script(&path)? {
             Script { text, .. } if is_site_file(&text) => setup.site_files.push((path, text)),
-            Script { name, text, .. } if paste::is_output(&text) => match paste::as_script(&text) {
+            Script { name, text, .. } if paste::is_output(&name, &text) => match paste::as_script(&text) {
                 Some(script) => setup.init_scripts.push(Script::new(&name, script)),
                 None => setup.printed.push(Script::new(&name, paste::plain(&text))),
             },

@@ -4,21 +4,32 @@ use super::{File, Finding};
 use crate::base::{Excerpt, Release, Span};
 use crate::hql::{self, Piece};
 use crate::settings::{excerpt_of, keys, shown_value, unknown_in_value};
+use crate::{paste, template};
 
 pub struct Excerpts<'a> {
     file: &'a File,
     /// None for a site file.
     pieces: Option<Vec<Piece>>,
+    /// Only a finding itself knows which part of a wrapper's line is HiveQL.
+    is_shell: bool,
 }
 
 impl<'a> Excerpts<'a> {
     pub fn new(file: &'a File, release: Release) -> Self {
         let is_script = !file.text.trim_start().starts_with('<');
-        Self { file, pieces: is_script.then(|| hql::split_script(&file.text, release).likely.pieces) }
+        let pieces = is_script.then(|| hql::split_script(&file.text, release).likely.pieces);
+        Self {
+            file,
+            pieces,
+            is_shell: template::is_shell(&file.name, &file.text) && !paste::is_output(&file.name, &file.text),
+        }
     }
 
     /// None if nothing on the line is known to be harmless.
     pub fn line(&self, finding: &Finding) -> Option<Excerpt> {
+        if finding.excerpt.is_some() || self.is_shell {
+            return finding.excerpt.clone();
+        }
         let (text, span) = (&self.file.text, finding.span);
         if let Some(pieces) = &self.pieces {
             let piece = pieces[..pieces.partition_point(|it| it.span.start <= span.start)].last()?;

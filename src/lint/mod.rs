@@ -1,5 +1,6 @@
 //! Checks the settings in scripts and site files. `docs/lint.md` lists the rules.
 
+mod calls;
 mod constraints;
 mod directives;
 mod excerpts;
@@ -26,7 +27,7 @@ pub use directives::Directives;
 pub use excerpts::{Excerpts, shown_fix};
 pub use rule::{Rule, UnknownRule, require_rule};
 
-use crate::base::{Edit, Engine, Release, Span};
+use crate::base::{Edit, Engine, Excerpt, Release, Span};
 use crate::rules::Severity;
 use crate::settings::{Load, Origin, Property, Settings, key, keys::canonical};
 
@@ -48,11 +49,13 @@ pub struct Finding {
     pub key: Option<String>,
     pub message: String,
     pub fix: Option<Fix>,
+    /// For HiveQL that a template or a wrapper gives, its line as a report may show it.
+    pub excerpt: Option<Excerpt>,
 }
 
 impl Finding {
     pub fn new(rule: Rule, severity: Severity, file: Arc<File>, span: Span, message: String) -> Self {
-        Self { rule, severity, is_refused: false, file, span, key: None, message, fix: None }
+        Self { rule, severity, is_refused: false, file, span, key: None, message, fix: None, excerpt: None }
     }
 }
 
@@ -273,6 +276,7 @@ impl Linter {
             key: key.map(str::to_owned),
             message,
             fix,
+            excerpt: None,
         });
     }
 }
@@ -290,8 +294,7 @@ pub fn statements_of(file: &File, release: Release) -> Vec<Span> {
         let ends = file.text.match_indices("</property>").map(|(at, tag)| at + tag.len());
         return ends.scan(0, |start, end| Some(Span::new(std::mem::replace(start, end), end))).collect();
     }
-    let pieces = crate::hql::split_script(&file.text, release).likely.pieces;
-    pieces.iter().map(|it| Span::new(it.span.start, it.terminator.unwrap_or(it.span.end))).collect()
+    calls::statements_of(file, release)
 }
 
 /// Whether a SET of this value would get a warning or an error.

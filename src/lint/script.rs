@@ -2,17 +2,21 @@
 
 use std::sync::Arc;
 
-use super::variables::unresolved;
+use super::variables::misnamed;
 use super::{File, Flaw, Linter, Place, Rule, statements};
 use crate::base::Span;
-use crate::hql::{Command, Piece, Substituted};
+use crate::hql::{self, Command, Piece, Substituted};
 use crate::paste;
 use crate::rules::Severity;
 use crate::settings::{Origin, Sourced};
+use crate::template::{self, Given};
 
 pub fn check(linter: &mut Linter, file: &Arc<File>) {
-    if paste::is_output(&file.text) {
+    let given = Given { name: &file.name, vars: linter.settings.given(), load: linter.load };
+    if paste::is_output(&file.name, &file.text) {
         super::output::check(linter, file);
+    } else if let Some(job) = template::read(&file.text, &given) {
+        return super::calls::check(linter, file, &job);
     } else {
         walk(linter, file, &mut Sourced::new(linter.load, &file.name));
     }
@@ -28,7 +32,16 @@ pub fn span_of(part: &str, whole: &str, start: usize) -> Span {
     Span::within(part, whole).shifted(start)
 }
 
-fn walk(linter: &mut Linter, file: &Arc<File>, sourced: &mut Sourced) {
+/// What a wrapper's flag sets. Hive's command line does not examine that.
+pub fn flag(linter: &mut Linter, file: &Arc<File>, piece: &Piece) {
+    let Command::Set { key, value } = Command::of(&piece.text) else { return };
+    let Ok(filled) = linter.settings.substitute(value) else { return };
+    let span = |part: &str| span_of(part, &piece.text, 0);
+    let whole = Place { value: span(value), is_literal: value == filled.text, ..place(file, span(key)) };
+    assign(linter, key, value, &filled, whole, false);
+}
+
+pub fn walk(linter: &mut Linter, file: &Arc<File>, sourced: &mut Sourced) {
     let (split, first) = (statements::split(linter, file), linter.findings.len());
     split.likely.pieces.iter().for_each(|piece| statement(linter, file, piece, sourced));
     if let Some(doubtful_from) = statements::check_clients(linter, file, &split) {
@@ -90,25 +103,37 @@ fn fill(linter: &mut Linter, file: &Arc<File>, written: &str, start: usize) -> O
         linter.note(flaw, &place(file, problem.span.shifted(start)), None);
     });
     let filled = filled.ok()?;
-    let is_ours = |name: &str| name.starts_with(char::is_alphabetic) && !name.starts_with("system:");
-    for (name, span) in filled.unresolved.iter().filter(|(name, _)| is_ours(name)) {
-        // A caller may pass the value, so this alone is no error.
-        linter.note(unresolved(name, Severity::Warning), &place(file, span.shifted(start)), None);
+    for (name, span) in &filled.unresolved {
+        if let Some(flaw) = misnamed(name, &linter.settings) {
+            linter.note(flaw, &place(file, span.shifted(start)), None);
+        }
     }
     Some(filled)
 }
 
 /// False if the value does not take effect, or is unknown.
-fn set(linter: &mut Linter, key: &str, written: &str, filled: &Substituted, mut place: Place) -> bool {
+fn set(linter: &mut Linter, key: &str, written: &str, filled: &Substituted, place: Place) -> bool {
     if key.starts_with("env:") {
         let flaw = Flaw::refused(Rule::UnknownKey, "Hive refuses to set an environment variable");
         linter.note(flaw.in_key(), &place, Some(key));
         return false;
     }
+    assign(linter, key, written, filled, place, true)
+}
+
+fn assign(linter: &mut Linter, key: &str, written: &str, filled: &Substituted, mut place: Place, is_set: bool) -> bool {
+    if hql::passes_on(key, &filled.text) {
+        return false;
+    }
     let plain = key.strip_prefix("hiveconf:").unwrap_or(key);
     place.key.start += key.len() - plain.len();
     let is_variable = plain.contains(':');
-    let is_taken = is_variable || filled.unresolved.is_empty() && linter.check(plain, &filled.text, true, &place);
+    let before = linter.findings.len();
+    let is_taken = is_variable || linter.check(plain, &filled.text, is_set, &place) && filled.unresolved.is_empty();
+    if !filled.unresolved.is_empty() {
+        // Only the key can be judged.
+        linter.findings.extract_if(before.., |it| it.span != place.key).for_each(drop);
+    }
     if is_taken {
         linter.settings.set_filled(key, written, &filled.text, Origin::File { name: place.file.name.clone(), line: 0 });
         linter.remember(plain, place);

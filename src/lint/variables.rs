@@ -6,9 +6,11 @@
 use super::{Assignment, Flaw, Rule};
 use crate::base::secret::is_secret;
 use crate::rules::Severity;
-use crate::settings::keys;
+use crate::settings::{Settings, keys};
 
 const RULE: Rule = Rule::UnresolvedVariable;
+/// Of a script's variables, for a near miss.
+const MOST_COMPARED: usize = 200;
 /// The starts of Java's own properties, of those that Hadoop's and Hive's launchers pass, and of Hadoop's keys.
 const SUPPLIED: [&str; 19] = [
     "system:",
@@ -69,11 +71,26 @@ fn references(value: &str) -> impl Iterator<Item = &str> {
     value.split("${").skip(1).filter_map(|rest| Some(rest.split_once('}')?.0))
 }
 
-/// For a script.
-pub fn unresolved(name: &str, severity: Severity) -> Flaw {
-    Flaw::new(
-        RULE,
-        severity,
-        format!("nothing here gives ${{{name}}} a value, and Hive leaves it as text unless the caller does"),
-    )
+/// For a script's `${name}` that has no value. The caller usually gives one, so that alone is no fault. It is one if
+/// the script has a value under another namespace, or under nearly the same name.
+pub fn misnamed(name: &str, settings: &Settings) -> Option<Flaw> {
+    let (namespace, plain) = name.split_once(':').unwrap_or(("hivevar", name));
+    // To have other digits is to be another variable.
+    let letters = |name: &str| name.to_lowercase().replace(|c: char| c.is_ascii_digit(), "");
+    let is_slip = |other: &&str| {
+        other.eq_ignore_ascii_case(plain)
+            || plain.len() > 5
+                && other.get(..1) == plain.get(..1)
+                && strsim::osa_distance(&letters(other), &letters(plain)) == 1
+    };
+    let mut variables = settings.variable_names().take(MOST_COMPARED).filter(|_| plain.len() < 100);
+    let meant = match namespace {
+        "hiveconf" => format!("hivevar:{}", variables.find(|it| *it == plain)?),
+        "hivevar" if settings.is_set_by_statement(plain) => format!("hiveconf:{plain}"),
+        "hivevar" => name.replace(plain, variables.find(is_slip).filter(|it| *it != plain)?),
+        _ => return None,
+    };
+    let message =
+        format!("nothing here gives ${{{name}}} a value, but ${{{meant}}} has one; Hive leaves the first as text");
+    Some(Flaw::new(RULE, Severity::Warning, message).suggest(Some(format!("${{{meant}}}"))))
 }

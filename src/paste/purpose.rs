@@ -2,11 +2,11 @@
 
 use super::set_output::{is_printed_setting, may_hold_setting};
 use super::transcript::Kind;
-use crate::hql;
+use crate::{hql, template};
 
 /// Whether a text is what a client printed, or holds some of that.
-pub fn is_output(text: &str) -> bool {
-    stray_lines(text).is_none_or(|lines| !lines.is_empty())
+pub fn is_output(name: &str, text: &str) -> bool {
+    stray_lines(text).is_none_or(|lines| !lines.is_empty()) && !template::is_evident(name, text)
 }
 
 /// A script with blanks in place of the banners and log lines between its statements, so that offsets still hold.

@@ -6,6 +6,8 @@ use std::sync::Arc;
 use annotate_snippets::{AnnotationKind, Level, Renderer, Snippet};
 
 use super::Script;
+use super::filled::with_references;
+use super::script::Rendered;
 use crate::base::{Excerpt, Position, Span};
 use crate::catalog::TableName;
 use crate::hql::Piece;
@@ -57,17 +59,15 @@ pub enum Cause {
 impl Located {
     /// `fault` is a place in the script.
     pub(super) fn new(script: &Script, piece: &Piece, fault: Span, message: String) -> Box<Self> {
-        let excerpt = excerpt_of(&script.text, piece, fault);
-        let position = Position::of(fault.start, &script.text);
-        Box::new(Self {
-            file: script.name.to_string(),
-            position,
-            span: fault,
-            message,
-            cause: Cause::Client,
-            text: script.text.as_str().into(),
-            excerpt,
-        })
+        let (text, span, excerpt, message) = match &script.rendered {
+            None => (script.text.as_str().into(), fault, excerpt_of(&script.text, piece, fault), message),
+            Some(Rendered { file, traced, .. }) => {
+                let message = with_references(&message, &traced.values(piece.span), &traced.written(piece.span));
+                (file.clone(), traced.origin(fault), traced.excerpt(file, piece, fault), message)
+            }
+        };
+        let (file, position) = (script.name.to_string(), Position::of(span.start, &text));
+        Box::new(Self { file, position, span, message, cause: Cause::Client, text, excerpt })
     }
 
     /// The line with a caret under the fault.

@@ -31,6 +31,10 @@ impl<'a> Filled<'a> {
         &self.substituted.text
     }
 
+    pub fn written(&self) -> &str {
+        self.written
+    }
+
     /// Each variable's value, with its reference.
     pub fn values(&self) -> impl Iterator<Item = (String, String)> {
         self.substituted.values(self.written).map(|(value, reference)| (value.to_owned(), reference.to_owned()))
@@ -70,7 +74,7 @@ impl<'a> Filled<'a> {
 
 /// A message about a statement quotes the user's names in backticks. What a variable has brought into one may be a
 /// secret, so its reference takes that place.
-fn with_references(message: &str, values: &[(String, String)], written: &str) -> String {
+pub(super) fn with_references(message: &str, values: &[(String, String)], written: &str) -> String {
     let own: HashSet<String> = words(written).collect();
     let shown = |word: &str| {
         let lower = word.to_lowercase();

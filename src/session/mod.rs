@@ -4,6 +4,7 @@ mod access;
 mod advise;
 mod ahead;
 mod audit;
+mod calls;
 mod describe;
 mod effects;
 mod error;
@@ -56,8 +57,6 @@ pub struct Session {
     is_version_given: bool,
     database: String,
     now: NaiveDateTime,
-    /// Values for the placeholders of templates and wrappers.
-    vars: Arc<[(String, String)]>,
     /// What the script has made so far. These hide stored tables of the same name.
     made: HashMap<TableName, Made>,
     /// The values of variables that outlast their statement, each with its reference. No message may show them.
@@ -97,7 +96,6 @@ impl Session {
             is_version_given: setup.version.is_some(),
             database: setup.default_database.unwrap_or("default").to_owned(),
             now,
-            vars: setup.vars.as_slice().into(),
             made: HashMap::new(),
             used_values: Vec::new(),
             histories: Default::default(),

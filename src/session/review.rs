@@ -89,7 +89,7 @@ impl Review {
 
 fn finding(rule: Rule, severity: Severity, at: &Located) -> Finding {
     let file = Arc::new(File { name: at.file.as_str().into(), text: at.text.clone() });
-    Finding::new(rule, severity, file, at.span, at.message.clone())
+    Finding { excerpt: at.excerpt.clone(), ..Finding::new(rule, severity, file, at.span, at.message.clone()) }
 }
 
 impl Session {

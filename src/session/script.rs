@@ -1,24 +1,56 @@
 //! Runs a script's statements in order, for their effect on the session.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use super::filled::Filled;
-use super::{Error, Located, Result, Session};
+use super::{Cause, Error, Located, Result, Session};
 use crate::base::{Position, Span};
 use crate::hql::ast::Statement;
 use crate::hql::{self, Command, Difference, Piece};
 use crate::settings::{Origin, Sourced, Tuning};
+use crate::template::{Job, Traced};
 
 #[derive(Clone, Debug)]
 pub struct Script {
     /// A file's name, or the flag that gave the text.
     pub name: Arc<str>,
     pub text: String,
+    /// Where a template or a wrapper has given the text.
+    pub(super) rendered: Option<Rendered>,
+    /// What the text sends to Hive, once a session has read it. None within for plain HiveQL.
+    pub(super) job: OnceLock<Option<Arc<Job>>>,
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct Rendered {
+    /// The user's file.
+    pub file: Arc<str>,
+    /// The offset of each line feed in it.
+    pub line_ends: Arc<[usize]>,
+    pub traced: Traced,
+}
+
+impl Rendered {
+    pub fn line_at(line_ends: &[usize], offset: usize) -> usize {
+        line_ends.partition_point(|&end| end < offset) + 1
+    }
 }
 
 impl Script {
     pub fn new(name: &str, text: String) -> Self {
-        Self { name: name.into(), text }
+        Self { name: name.into(), text, rendered: None, job: OnceLock::new() }
+    }
+
+    /// None for plain HiveQL, and before a session has run the script.
+    pub fn job(&self) -> Option<&Job> {
+        self.job.get()?.as_deref()
+    }
+
+    /// The place in the user's file, and its line if the text is not that file's.
+    fn place_of(&self, span: Span) -> (Span, Option<usize>) {
+        let Some(Rendered { line_ends, traced, .. }) = &self.rendered else { return (span, None) };
+        let origin = traced.origin(span);
+        (origin, Some(Rendered::line_at(line_ends, origin.start)))
     }
 }
 
@@ -34,11 +66,14 @@ pub(super) struct Step<'a> {
 }
 
 /// Takes each statement that has a plan, or the fault for which Hive would refuse one.
-type Visit<'a> = dyn FnMut(&mut Session, Result<Step>) -> Result<()> + 'a;
+pub(super) type Visit<'a> = dyn FnMut(&mut Session, Result<Step>) -> Result<()> + 'a;
 
 impl Session {
     pub(super) fn run(&mut self, script: &Script, visit: &mut Visit) -> Result<()> {
-        self.run_file(script, None, &mut Sourced::new(self.load, &script.name), visit)
+        match self.job_of(script) {
+            Some(job) => self.run_job(script, job, visit),
+            None => self.run_file(script, None, &mut Sourced::new(self.load, &script.name), visit),
+        }
     }
 
     pub(super) fn run_without_planning(&mut self, script: &Script) -> Result<()> {
@@ -49,7 +84,7 @@ impl Session {
     }
 
     /// `source` is the place of the script's SOURCE that has led here.
-    fn run_file(
+    pub(super) fn run_file(
         &mut self,
         file: &Script,
         source: Option<Span>,
@@ -61,14 +96,33 @@ impl Session {
         if let Some(Difference::Meaning(cause, span)) = split.difference(&file.text) {
             let client = split.likely.client;
             let what = format!("Hive's clients differ here, over {cause}. It is read as {client} reads it.");
-            self.settings.warn(&origin(Position::of(span.start, &file.text).line), &what);
+            let line = file.place_of(span).1.unwrap_or_else(|| Position::of(span.start, &file.text).line);
+            self.settings.warn(&origin(line), &what);
         }
-        let (mut line, mut counted) = (1, 0);
-        for piece in &split.likely.pieces {
-            line += file.text[counted..piece.span.start].matches('\n').count();
+        self.run_pieces(file, &split.likely.pieces, source, sourced, visit)
+    }
+
+    pub(super) fn run_pieces(
+        &mut self,
+        file: &Script,
+        pieces: &[Piece],
+        source: Option<Span>,
+        sourced: &mut Sourced,
+        visit: &mut Visit,
+    ) -> Result<()> {
+        let origin = |line| Origin::File { name: file.name.clone(), line };
+        let (mut own_line, mut counted) = (1, 0);
+        for piece in pieces {
+            own_line += file.text[counted..piece.span.start].matches('\n').count();
             counted = piece.span.start;
-            let span = source.unwrap_or(piece.span);
+            let (span, line) = file.place_of(piece.span);
+            let (span, line) = (source.unwrap_or(span), line.unwrap_or(own_line));
+            let unknown = file.rendered.as_ref().and_then(|it| it.traced.unknown_statement(piece));
             let outcome = match (piece.fault, Command::of(&piece.text)) {
+                _ if let Some(problem) = unknown => {
+                    let at = Located::new(file, piece, problem.span, problem.message);
+                    Err(Box::new(Located { cause: Cause::Unfilled, ..*at }).into())
+                }
                 (Some((fault, at)), _) => Err(Located::new(file, piece, at, fault.to_string()).into()),
                 (_, Command::Source(name)) => {
                     self.source_file(file, piece, name, origin(line), sourced).and_then(|it| {
@@ -108,6 +162,31 @@ impl Session {
         Ok(text.ok().map(|text| Script::new(name, text)))
     }
 
+    /// `value` is the place of what `filled` was made from.
+    fn set(&mut self, key: &str, filled: &Filled, file: &Script, value: Span, origin: Origin) -> Result<()> {
+        if hql::passes_on(key, filled.text()) {
+            return Ok(());
+        }
+        let Some(Rendered { traced, .. }) = &file.rendered else {
+            return Ok(self.settings.set_checked(key, filled.written(), filled.text(), origin)?);
+        };
+        let written = Some(traced.written(value)).filter(|it| it != value.of(&file.text));
+        let outcome = self.settings.set_checked(
+            key,
+            written.as_deref().unwrap_or(filled.written()),
+            filled.text(),
+            origin.clone(),
+        );
+        match (outcome, traced.first_unknown(value)) {
+            (Err(_), Some(name)) => {
+                let what = format!("only a run would tell the value of {key}; give --var {name}=VALUE");
+                self.settings.note_unread(&origin, &what);
+                Ok(())
+            }
+            (outcome, _) => Ok(outcome?),
+        }
+    }
+
     /// Gives back a statement that has a plan.
     fn carry_out<'a>(
         &mut self,
@@ -124,7 +203,7 @@ impl Session {
                     self.settings.note_unread(&origin, what);
                 }
                 let filled = Filled::new(file, piece, value, &self.settings)?;
-                self.settings.set_checked(key, value, filled.text(), origin)?;
+                self.set(key, &filled, file, Span::within(value, &piece.text).shifted(piece.span.start), origin)?;
             }
             Command::Reset { keys, is_to_default } => self.settings.reset(&keys, is_to_default, &origin),
             Command::Source(_) | Command::Other => {}

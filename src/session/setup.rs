@@ -43,6 +43,7 @@ impl Setup {
         reported: Option<(&BTreeMap<String, String>, Release)>,
     ) -> Result<Settings, settings::Error> {
         let mut settings = Settings::new(version, self.environment.iter().cloned());
+        settings.give(&self.vars);
         if let Some((values, reporter)) = reported {
             settings.add_metastore_values(values, reporter);
         }

@@ -76,6 +76,8 @@ pub(super) struct Assigned {
 #[derive(Clone, Default)]
 pub(super) struct Variables {
     pub values: BTreeMap<String, String>,
+    /// From `--var`, for whatever has no other value.
+    pub given: Vec<(String, String)>,
     /// Those that were set to `${hiveconf:key}`, with the key and what a SET had left in it then.
     pub copies: BTreeMap<String, (String, Option<Assigned>)>,
 }
@@ -128,6 +130,14 @@ impl Settings {
     /// `what` says what was passed over at `place`, and what to do about it.
     pub fn note_unread(&mut self, place: &Origin, what: &str) {
         self.unread.push(format!("{place}: {what}"));
+    }
+
+    /// Takes over what another session has noted, as far as it is new.
+    pub fn keep_notes_of(&mut self, other: &Settings) {
+        for (own, others) in [(&mut self.warnings, &other.warnings), (&mut self.unread, &other.unread)] {
+            let known: BTreeSet<String> = own.iter().cloned().collect();
+            own.extend(others.iter().filter(|it| !known.contains(*it)).cloned());
+        }
     }
 
     /// Whether any of the user's own files, flags or statements has set a key other than the engine.
@@ -250,6 +260,7 @@ impl Settings {
             Some(("hivevar" | "env" | "system", _)) => self.variables.values.get(name).cloned(),
             _ => self.variables.values.get(&format!("hivevar:{name}")).cloned(),
         };
+        let lookup = |name: &str| lookup(name).or_else(|| self.given_value(name));
         if self.fills_variables() { hql::substitute(statement, &lookup) } else { Ok(Substituted::unchanged(statement)) }
     }
 

@@ -2,6 +2,7 @@
 
 mod bounds;
 mod error;
+mod given;
 pub mod keys;
 mod layers;
 pub mod meanings;
@@ -17,7 +18,7 @@ mod whitelist;
 pub use bounds::Bounds;
 pub use error::Error;
 pub use layers::{Origin, Setting, Settings};
-pub use shown::{excerpt_of, shown_value, unknown_in_value};
+pub use shown::{excerpt_of, shown_value, unknown_in_statement, unknown_in_value};
 pub use site_file::{Property, SITE_FILES, read_site_file};
 pub use sourced::{Load, Sourced};
 pub use statements::Earlier;

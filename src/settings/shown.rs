@@ -64,7 +64,7 @@ pub fn excerpt_of(script: &str, piece: &Piece, mark: Span) -> Option<Excerpt> {
 }
 
 /// The parts of a statement that are not known to be harmless, in order.
-fn unknown_in_statement(piece: &Piece) -> Vec<Span> {
+pub fn unknown_in_statement(piece: &Piece) -> Vec<Span> {
     static STRAY_SET: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?im)^\s*set\s+[\w:-]+(\.[\w.:-]+)?\s*="));
     let text = piece.text.as_str();
     let after = |at: usize| Span::trimmed(&text[at..]).map(|rest| rest.shifted(at));

@@ -29,7 +29,7 @@ impl Settings {
     /// A SET whose value, `written`, becomes `filled` once its variables are filled in.
     pub fn set_filled(&mut self, key: &str, written: &str, filled: &str, origin: Origin) {
         let reference = written.strip_prefix("${").and_then(|rest| rest.strip_suffix('}')).unwrap_or_default();
-        if key.starts_with("hivevar:") || key.starts_with("system:") {
+        if ["hivevar:", "system:", "env:"].iter().any(|namespace| key.starts_with(namespace)) {
             let copied = reference.strip_prefix("hiveconf:").map(keys::canonical);
             let copy = copied.map(|key| (key.to_owned(), self.session.get(key).cloned()));
             let variables = Arc::make_mut(&mut self.variables);

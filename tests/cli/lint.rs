@@ -49,7 +49,7 @@ fn each_rule_finds_its_fault() {
         ("outside-yarn-limits", "set yarn.scheduler.maximum-allocation-mb=4096; set hive.tez.container.size=8192;"),
         ("wrong-unit", "set hive.exec.reducers.bytes.per.reducer=256;"),
         ("bad-jvm-option", "set hive.tez.java.opts=\u{2013}Xmx800m;"),
-        ("unresolved-variable", "set hive.exec.reducers.max=${hivevar:most};"),
+        ("unresolved-variable", "set hivevar:most=9; set hive.exec.reducers.max=${hiveconf:most};"),
     ] {
         let findings = found(&[Scratch::new(script).name()]);
         assert!(findings.iter().any(|it| it.contains(rule)), "{script}: {findings:?}");

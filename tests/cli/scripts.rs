@@ -122,10 +122,9 @@ fn what_the_clients_read_differently_is_named() {
 
 #[test]
 fn text_that_hides_settings_is_not_called_clean() {
-    for text in [
-        "run_hive \"set hive.exec.reducers.max=1G; select 1\"\n",
-        "{% if big %}\nset hive.exec.reducers.max=1G;\n{% endif %}\n",
-    ] {
+    for text in
+        ["run_hive \"set hive.exec.reducers.max=1G; select 1\"\n", "{% if big %}\nset hive.exec.reducers.max=1G;\n"]
+    {
         assert_eq!(run(&["lint", Scratch::new(text).name()]).status, 2, "{text}");
     }
     assert_eq!(rules("#!/bin/sh\nhive -e \"set hive.exec.reducers.max=1G; select 1\"\n", "3.1"), ["2 bad-value error"]);

@@ -4,6 +4,7 @@ mod failure;
 mod hql;
 mod rewrite;
 mod stage;
+mod templated;
 mod terminal;
 mod trial;
 

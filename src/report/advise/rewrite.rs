@@ -13,7 +13,6 @@ impl Advise {
         let split = hql::split_script(script, release);
         let readings: Vec<&Reading> = [&split.likely, &split.other].into_iter().filter(|it| it.works()).collect();
         let pieces = &split.likely.pieces;
-        let may_reset = |it: &Piece| matches!(Command::of(&it.text), Command::Reset { .. } | Command::Source(_));
         let last_reset = pieces.iter().rfind(|it| may_reset(it)).map_or(0, |it| it.span.start);
         let line_end = if script.contains("\r\n") { "\r\n" } else { "\n" };
         let mut edits: Vec<Edit> = Vec::new();
@@ -56,6 +55,10 @@ impl Advise {
     }
 }
 
+pub(super) fn may_reset(piece: &Piece) -> bool {
+    matches!(Command::of(&piece.text), Command::Reset { .. } | Command::Source(_))
+}
+
 impl Statement {
     fn heading(&self, scope: Scope) -> String {
         match scope {
@@ -94,16 +97,30 @@ impl Place {
 
 /// Whether a client still finds the script's own statements, in order, with nothing between them but SETs of ours.
 fn means_the_same(original: &Reading, script: &str, edits: &[Edit], release: Release) -> bool {
-    let mut added = Vec::new();
-    edits.iter().fold(0, |grown, edit| {
-        added.push(Span::new(0, edit.text.len()).shifted(edit.span.start + grown));
-        grown + edit.text.len()
-    });
-    let is_ours = |piece: &Piece| {
-        let before = added.partition_point(|it| it.start <= piece.span.start);
-        added[..before].last().is_some_and(|it| piece.span.end <= it.end)
-    };
+    let added = Added::by(edits);
     let rewritten = Reading::new(&Edit::apply(edits, script), original.client, release);
+    keeps_statements(original, &rewritten, |piece| added.holds(piece.span))
+}
+
+/// The places of the added lines in the new text.
+pub(super) struct Added(Vec<Span>);
+
+impl Added {
+    pub fn by(edits: &[Edit]) -> Self {
+        let mut added = Vec::new();
+        edits.iter().fold(0, |grown, edit| {
+            added.push(Span::new(0, edit.text.len()).shifted(edit.span.start + grown));
+            grown + edit.text.len()
+        });
+        Self(added)
+    }
+
+    pub fn holds(&self, span: Span) -> bool {
+        self.0[..self.0.partition_point(|it| it.start <= span.start)].last().is_some_and(|it| span.end <= it.end)
+    }
+}
+
+pub(super) fn keeps_statements(original: &Reading, rewritten: &Reading, is_ours: impl Fn(&Piece) -> bool) -> bool {
     let theirs: Vec<&Piece> = rewritten.pieces.iter().filter(|piece| !is_ours(piece)).collect();
     rewritten.works()
         && theirs.len() == original.pieces.len()

@@ -26,6 +26,7 @@ mod project;
 mod remedies;
 mod replay;
 mod review;
+mod run_time;
 mod runs;
 mod safety;
 mod schemas;

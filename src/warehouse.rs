@@ -134,11 +134,10 @@ impl Warehouse {
         attempt(|| Ok(self.session.describe(table, filter, true)?))
     }
 
-    /// The stages that Hive will run for each query of a script.
+    /// The stages that Hive will run for each query of a script. No advice is sought, so none has `advised` counts.
     pub fn plan(&mut self, script: &str) -> Result<Vec<Vec<StageView>>, Error> {
-        let is_planned = |stage: &StageView| stage.reducers.is_some() || stage.advised.is_none();
-        let statements = self.advise(script)?.statements.into_iter();
-        Ok(statements.map(|it| it.stages.into_iter().filter(is_planned).collect()).collect())
+        self.session.refresh();
+        attempt(|| Ok(self.session.plan_script(&Script::new("the script", script.to_owned()), &self.request)?))
     }
 
     /// The plan of each query of a script, with better settings. A statement that Hive would refuse is an error.

@@ -34,6 +34,18 @@ impl Session {
         self.task(Subject::Table(table.name.clone()), tuning, request).advise(&work, request, &mut request.runs.iter())
     }
 
+    /// The stages of each statement, without advice.
+    pub fn plan_script(&mut self, script: &Script, request: &Request) -> Result<Vec<Vec<report::StageView>>> {
+        self.load_ahead(std::slice::from_ref(script));
+        let mut plans = Vec::new();
+        self.run(script, &mut |session, step| {
+            let (task, work) = session.task_of_step(&step?, &script.name, request)?;
+            plans.push(task.stages(&work));
+            Ok(())
+        })?;
+        Ok(plans)
+    }
+
     /// A statement that Hive would refuse gives an error in its place, and the others are still planned.
     pub fn advise_script(&mut self, script: &Script, request: &Request) -> Result<Vec<Result<report::Statement>>> {
         self.load_ahead(std::slice::from_ref(script));

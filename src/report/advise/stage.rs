@@ -149,6 +149,14 @@ impl StageView {
         current.chain(added).collect()
     }
 
+    pub(crate) fn unadvised(now: &Forecast, outcomes: &[Option<Outcome>], tuning: &Tuning) -> Vec<Self> {
+        let view = |at: usize| Self {
+            reducers: now.stages[at].reduce().map(|_| Counts::new(outcomes[at].as_ref())),
+            ..Self::new(now, at, tuning, false)
+        };
+        (0..now.stages.len()).map(view).collect()
+    }
+
     fn new(forecast: &Forecast, at: usize, tuning: &Tuning, is_table: bool) -> Self {
         let (stage, likely) = (&forecast.stages[at], forecast.likely[at].as_ref());
         let operator = |it: &Operator| OperatorView {
@@ -183,7 +191,7 @@ impl StageView {
         view
     }
 
-    pub(super) fn unknown(reason: String) -> Self {
+    pub(crate) fn unknown(reason: String) -> Self {
         let unknown = Some(Counts::default());
         Self {
             name: "unknown".into(),

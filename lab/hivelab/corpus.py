@@ -2,9 +2,12 @@
 
 import hashlib
 import re
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Self
 
+from .fuzz.tables import Table
 from .paths import CORPUS
 from .releases import RELEASES
 from .session import Session
@@ -22,8 +25,8 @@ VARIANTS = {
     # Without dynamic allocation, Hive asks a live Spark for its cores.
     "dynamic": {"spark.dynamicAllocation.enabled": "true"},
 }
-# The files of these are empty, so only the plans for Tez tell anything.
-FOR_TEZ_ONLY = {"daily"}
+# The files of `daily` are empty, so only the plans for Tez tell anything. The others would take long on every engine.
+FOR_TEZ_ONLY = {"daily", "suite", "tpch", "tpcds"}
 SET_LINE = re.compile(r"^set ([^=\s]+)\s*=\s*(.*);\n", re.IGNORECASE | re.MULTILINE)
 
 
@@ -58,6 +61,10 @@ class Case:
     name: str
     text: str
 
+    @classmethod
+    def of(cls, name: str, sql: str, settings: Mapping[str, str]) -> Self:
+        return cls(name, "".join(f"set {key}={value};\n" for key, value in settings.items()) + f"{sql};\n")
+
     @property
     def settings(self) -> dict[str, str]:
         return dict(SET_LINE.findall(self.text))
@@ -72,16 +79,38 @@ def read_cases(path: Path) -> list[Case]:
     return [Case(name, text.strip() + "\n") for name, text in zip(parts[1::2], parts[2::2], strict=True)]
 
 
+def write_cases(path: Path, about: str, cases: Iterable[Case]) -> None:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_text(f"-- {about}\n" + "".join(f"\n-- case: {case.name}\n{case.text}" for case in cases))
+
+
 def case_files(corpus: str) -> list[Path]:
     return sorted(path for path in (CORPUS / corpus).glob("*.hql") if path.name != "warehouse.hql")
 
 
-def load(corpus: str, warehouse: Warehouse, session: Session) -> None:
-    """Makes the corpus's database, unless this version of it is there already."""
-    script = (CORPUS / corpus / "warehouse.hql").read_text()
+def cases(corpus: str) -> list[Case]:
+    return [case for path in case_files(corpus) for case in read_cases(path)]
+
+
+def script_of(corpus: str, tables: Sequence[Table]) -> str:
+    return f"create database {corpus};" if tables else (CORPUS / corpus / "warehouse.hql").read_text()
+
+
+def version_of(corpus: str, tables: Sequence[Table]) -> str:
+    whole = script_of(corpus, tables) + "".join(repr((it.ddl, it.parts)) for it in tables)
+    return hashlib.sha256(whole.encode()).hexdigest()
+
+
+def is_loaded(corpus: str, warehouse: Warehouse, tables: Sequence[Table]) -> bool:
     marker = warehouse.dir / f"loaded-{corpus}"
-    digest = hashlib.sha256(script.encode()).hexdigest()
-    if not marker.exists() or marker.read_text() != digest:
+    return marker.exists() and marker.read_text() == version_of(corpus, tables)
+
+
+def load(corpus: str, warehouse: Warehouse, session: Session, tables: Sequence[Table] = ()) -> None:
+    """Makes the corpus's database from `tables`, or else from its script, unless this version is there already."""
+    if not is_loaded(corpus, warehouse, tables):
         warehouse.drop_files(corpus)
-        session.script(f"drop database if exists {corpus} cascade;\n{script}")
-        marker.write_text(digest)
+        session.script(f"drop database if exists {corpus} cascade;\n{script_of(corpus, tables)}")
+        for table in tables:
+            table.create(session, corpus)
+        (warehouse.dir / f"loaded-{corpus}").write_text(version_of(corpus, tables))

@@ -1,24 +1,24 @@
-"""Asks real Hive again for all that the project keeps of its answers.
+"""Asks real Hive for all that the project keeps of its answers.
 
-`keys` rewrites the tables of settings in data/. `plans` rewrites tests/recorded/ and the demo. `scripts`
-rewrites how each client cuts random scripts into statements.
+`plans` adds the plans of new and changed cases to tests/recorded/, and `snapshots` rewrites the snapshots there and
+the demo. `texts` fetches the cases that are not ours to keep, and `random` draws the random ones anew. `keys` rewrites
+the tables of settings in data/. `scripts` rewrites how each client cuts random scripts into statements.
 """
 
 import argparse
 import json
-import re
 import subprocess
+from pathlib import Path
 from random import Random
 
-from . import corpus, hivetune
 from .fuzz.scripts import SMALL_QUERIES, Scripts
+from .net import corpora
+from .net.record import record_plans, record_snapshots
 from .paths import PROJECT, RECORDED
-from .releases import RELEASES
-from .session import HiveError, Json, Session, reducer_counts
+from .releases import RELEASES, WHOLE_RELEASES
+from .session import Json, Session
 from .warehouse import Warehouse
 
-MADE_UP_LOCATION = "hdfs://namenode.invalid:8020/warehouse"
-DEMO_RELEASE = "3.1"
 SCRIPTS = 120
 
 
@@ -27,36 +27,6 @@ def record_keys(line: str) -> None:
     command["args"].insert(1, "-Duser.name=${user.name}")
     table = subprocess.run(**command, check=True, stdout=subprocess.PIPE, text=True).stdout
     (PROJECT / f"data/keys-{line}.tsv").write_text(table)
-
-
-def shuffle_sizes(plan: Json) -> list[int]:
-    """The bytes that Hive believes each shuffle has, largest first. MapReduce plans have none."""
-    operators = (operator.split() for stage in plan["stages"] for operator in stage.get("operators", []))
-    return sorted((int(words[2]) for words in operators if words[0] == "RS" and len(words) > 2), reverse=True)
-
-
-def record_plans(line: str, name: str) -> None:
-    warehouse = Warehouse(line)
-    with warehouse.running(), Session(warehouse) as session:
-        corpus.load(name, warehouse, session)
-        snapshot = hivetune.output("snapshot", name, "--metastore", warehouse.uri, "-o", "-")
-        snapshot = snapshot.replace(f"file:{warehouse.dir}/warehouse", MADE_UP_LOCATION)
-        snapshot = re.sub(r'"(owner|last_modified_by)":"[^"]*"', r'"\1":"etl"', snapshot)
-        (RECORDED / name).mkdir(parents=True, exist_ok=True)
-        is_demo = (name, line) == ("shop", DEMO_RELEASE)
-        (PROJECT / "data/demo.snapshot" if is_demo else RECORDED / name / f"{line}.snapshot").write_text(snapshot)
-        cases = [case for path in corpus.case_files(name) for case in corpus.read_cases(path)]
-        for profile in corpus.profiles(line, name):
-            with (RECORDED / name / f"{profile}.jsonl").open("w") as out:
-                print(json.dumps({"settings": profile.settings}), file=out)
-                for case in cases:
-                    try:
-                        plan = session.plan(case.sql, name, profile.settings | case.settings)
-                    except HiveError as error:
-                        print(json.dumps({"case": case.name, "refused": str(error)[:80]}), file=out)
-                        continue
-                    answer = {"case": case.name, "reducers": reducer_counts(plan), "bytes": shuffle_sizes(plan)}
-                    print(json.dumps(answer), file=out)
 
 
 def record_scripts(line: str) -> None:
@@ -79,17 +49,31 @@ def record_scripts(line: str) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(prog="lab/record", description=__doc__)
-    parser.add_argument("what", choices=["keys", "plans", "scripts"])
+    parser.add_argument("what", choices=["plans", "snapshots", "texts", "random", "keys", "scripts"])
     parser.add_argument("--release", choices=RELEASES, action="append")
-    parser.add_argument("--corpus", default="shop")
+    parser.add_argument("--corpus", choices=corpora.NAMES, action="append")
+    parser.add_argument("--engine", choices=["mr", "tez", "spark"], help="for `plans`: only on this one")
+    parser.add_argument("--again", action="store_true", help="for `plans`: those that are recorded too")
+    parser.add_argument("--details", type=Path, metavar="FOLDER", help="for `plans`: keeps Hive's whole answers there")
     options = parser.parse_args()
-    for line in options.release or RELEASES:
-        if options.what == "keys":
+    names, lines = options.corpus or corpora.NAMES, options.release or list(RELEASES)
+    whole = [line for line in lines if line in WHOLE_RELEASES]
+    if options.what == "plans":
+        for line in lines:
+            record_plans(line, names, options.engine, options.details, is_again=options.again)
+    elif options.what == "snapshots":
+        for line in whole:
+            record_snapshots(line, names)
+    elif options.what == "texts":
+        corpora.fetch_texts(names)
+    elif options.what == "random":
+        corpora.draw_cases(names)
+    elif options.what == "keys":
+        for line in lines:
             record_keys(line)
-        elif options.what == "scripts":
+    else:
+        for line in whole:
             record_scripts(line)
-        else:
-            record_plans(line, options.corpus)
 
 
 if __name__ == "__main__":

@@ -27,6 +27,8 @@ OPENED_PACKAGES = [
     *("java.lang", "java.lang.reflect", "java.io", "java.net", "java.nio", "java.text", "java.time"),
     *("java.util", "java.util.regex", "java.util.concurrent", "java.util.concurrent.atomic", "sun.nio.ch"),
 ]
+# The one on the PATH. Others come from conda-forge.
+SYSTEM_JDK = 17
 
 
 @dataclass(frozen=True)
@@ -35,41 +37,50 @@ class Release:
     hive: str
     hadoop: str
     tez: str
-    schema_artifact: str | None
+    jdk: int
     engines: tuple[str, ...]
+    # The artifact with the metastore's schema, and the one with its server where `hive-metastore` lacks that.
+    schema_artifact: str | None = None
+    server_artifact: str | None = None
+    has_beeline: bool = False
+    # Where the lab runs only the compiler: the release whose metastore and warehouse it plans against.
+    hosted_by: str | None = None
+
+    @property
+    def host(self) -> "Release":
+        return RELEASES[self.hosted_by] if self.hosted_by else self
 
     @property
     def jars(self) -> Path:
         return HOME / "jars" / self.line
 
     def java(self) -> list[str]:
-        """Before 4.0, Hive copies plans with a Kryo set-up that works on Java 8 only."""
-        if self.line == "4.0":
-            return [need("java"), *(f"--add-opens=java.base/{package}=ALL-UNNAMED" for package in OPENED_PACKAGES)]
-        home = Path(os.environ.get("JAVA8_HOME", HOME / "jdk8"))
-        if not (home / "bin/java").exists():
-            run(need("micromamba"), "create", "-y", "-q", "-p", home, "-c", "conda-forge", "openjdk=8")
-        return [str(home / "bin/java")]
+        opened = [f"--add-opens=java.base/{package}=ALL-UNNAMED" for package in OPENED_PACKAGES]
+        return [jdk_program(self.jdk, "java"), *(opened if self.jdk > 8 else [])]
 
     def classpath(self) -> str:
         """Hive's jars and the lab's own classes, fetched and compiled on first use."""
-        listing = self.jars / "classpath"
-        if not listing.exists():
-            self._resolve(listing)
+        jars = self._libraries()
+        if self.hosted_by:
+            # The compiler borrows a few classes of the server, and the lab's session those of the command line.
+            borrowed = (f"{self.host.server_artifact}-", "hive-cli-")
+            jars += [jar for jar in self.host._libraries() if Path(jar).name.startswith(borrowed)]
         sources = sorted((PROJECT / "lab/java").glob("*.java"))
         digest = hashlib.sha256(b"".join(source.read_bytes() for source in sources)).hexdigest()[:12]
         classes = self.jars / f"classes-{digest}"
         if not (classes / "complete").exists():
             classes.mkdir(exist_ok=True)
             flags = ["--release", "8", "-proc:none", "-Xlint:all,-path,-options,-classfile,-deprecation", "-Werror"]
-            run(need("javac"), *flags, "-cp", listing.read_text(), "-d", classes, *sources)
+            javac = jdk_program(max(self.jdk, SYSTEM_JDK), "javac")
+            run(javac, "-J-XX:TieredStopAtLevel=1", *flags, "-cp", ":".join(jars), "-d", classes, *sources)
             (classes / "complete").touch()
-        return ":".join([str(classes), listing.read_text(), *map(str, self._beeline())])
+        return ":".join([str(classes), *jars, *map(str, self._beeline())])
 
-    @property
-    def has_beeline(self) -> bool:
-        """The lab runs the beeline of 2.3 and 3.1 only."""
-        return self.line != "4.0"
+    def _libraries(self) -> list[str]:
+        listing = self.jars / "classpath"
+        if not listing.exists():
+            self._resolve(listing)
+        return listing.read_text().split(":")
 
     def _beeline(self) -> list[Path]:
         """Just what beeline needs to read a script."""
@@ -89,19 +100,21 @@ class Release:
         return jars
 
     def _artifacts(self) -> list[str]:
-        wanted = [f"org.apache.hive:hive-{name}:{self.hive}" for name in ("exec", "metastore", "cli")]
-        if self.line == "4.0":
-            wanted.insert(1, f"org.apache.hive:{self.schema_artifact}:{self.hive}")
+        parts = ["hive-exec", self.server_artifact, "hive-metastore", None if self.hosted_by else "hive-cli"]
+        wanted = [f"org.apache.hive:{part}:{self.hive}" for part in parts if part]
         wanted += [f"org.apache.hadoop:hadoop-{name}:{self.hadoop}" for name in ("client", "hdfs")]
         wanted += ["com.lmax:disruptor:3.4.4", "org.postgresql:postgresql:42.7.3"]
         wanted += [f"org.apache.tez:tez-{name}:{self.tez}" for name in ("dag", "mapreduce", "runtime-library")]
         if "spark" in self.engines:
             wanted.append("org.apache.spark:spark-core_2.11:2.3.0")
+        if self.hosted_by:
+            wanted.append("com.cronutils:cron-utils:9.1.6")  # the server would bring it, and transactions need it
         return wanted
 
     def _resolve(self, listing: Path) -> None:
         print(f"fetching Hive {self.hive} with Maven; this takes a few minutes, once", file=sys.stderr)
-        exclusions = "".join(f"<exclusion>{coordinates(excluded)}</exclusion>" for excluded in EXCLUDED)
+        excluded = EXCLUDED + [f"org.apache.hive:{self.host.server_artifact}"] * bool(self.hosted_by)
+        exclusions = "".join(f"<exclusion>{coordinates(it)}</exclusion>" for it in excluded)
         dependencies = "".join(
             f"<dependency>{coordinates(artifact)}<exclusions>{exclusions}</exclusions></dependency>"
             for artifact in self._artifacts()
@@ -129,14 +142,30 @@ class Release:
         archive.unlink()
 
 
+WITH_SPARK, WITHOUT_SPARK = ("mr", "tez", "spark"), ("mr", "tez")
+SERVER = "hive-standalone-metastore-server"
 RELEASES = {
     release.line: release
     for release in (
-        Release("2.3", "2.3.10", "2.7.7", "0.9.2", None, ("mr", "tez", "spark")),
-        Release("3.1", "3.1.3", "3.1.1", "0.10.1", "hive-standalone-metastore", ("mr", "tez", "spark")),
-        Release("4.0", "4.0.1", "3.3.6", "0.10.4", "hive-standalone-metastore-server", ("mr", "tez")),
+        # Before 4.0, Hive copies plans with a Kryo set-up that works on Java 8 only.
+        Release("2.3", "2.3.10", "2.7.7", "0.9.2", 8, WITH_SPARK, has_beeline=True),
+        Release("3.1", "3.1.3", "3.1.1", "0.10.1", 8, WITH_SPARK, "hive-standalone-metastore", has_beeline=True),
+        Release("4.0", "4.0.1", "3.3.6", "0.10.4", 17, WITHOUT_SPARK, SERVER, SERVER),
+        Release("4.1", "4.1.0", "3.4.1", "0.10.5", 17, WITHOUT_SPARK, hosted_by="4.0"),
+        Release("4.2", "4.2.0", "3.4.1", "0.10.5", 21, WITHOUT_SPARK, hosted_by="4.0"),
     )
 }
+# Those that the lab runs whole: with their own metastore, command line and jobs.
+WHOLE_RELEASES = [line for line, release in RELEASES.items() if not release.hosted_by]
+
+
+def jdk_program(version: int, name: str) -> str:
+    if version == SYSTEM_JDK:
+        return need(name)
+    home = Path(os.environ.get(f"JAVA{version}_HOME", HOME / f"jdk{version}"))
+    if not (home / "bin" / name).exists():
+        run(need("micromamba"), "create", "-y", "-q", "-p", home, "-c", "conda-forge", f"openjdk={version}")
+    return str(home / "bin" / name)
 
 
 def need(program: str) -> str:

@@ -9,10 +9,10 @@ from .releases import need, run
 ARTIFACT, VERSION = "spark-sql_2.12", "3.5.1"
 
 
-def archive() -> ZipFile:
-    jar = HOME / "jars" / f"{ARTIFACT}-{VERSION}-tests.jar"
+def archive(name: str = ARTIFACT) -> ZipFile:
+    jar = HOME / "jars" / f"{name}-{VERSION}-tests.jar"
     if not jar.exists():
-        artifact = f"org.apache.spark:{ARTIFACT}:{VERSION}:jar:tests"
+        artifact = f"org.apache.spark:{name}:{VERSION}:jar:tests"
         run(need("mvn"), "-B", "-q", "dependency:copy", f"-Dartifact={artifact}", f"-DoutputDirectory={jar.parent}")
     return ZipFile(jar)
 

@@ -36,11 +36,14 @@ START_SECONDS = 300
 
 
 class Warehouse:
-    """`optimize` turns on Java's full compiler: slower to start, and the only fair choice for a benchmark."""
+    """`optimize` turns on Java's full compiler: slower to start, and the only fair choice for a benchmark.
+
+    A release of which the lab has only the compiler shares the folder and the metastore of its host.
+    """
 
     def __init__(self, line: str, name: str = "lab", *, optimize: bool = False) -> None:
         self.release = RELEASES[line]
-        self.dir = HOME / f"{name}-{line}"
+        self.dir = HOME / f"{name}-{self.release.host.line}"
         self.optimize = optimize
         self.java_options: list[str] = []
         self._server: subprocess.Popen[bytes] | None = None
@@ -65,6 +68,7 @@ class Warehouse:
         """Starts the metastore unless it runs. `postgres` is the JDBC URL of a database to use in place of Derby."""
         if self.port:
             return
+        server_release = self.release.host
         database = postgres or f"jdbc:derby:{self.dir}/db;create=true"
         kind = "postgres" if postgres else "derby"
         site = {
@@ -72,7 +76,7 @@ class Warehouse:
             "javax.jdo.option.ConnectionURL": database,
             "javax.jdo.option.ConnectionDriverName": DRIVERS[kind],
             "hive.metastore.schema.verification": "false",
-            "datanucleus.schema.autoCreateAll": str(not self.release.schema_artifact).lower(),
+            "datanucleus.schema.autoCreateAll": str(not server_release.schema_artifact).lower(),
             "hive.metastore.event.db.notification.api.auth": "false",
             # This cache answers for one set of partitions with the figures of a similar set.
             "hive.metastore.aggregate.stats.cache.enabled": "false",
@@ -80,7 +84,7 @@ class Warehouse:
             **(settings or {}),
         }
         if not (self.dir / "has-schema").exists():
-            schema = [self.release.jars / f"{kind}.sql"] if self.release.schema_artifact else []
+            schema = [server_release.jars / f"{kind}.sql"] if server_release.schema_artifact else []
             subprocess.run(**self.java("schema", site, "Schema", database, *schema), check=True)
             (self.dir / "has-schema").touch()
         port = port or free_port()
@@ -145,6 +149,7 @@ class Warehouse:
         return self.java("client", site, main, *args)
 
     def java(self, role: str, site: Mapping[str, str], main: str, *args: object) -> dict[str, Any]:
+        release = self.release.host if role in ("schema", "metastore") else self.release
         conf = self.dir / f"conf-{role}"
         conf.mkdir(parents=True, exist_ok=True)
         for name in ("hive-site.xml", "core-site.xml", "hdfs-site.xml", "tez-site.xml"):
@@ -152,7 +157,7 @@ class Warehouse:
         for name in ("log4j2", "hive-log4j2", "metastore-log4j2", "hive-exec-log4j2"):
             (conf / f"{name}.properties").write_text(LOG_CONFIG.format(self.dir / f"{role}.log"))
         command = [
-            *self.release.java(),
+            *release.java(),
             "-Xmx1900m" if role == "client" else "-Xmx4g",  # local Tez keeps its heap size in an int
             "-XX:+UseSerialGC",
             *([] if self.optimize else ["-XX:TieredStopAtLevel=1"]),
@@ -164,7 +169,7 @@ class Warehouse:
             main,
             *map(str, args),
         ]
-        environment = {**os.environ, "LC_ALL": "C.UTF-8", "CLASSPATH": f"{conf}:{self.release.classpath()}"}
+        environment = {**os.environ, "LC_ALL": "C.UTF-8", "CLASSPATH": f"{conf}:{release.classpath()}"}
         return {"args": command, "env": environment, "cwd": self.dir}
 
     def _folders(self) -> dict[str, str]:

@@ -97,13 +97,18 @@ final class Plans {
       }
     } else if (work.getClass().getSimpleName().equals("SparkWork")) { // a class that Hive 4 lacks
       for (Object vertex : (List<?>) work.getClass().getMethod("getAllWork").invoke(work)) {
-        stages.put(stage((BaseWork) vertex));
+        JSONObject senders = new JSONObject();
+        for (Object parent : (List<?>) work.getClass().getMethod("getParents", BaseWork.class).invoke(work, vertex)) {
+          Object edge = work.getClass().getMethod("getEdgeProperty", BaseWork.class, BaseWork.class).invoke(work, parent, vertex);
+          senders.put(((BaseWork) parent).getName(), edge.getClass().getMethod("getShuffleType").invoke(edge));
+        }
+        stages.put(stage((BaseWork) vertex).put("spark_inputs", senders));
       }
     } else if (work instanceof MapredWork) {
       MapredWork job = (MapredWork) work;
       JSONObject stage = stage(job.getMapWork()).put("name", task.getId());
       if (job.getReduceWork() != null) {
-        stage.put("reducers", mapReduceCount(task, job, conf));
+        stage.put("reducers", mapReduceCount(task, job, conf)).put("reduce", stage(job.getReduceWork()));
       }
       stages.put(stage);
     } else if (task instanceof ConditionalTask && task.getChildTasks() == null) {
@@ -130,7 +135,10 @@ final class Plans {
 
   private static JSONObject stage(BaseWork work) throws Exception {
     JSONObject stage = new JSONObject().put("name", work.getName());
-    if (work instanceof MergeJoinWork) { // a shuffle join wraps the vertex that runs it
+    if (work instanceof MergeJoinWork) { // a join wraps the vertex that runs it, and those of its other sorted inputs
+      for (BaseWork other : ((MergeJoinWork) work).getBaseWorkList()) {
+        stage.append("merged", stage(other));
+      }
       work = ((MergeJoinWork) work).getMainWork();
     }
     if (work instanceof ReduceWork) {
@@ -139,62 +147,13 @@ final class Plans {
       stage.put("reducers", auto ? reduce.getMaxReduceTasks() : reduce.getNumReduceTasks());
       stage.put("lowest", auto ? reduce.getMinReduceTasks() : reduce.getNumReduceTasks());
     }
-    JSONArray operators = new JSONArray();
+    for (String sender : work.getInputSourceToRuntimeValuesInfo().keySet()) {
+      stage.append("semijoins", sender);
+    }
+    Operators operators = new Operators();
     if (!(work instanceof UnionWork)) {
-      Set<Operator<?>> seen = new LinkedHashSet<>();
-      for (Operator<?> root : work.getAllRootOperators()) {
-        walk(root, seen, operators);
-      }
+      work.getAllRootOperators().forEach(root -> operators.add(root, 0));
     }
-    return stage.put("operators", operators);
-  }
-
-  /** Lists each operator as "NAME rows bytes", with a scan's table or a sink's target after it. */
-  private static void walk(Operator<?> operator, Set<Operator<?>> seen, JSONArray into) {
-    if (!seen.add(operator)) {
-      return;
-    }
-    Statistics stats = operator.getStatistics();
-    String text = operator.getName() + (stats == null ? "" : " " + stats.getNumRows() + " " + stats.getDataSize());
-    Object desc = operator.getConf();
-    if (desc instanceof TableScanDesc && ((TableScanDesc) desc).getTableMetadata() != null) {
-      text += " " + ((TableScanDesc) desc).getTableMetadata().getTableName();
-    } else if (desc instanceof ReduceSinkDesc && ((ReduceSinkDesc) desc).getOutputName() != null) {
-      text += " -> " + ((ReduceSinkDesc) desc).getOutputName();
-    }
-    into.put(SessionState.get().getConf().getBoolean("lab.details", false) ? text + " " + details(desc) : text);
-    if (operator.getChildOperators() != null) {
-      for (Operator<?> child : operator.getChildOperators()) {
-        walk(child, seen, into);
-      }
-    }
-  }
-
-  /** What an operator computes, for finding out why an estimate differs. `--set lab.details=true` shows it. */
-  private static String details(Object desc) {
-    if (desc instanceof FilterDesc) {
-      return ((FilterDesc) desc).getPredicate().getExprString();
-    } else if (desc instanceof SelectDesc) {
-      return (((SelectDesc) desc).isSelectStar() ? "*" : "") + expressions(((SelectDesc) desc).getColList());
-    } else if (desc instanceof GroupByDesc) {
-      GroupByDesc group = (GroupByDesc) desc;
-      return group.getMode() + expressions(group.getKeys()) + group.getAggregatorStrings();
-    } else if (desc instanceof JoinDesc && ((JoinDesc) desc).getConds() != null) {
-            JoinDesc join = (JoinDesc) desc;
-            return join.getCondsList().stream().map(JoinCondDesc::getJoinCondString).reduce("", String::concat)
-                    + expressions(join.getResidualFilterExprs());
-        } else if (desc instanceof ReduceSinkDesc) {
-            ReduceSinkDesc sink = (ReduceSinkDesc) desc;
-      return expressions(sink.getKeyCols()) + expressions(sink.getPartitionCols()) + expressions(sink.getValueCols());
-    }
-    return "";
-  }
-
-  private static String expressions(List<ExprNodeDesc> list) {
-    List<String> texts = new ArrayList<>();
-    for (ExprNodeDesc expression : list == null ? new ArrayList<ExprNodeDesc>() : list) {
-      texts.add(expression.getExprString().replace("_col", "_").replace("reducesinkkey", "k"));
-    }
-    return "{" + String.join(" ", texts) + "}";
+    return stage.put("operators", operators.texts).put("depths", operators.depths);
   }
 }

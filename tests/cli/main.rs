@@ -24,7 +24,6 @@ mod pastes;
 mod plans;
 mod project;
 mod remedies;
-mod replay;
 mod review;
 mod run_time;
 mod runs;

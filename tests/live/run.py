@@ -9,17 +9,17 @@ HERE = Path(__file__).resolve().parent
 sys.path.insert(0, str(HERE.parents[1] / "lab"))
 
 import hive  # noqa: E402
-from hivelab.releases import RELEASES  # noqa: E402
+from hivelab.releases import WHOLE_RELEASES  # noqa: E402
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--release", choices=RELEASES, action="append")
+    parser.add_argument("--release", choices=WHOLE_RELEASES, action="append")
     parser.add_argument("-k", metavar="TEXT", help="only the tests whose names hold this")
     parser.add_argument("--full", action="store_true", help="every login on every release, not just on one")
     options = parser.parse_args()
     failed, hive.is_full = [], options.full
-    for line in options.release or RELEASES:
+    for line in options.release or WHOLE_RELEASES:
         print(f"== Hive {line}", file=sys.stderr, flush=True)
         with hive.started(line):
             loader = unittest.TestLoader()

@@ -1,12 +1,12 @@
 """Reducer counts from a live metastore, against Hive's compiler."""
 
-import json
 import unittest
 
 import hive
 from hivelab import corpus, hivetune
 from hivelab.bench import tpch
 from hivelab.fuzz import judge
+from hivelab.net.recording import REFUSED, Recording
 from hivelab.paths import RECORDED
 from hivelab.session import reducer_counts
 
@@ -21,19 +21,29 @@ FILTERS = [
 ]  # fmt: skip
 
 
+def starting_counts(recorded):
+    """Largest first. None if Hive refused the case, or settles a count only while it runs."""
+    if recorded == REFUSED:
+        return None
+    counts = [line.split(" | ")[1].split("..")[-1] for line in recorded.splitlines()]
+    return (
+        None if {"?", "conditional"} & set(counts) else sorted((int(it) for it in counts if it.isdigit()), reverse=True)
+    )
+
+
 class Plans(unittest.TestCase):
     def test_the_corpus_gives_the_counts_that_hive_planned(self):
-        cases = {case.name: case for path in corpus.case_files("shop") for case in corpus.read_cases(path)}
+        cases = corpus.cases("shop")
+        recording = Recording(RECORDED / "shop/plans.txt", cases)
         for profile in corpus.profiles(hive.line):
-            lines = (RECORDED / f"shop/{profile}.jsonl").read_text().splitlines()[1:]
-            answers = [answer for answer in map(json.loads, lines) if "refused" not in answer]
-            script = "".join(f"{cases[answer['case']].text}reset;\n" for answer in answers)
+            answers = {it: starting_counts(recording.of(it).get(profile, REFUSED)) for it in cases}
+            answers = {case: counts for case, counts in answers.items() if counts is not None}
+            script = "".join(f"{case.text}reset;\n" for case in answers)
             statements = hive.report("advise", "-f-", "--database=shop", *profile.flags, stdin=script)["statements"]
-            ours = {it["case"]: hivetune.reducer_counts(ours) for it, ours in zip(answers, statements, strict=True)}
-            differing = [
-                it["case"] for it in answers if ours[it["case"]] != it["reducers"] and None not in it["reducers"]
-            ]
+            pairs = zip(answers.items(), statements, strict=True)
+            differing = [case.name for (case, counts), ours in pairs if hivetune.reducer_counts(ours) != counts]
             self.assertEqual(differing, [], profile)
+            self.assertGreater(len(answers), 100, profile)
 
     def test_tpch(self):
         score = tpch.score(corpus.Profile(hive.line, "tez", "default"), hive.warehouse, hive.session)

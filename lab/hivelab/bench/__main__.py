@@ -3,7 +3,7 @@
 import argparse
 import sys
 
-from ..releases import RELEASES
+from ..releases import RELEASES, WHOLE_RELEASES
 from . import audit, compile, outputs, runs, scale, scripts, tpch
 from .safety import run as safety
 
@@ -12,7 +12,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(prog="lab/bench", description=__doc__)
     others = ["audit", "compile", "outputs", "runs", "safety", "scale", "tpch"]
     parser.add_argument("benchmark", choices=sorted([*others, *scripts.BENCHMARKS]))
-    parser.add_argument("release", choices=RELEASES, nargs="?", default="4.0")
+    parser.add_argument("release", choices=WHOLE_RELEASES, nargs="?", default="4.0")
     parser.add_argument("--seed", type=int, default=2, help="hivetune was fitted and tuned on seed 1")
     parser.add_argument("--count", type=int, help="statements: 500 for each engine in `safety`, 50 in `outputs`")
     parser.add_argument("--engine", choices=["mr", "tez", "spark"], help="for `safety`; by default, each in turn")

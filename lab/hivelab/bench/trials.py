@@ -6,7 +6,7 @@ from contextlib import ExitStack
 from getpass import getuser
 
 from .. import hivetune
-from ..record import MADE_UP_LOCATION
+from ..net.record import MADE_UP_LOCATION
 from ..session import Json, Session
 from ..warehouse import Warehouse
 

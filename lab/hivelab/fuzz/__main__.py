@@ -2,7 +2,7 @@
 
 import argparse
 
-from ..releases import RELEASES
+from ..releases import WHOLE_RELEASES
 from ..session import Session, reducer_counts
 from ..warehouse import Warehouse
 from .judge import KINDS, ask_hive, ask_hivetune, describe_miss, is_marked, misses
@@ -10,7 +10,7 @@ from .judge import KINDS, ask_hive, ask_hivetune, describe_miss, is_marked, miss
 
 def main() -> None:
     parser = argparse.ArgumentParser(prog="lab/fuzz", description=__doc__)
-    parser.add_argument("release", choices=RELEASES)
+    parser.add_argument("release", choices=WHOLE_RELEASES)
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--cases", type=int, default=500)
     parser.add_argument("--kind", choices=KINDS, default="single")

@@ -1,0 +1,88 @@
+"""Has Hive plan the cases of each corpus, and takes the snapshots that hivetune plans them from."""
+
+import json
+import re
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+
+from .. import corpus, hivetune
+from ..corpus import Case, Profile
+from ..paths import PROJECT, RECORDED
+from ..session import HiveError, Json, Session
+from ..warehouse import Warehouse
+from . import corpora
+from .recording import REFUSED, Recording, plan_text
+
+MADE_UP_LOCATION = "hdfs://namenode.invalid:8020/warehouse"
+DEMO = ("shop", "3.1")
+
+
+def snapshot_path(name: str, warehouse: Warehouse) -> Path:
+    line = warehouse.release.host.line
+    return PROJECT / "data/demo.snapshot" if (name, line) == DEMO else RECORDED / name / f"{line}.snapshot"
+
+
+def take_snapshot(name: str, warehouse: Warehouse) -> None:
+    text = hivetune.output("snapshot", name, "--metastore", warehouse.uri, "-o", "-")
+    text = text.replace(f"file:{warehouse.dir}/warehouse", MADE_UP_LOCATION)
+    snapshot_path(name, warehouse).parent.mkdir(parents=True, exist_ok=True)
+    snapshot_path(name, warehouse).write_text(re.sub(r'"(owner|last_modified_by)":"[^"]*"', r'"\1":"etl"', text))
+
+
+def load(names: Sequence[str], warehouse: Warehouse) -> None:
+    """Makes the databases with the release that the metastore belongs to. Only a new corpus gets a snapshot."""
+    missing = [name for name in names if not corpus.is_loaded(name, warehouse, corpora.tables(name))]
+    if missing:
+        with Session(Warehouse(warehouse.release.host.line)) as session:
+            for name in missing:
+                corpus.load(name, warehouse, session, corpora.tables(name))
+    for name in names:
+        if not snapshot_path(name, warehouse).exists():
+            take_snapshot(name, warehouse)
+
+
+def record_snapshots(line: str, names: Sequence[str]) -> None:
+    warehouse = Warehouse(line)
+    with warehouse.running():
+        load(names, warehouse)
+        for name in names:
+            take_snapshot(name, warehouse)
+
+
+def ask(session: Session, name: str, profile: Profile, case: Case) -> tuple[str, Json]:
+    """The plan as a recording has it, and Hive's whole answer, with what each operator computes."""
+    try:
+        plan = session.plan(case.sql, name, profile.settings | case.settings | {"lab.details": "true"})
+    except HiveError as error:
+        return REFUSED, {"case": case.name, "error": str(error)}
+    return plan_text(plan), {"case": case.name, "stages": plan["stages"]}
+
+
+def record_plans(line: str, names: Sequence[str], engine: str | None, details: Path | None, *, is_again: bool) -> None:
+    corpora.fetch_texts(names)
+    warehouse = Warehouse(line)
+    with warehouse.running():
+        load(names, warehouse)
+        with Session(warehouse) as session:
+            for name in names:
+                for profile in corpus.profiles(line, name):
+                    if engine in (None, profile.engine):
+                        record_profile(session, name, profile, details, is_again=is_again)
+
+
+def record_profile(session: Session, name: str, profile: Profile, details: Path | None, *, is_again: bool) -> None:
+    cases, answers = corpus.cases(name), []
+    recording = Recording(RECORDED / name / "plans.txt", cases)
+    for case in cases:
+        if is_again or profile not in recording.of(case):
+            recording.of(case)[profile], answer = ask(session, name, profile, case)
+            answers.append(answer)
+    recording.write()
+    if details:
+        (details / name).mkdir(parents=True, exist_ok=True)
+        with (details / name / f"{profile}.jsonl").open("w" if is_again else "a") as out:
+            out.writelines(f"{json.dumps(answer)}\n" for answer in answers)
+    if answers:
+        refused = sum("error" in answer for answer in answers)
+        print(f"{name} {profile}: {len(answers) - refused} planned, {refused} refused", file=sys.stderr)

@@ -115,6 +115,12 @@ impl Calendar {
         moved
     }
 
+    /// The value that a key has at a time, if it depends on the time.
+    pub fn value_at(&self, position: usize, time: NaiveDateTime) -> Option<String> {
+        let name = self.names_in(self.period_at(time)).next().filter(|_| self.is_time_key(position))?;
+        partition_name::value_at(&name, position).map(String::from)
+    }
+
     /// The start of the period that holds a time. Each day counts as a period, even if the table skips most.
     pub fn period_at(&self, time: NaiveDateTime) -> NaiveDateTime {
         if self.is_monthly {

@@ -13,6 +13,7 @@ impl Selection {
         for part in &mut grown.parts {
             [&mut part.stats.rows, &mut part.stats.raw_bytes, &mut part.stats.total_bytes].into_iter().for_each(grow);
             part.foreign.iter_mut().flat_map(|it| [&mut it.rows, &mut it.bytes]).for_each(grow);
+            part.detail.iter_mut().for_each(|it| it.estimated_rows = it.estimated_rows.map(times));
             if let Some(listing) = part.detail.as_mut().and_then(|it| it.listing.as_mut()) {
                 listing.bytes = times(listing.bytes);
             }

@@ -16,6 +16,7 @@ mod table;
 #[cfg(test)]
 pub mod testing;
 mod time_keys;
+mod tracked;
 mod usual;
 
 pub use aggregate::aggregate_columns;
@@ -29,4 +30,5 @@ pub use partition_index::{KeyTest, PartitionIndex};
 pub use selection::{Coverage, Selection};
 pub use table::{Column, FileFormat, Parameters, Storage, Table, TableKind, TableName, clean_parameters};
 pub use time_keys::time_in;
+pub use tracked::{Contents, Gathering, Tracked};
 pub use usual::{StandIn, Usual};

@@ -3,25 +3,42 @@
 use std::sync::Arc;
 
 use super::period::narrow;
-use super::{Part, Selection, StandIn};
+use super::{ColumnSummary, Part, Selection, StandIn, Table, Tracked, aggregate_columns};
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Outlook {
     pub stand_in: Option<StandIn>,
     /// Why the size of some of it cannot be known, as a sentence.
     pub unknown: Option<String>,
-    /// The stored parts that it rests on, if they are not its own.
-    stored: Option<Arc<Selection>>,
+    stored: Stored,
+}
+
+/// The stored parts that a selection rests on.
+#[derive(Clone, Debug, Default, PartialEq)]
+enum Stored {
+    #[default]
+    Own,
+    Others(Arc<Selection>),
+    None,
 }
 
 impl Selection {
-    /// The parts that the metastore really has, which are all that a repair of statistics may name.
-    pub fn stored(&self) -> &Selection {
-        self.outlook.stored.as_deref().unwrap_or(self)
+    /// The parts as the metastore has them, which are all that a repair of statistics may name.
+    pub fn stored(&self) -> Option<&Selection> {
+        match &self.outlook.stored {
+            Stored::Own => Some(self),
+            Stored::Others(others) => Some(others),
+            Stored::None => None,
+        }
     }
 
-    pub fn has_stored_parts(&self) -> bool {
-        !self.stored().parts.is_empty()
+    /// For statistics that the script itself repairs.
+    pub fn forget_stored(&mut self) {
+        self.outlook.stored = Stored::None;
+    }
+
+    pub fn has_part(&self, name: &str) -> bool {
+        self.parts.binary_search_by(|part| (*part.name).cmp(name)).is_ok()
     }
 
     pub fn with_stand_in(mut self, stand_in: StandIn) -> Self {
@@ -39,7 +56,36 @@ impl Selection {
         let columns = self.columns.as_ref().map(|summary| narrow(summary, &self.parts, &parts));
         let (table, gaps, outlook) = (self.table.clone(), self.gaps.clone(), self.outlook.clone());
         let mut changed = Self { table, parts, columns, gaps, outlook, ..self };
-        changed.outlook.stored.get_or_insert_with(|| Arc::new(self));
+        changed.outlook.stored = self.into_stored();
         changed
+    }
+
+    /// The same parts, of a table that has another name or other columns now.
+    pub fn redefined(self, table: Arc<Table>) -> Self {
+        let mut changed = Self { table, ..self.clone() };
+        changed.outlook.stored = self.into_stored();
+        changed
+    }
+
+    fn into_stored(self) -> Stored {
+        match &self.outlook.stored {
+            Stored::Own if self.parts.is_empty() => Stored::None,
+            Stored::Own => Stored::Others(Arc::new(self)),
+            other => other.clone(),
+        }
+    }
+
+    /// Adds the parts that a script has `written`, with the statistics of `columns`, and `blank` ones.
+    pub fn add_own(&mut self, written: &[(String, Tracked)], blank: impl Iterator<Item = Part>, columns: &[String]) {
+        if !written.is_empty() {
+            let stored = self.columns.take().unwrap_or_default();
+            let own = written.iter().map(|(_, tracked)| tracked.columns());
+            let all: Vec<_> = (!self.parts.is_empty()).then_some(&stored.columns).into_iter().chain(own).collect();
+            let combined = aggregate_columns(&all, columns);
+            let is_partial = combined.is_partial || stored.is_partial && !self.parts.is_empty();
+            self.columns = Some(ColumnSummary { is_partial, refused: stored.refused.clone(), ..combined });
+        }
+        self.parts.extend(written.iter().map(|(name, tracked)| tracked.part(name)).chain(blank));
+        self.parts.sort_by(|a, b| a.name.cmp(&b.name));
     }
 }

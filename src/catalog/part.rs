@@ -30,6 +30,8 @@ pub struct Detail {
     pub listing: Option<Listing>,
     /// Loaded for snapshots only; a query needs just the summary over its partitions.
     pub columns: StatsByColumn,
+    /// For what a script writes, our estimate. Hive's own figure may be another.
+    pub estimated_rows: Option<i64>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -39,8 +41,17 @@ pub struct Listing {
 }
 
 impl Part {
+    /// One of which only the name is known.
+    pub fn blank(name: &str) -> Self {
+        Self { name: name.into(), stats: BasicStats::default(), accuracy: Arc::default(), foreign: None, detail: None }
+    }
+
     pub fn listing(&self) -> Option<Listing> {
         self.detail.as_ref()?.listing
+    }
+
+    pub fn estimated_rows(&self) -> Option<i64> {
+        self.detail.as_ref()?.estimated_rows
     }
 
     /// The bytes on disk: as listed, or else as the metastore has them. A size of 0 beside rows is out of date.

@@ -10,6 +10,20 @@ use crate::base::text::{quote_name, quote_string};
 /// The value that stands for NULL, whatever the key's type.
 pub const NULL_VALUE: &str = "__HIVE_DEFAULT_PARTITION__";
 
+/// A value for each key. None stands for any.
+pub type Values = Vec<Option<String>>;
+
+/// Whether a partition has these values.
+pub fn has(name: &str, wanted: &Values) -> bool {
+    values(name).zip(wanted).all(|(own, wanted)| wanted.as_ref().is_none_or(|it| *it == own))
+}
+
+/// A name with these values, and for each key that lacks one what `any` gives for its position.
+pub fn with_any(keys: &[Column], values: &Values, any: impl Fn(usize) -> String) -> String {
+    let values: Vec<String> = values.iter().enumerate().map(|(at, it)| it.clone().unwrap_or_else(|| any(at))).collect();
+    name(keys, &values)
+}
+
 /// The values in a name, in the order of the keys.
 pub fn values(name: &str) -> impl Iterator<Item = Cow<'_, str>> {
     name.split('/').map(value)

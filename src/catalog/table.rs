@@ -116,6 +116,14 @@ impl Table {
         self.is_partitioned() && self.kind() != TableKind::View
     }
 
+    /// This new table with the columns and the layout of `model`, as CREATE TABLE LIKE makes it.
+    pub fn made_like(self, model: &Table, has_own_format: bool) -> Self {
+        let input_format =
+            if has_own_format { self.storage.input_format.clone() } else { model.storage.input_format.clone() };
+        let storage = Storage { location: None, input_format, ..model.storage.clone() };
+        Self { columns: model.columns.clone(), partition_keys: model.partition_keys.clone(), storage, ..self }
+    }
+
     pub fn is_external(&self) -> bool {
         self.table_type == "EXTERNAL_TABLE"
     }

@@ -167,4 +167,10 @@ quirks! {
     loses_unmerged_files: V2_3,
     /// CREATE TABLE AS gathers column statistics too, and all do it with plain aggregates.
     gathers_for_new_tables: V4_0,
+    /// An INSERT counts the rows of a transactional table.
+    counts_transactional_rows: V4_0,
+    /// INSERT INTO adds to the row count of a temporary table.
+    adds_to_temporary_counts: V3_1 | V4_0,
+    /// An INSERT gathers the column statistics of a temporary table.
+    measures_temporary_tables: V2_3 | V3_1,
 }

@@ -12,18 +12,66 @@ pub enum Statement {
         name: TableRef,
         columns: Vec<String>,
         query: Query,
+        if_not_exists: bool,
     },
     /// A table that is made empty.
     CreateTable(NewTable),
     Drop(TableRef),
-    /// UPDATE, DELETE or MERGE.
-    Modify(&'static str),
+    DropDatabase(String),
+    Change(TableRef, Change),
+    /// UPDATE, DELETE or MERGE, with its table if it is run.
+    Modify(&'static str, Option<TableRef>),
     /// DDL and the like, which has no plan.
     Other,
 }
 
+/// A key without a value stands for all its values, or in an INSERT is dynamic.
+pub type PartitionSpec = Vec<(String, Option<Expr>)>;
+
+/// What DDL does to a table.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Change {
+    Rename(TableRef),
+    /// Names and types.
+    AddColumns(Vec<(String, String)>),
+    ReplaceColumns(Vec<(String, String)>),
+    /// If it is moved, `place` has the column before it.
+    Column {
+        old: String,
+        new: (String, String),
+        place: Option<Option<String>>,
+    },
+    /// Each with whether it has a LOCATION.
+    AddPartitions(Vec<(PartitionSpec, bool)>),
+    /// Each with the terms that its keys must pass.
+    DropPartitions(Vec<Vec<Expr>>),
+    /// RENAME TO PARTITION, or EXCHANGE with another table.
+    MovePartition {
+        from: Option<TableRef>,
+        old: PartitionSpec,
+        new: PartitionSpec,
+    },
+    /// MSCK.
+    FindPartitions,
+    Truncate(PartitionSpec),
+    /// LOAD DATA, SET LOCATION, and whatever else brings in rows that we cannot count.
+    Load(PartitionSpec),
+    /// With FOR COLUMNS, an empty list means all.
+    Analyze {
+        partition: PartitionSpec,
+        columns: Option<Vec<String>>,
+        is_noscan: bool,
+    },
+    /// Statistics are set by hand.
+    Restate,
+    /// Anything may have become of it.
+    Unknown,
+}
+
 #[derive(Clone, Debug, PartialEq)]
 pub struct Write {
+    /// After EXPLAIN, nothing is written.
+    pub is_explained: bool,
     pub with: Vec<Cte>,
     /// The input that the queries of a multi-insert share.
     pub from: Option<Source>,
@@ -32,13 +80,7 @@ pub struct Write {
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Target {
-    /// A partition key without a value is dynamic.
-    Table {
-        name: TableRef,
-        partition: Vec<(String, Option<Expr>)>,
-        columns: Vec<String>,
-        overwrite: bool,
-    },
+    Table { name: TableRef, partition: PartitionSpec, columns: Vec<String>, overwrite: bool },
     NewTable(NewTable),
     Directory,
 }
@@ -54,6 +96,11 @@ pub struct NewTable {
     pub buckets: Option<(Vec<String>, u32)>,
     /// The word after STORED AS.
     pub format: Option<String>,
+    pub if_not_exists: bool,
+    pub is_temporary: bool,
+    pub is_external: bool,
+    pub is_transactional: bool,
+    pub has_location: bool,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -297,7 +344,7 @@ impl Statement {
     /// What a report calls a statement that has a plan.
     pub fn verb(&self) -> &'static str {
         match self {
-            Statement::Modify(verb) => verb,
+            Statement::Modify(verb, _) => verb,
             Statement::Write(write) if matches!(write.inserts[..], [(Target::NewTable(_), _)]) => "CREATE TABLE AS",
             Statement::Write(_) => "INSERT",
             _ => "SELECT",

@@ -9,7 +9,7 @@ mod strings;
 pub mod tables;
 mod variables;
 
-pub use parser::{parse_expression, parse_query, parse_statement, parse_table_name};
+pub use parser::{changes_in, parse_expression, parse_query, parse_statement, parse_table_name};
 pub use placeholder::Placeholder;
 pub use script::{
     Command, Difference, Fault, Piece, Reading, Split, begins_sql, begins_statement, keyword, known_start, split_script,

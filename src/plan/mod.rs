@@ -6,6 +6,7 @@
 pub mod aggregates;
 mod bind;
 mod cost;
+mod destinations;
 mod eval;
 pub mod expr;
 mod filling;
@@ -33,6 +34,7 @@ use std::cell::OnceCell;
 use std::sync::Arc;
 
 use chrono::{NaiveDate, NaiveDateTime};
+pub use destinations::{Destination, Shares};
 pub use filling::JOB_DAY;
 pub use join_summary::{JoinInput, JoinSummary};
 pub use new_table::define_table;
@@ -56,13 +58,18 @@ const MOST_SURE_TABLES: usize = 3;
 
 /// What a table's name stands for.
 pub enum Found {
-    Stored(Arc<Table>),
+    Table(Arc<Table>),
     ScriptView(Arc<ScriptView>),
-    /// A table that the script has made, as it is written to and as it is read. Either may be unknown.
-    ScriptTable {
-        definition: Option<Arc<Table>>,
-        contents: Option<Arc<Table>>,
-    },
+}
+
+/// Why it stands for nothing that can be planned.
+pub enum Missing {
+    /// With a message for the user.
+    Absent(String),
+    /// A placeholder names its database.
+    Unfilled(Placeholder),
+    /// The script has made or changed it, and its columns are unknown.
+    Undefined,
 }
 
 /// A view that an earlier statement of the script made, in the database that was current then.
@@ -73,8 +80,7 @@ pub struct ScriptView {
 }
 
 pub trait Tables {
-    /// The error is a message for the user.
-    fn find(&mut self, name: &TableName) -> Result<Found, String>;
+    fn find(&mut self, name: &TableName) -> Result<Found, Missing>;
 
     /// The partitions that show how a placeholder in a filter on the table is spelt.
     fn usual(&mut self, _table: &Arc<Table>) -> Option<Arc<Usual>> {

@@ -17,7 +17,7 @@ pub fn define_table(new: &NewTable, database: &str) -> Table {
     };
     Table {
         name: TableName::new(new.name.database.as_deref().unwrap_or(database), &new.name.name),
-        table_type: "MANAGED_TABLE".to_owned(),
+        table_type: if new.is_external { "EXTERNAL_TABLE" } else { "MANAGED_TABLE" }.to_owned(),
         owner: None,
         created: None,
         columns: columns(&new.columns),
@@ -28,7 +28,9 @@ pub fn define_table(new: &NewTable, database: &str) -> Table {
             bucket_columns: bucket_columns.unwrap_or_default(),
             ..Storage::default()
         },
-        parameters: Parameters::new(),
+        parameters: Parameters::from_iter(
+            new.is_transactional.then(|| ("transactional".to_owned(), "true".to_owned())),
+        ),
         view_text: None,
     }
 }

@@ -104,8 +104,9 @@ pub struct Limit {
 pub struct Write {
     /// None for a directory.
     pub table: Option<Arc<Table>>,
+    /// Its place among the statement's inserts.
+    pub position: usize,
     pub is_new: bool,
-    pub overwrites: bool,
     /// One for each stored column, and then one for each dynamic partition key.
     pub values: Vec<Expr>,
     pub dynamic_keys: usize,

@@ -11,7 +11,7 @@ use super::filling::Unfilled;
 use super::placeholders::tests_with_blanks;
 use super::value::Value;
 use crate::base::Release;
-use crate::catalog::partition_name::{self, NULL_VALUE};
+use crate::catalog::partition_name::{self, NULL_VALUE, Values};
 use crate::catalog::{DataType, Selection, Table, TableKind, time_in};
 
 /// A column or a constant has no name.
@@ -39,7 +39,7 @@ impl Read {
     }
 
     /// The same, by the terms on the keys at some positions alone.
-    pub(super) fn test_of_keys<F: Fn(usize) -> bool>(&self, is_wanted: F) -> impl Fn(&str) -> bool + use<'_, F> {
+    pub fn test_of_keys<F: Fn(usize) -> bool>(&self, is_wanted: F) -> impl Fn(&str) -> bool + use<'_, F> {
         let is_wanted = |column: &Column| self.key_position(column).is_some_and(&is_wanted);
         self.test_with(self.filter_on(&is_wanted))
     }
@@ -69,6 +69,26 @@ impl Read {
 
     pub(super) fn key_position(&self, column: &Column) -> Option<usize> {
         self.table.partition_keys.iter().position(|key| *key.name == *column.name)
+    }
+
+    pub fn tests_key(&self, position: usize) -> bool {
+        self.filter_on_keys().iter().flat_map(Expr::columns).any(|key| self.key_position(key) == Some(position))
+    }
+
+    /// For each key, the one value that the filter allows it, as a partition's name has it.
+    pub fn fixed_values(&self) -> Values {
+        let mut values = vec![None; self.table.partition_keys.len()];
+        for term in self.filter_on_keys().map(|filter| filter.terms("and")).unwrap_or_default() {
+            if let (
+                "=",
+                [Expr::Column(key), Expr::Constant(value, ty)] | [Expr::Constant(value, ty), Expr::Column(key)],
+            ) = term.call()
+                && let Some(at) = self.key_position(key).filter(|_| ty.is_text() || !key.ty.is_text())
+            {
+                values[at] = value.cast(&key.ty).and_then(|it| it.as_text()).map(|text| text.to_string());
+            }
+        }
+        values
     }
 
     pub(super) fn key_tests_with_blanks(&self) -> Vec<Expr> {

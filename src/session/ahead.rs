@@ -69,7 +69,7 @@ impl Session {
 
     /// None for a table of the script's own.
     fn stored(&self, name: &TableName) -> Option<Arc<Table>> {
-        (!self.made.contains_key(name)).then(|| self.catalog.find(name).ok()?).flatten()
+        (!self.made.hides(name)).then(|| self.catalog.find(name).ok()?).flatten()
     }
 
     fn any_has_partitions(&self, tables: &[TableName]) -> bool {

@@ -67,8 +67,8 @@ struct Auditor<'a> {
 struct OneTable(Arc<Table>);
 
 impl Tables for OneTable {
-    fn find(&mut self, _: &TableName) -> std::result::Result<Found, String> {
-        Ok(Found::Stored(self.0.clone()))
+    fn find(&mut self, _: &TableName) -> std::result::Result<Found, plan::Missing> {
+        Ok(Found::Table(self.0.clone()))
     }
 }
 

@@ -1,6 +1,6 @@
 //! Loads what a statement reads.
 
-use super::{Made, Result, Session};
+use super::{Result, Session};
 use crate::base::Engine;
 use crate::catalog::Selection;
 use crate::plan::{Prepared, Shortcut};
@@ -47,10 +47,7 @@ impl Session {
         let mut selections = Vec::new();
         for read in &prepared.reads {
             let depth = Depth { parameters: false, list, columns: columns(read.columns.clone()) };
-            selections.push(match self.made.get(&read.table.name) {
-                Some(Made::Table { contents: Some(contents), .. }) => contents.clone(),
-                _ => self.select_with_stand_ins(read, &depth)?,
-            });
+            selections.push(self.select_as_left(read, &depth, tuning)?);
         }
         Ok(selections)
     }

@@ -5,6 +5,7 @@ mod advise;
 mod ahead;
 mod audit;
 mod calls;
+mod ddl;
 mod describe;
 mod effects;
 mod error;
@@ -15,17 +16,19 @@ mod history;
 mod load;
 mod made;
 mod observed;
+mod overlay;
+mod own;
 mod prepare;
 mod queue;
 mod review;
 mod script;
+mod settle;
 mod setup;
 mod snapshot;
 mod stand_ins;
 mod task;
 mod what_if;
 
-use std::collections::HashMap;
 use std::sync::Arc;
 
 pub use access::Access;
@@ -57,13 +60,11 @@ pub struct Session {
     is_version_given: bool,
     database: String,
     now: NaiveDateTime,
-    /// What the script has made so far. These hide stored tables of the same name.
-    made: HashMap<TableName, Made>,
+    /// What the script has made so far.
+    made: Made,
     /// The values of variables that outlast their statement, each with its reference. No message may show them.
     used_values: Vec<(String, String)>,
     histories: history::Histories,
-    /// The placeholders that the script has used, each with the day that stands for it.
-    job_days: HashMap<String, chrono::NaiveDate>,
     load: Load,
 }
 
@@ -96,10 +97,9 @@ impl Session {
             is_version_given: setup.version.is_some(),
             database: setup.default_database.unwrap_or("default").to_owned(),
             now,
-            made: HashMap::new(),
+            made: Made::default(),
             used_values: Vec::new(),
             histories: Default::default(),
-            job_days: HashMap::new(),
             load: setup.loader(),
         };
         if setup.default_database.is_none()

@@ -2,58 +2,63 @@
 
 use std::sync::{Arc, LazyLock};
 
-use chrono::{Days, NaiveDate};
+use chrono::NaiveDate;
 use regex_lite::Regex;
 
 use super::filled::Filled;
-use super::{Cause, Error, Made, Result, Script, Session};
+use super::made::Entry;
+use super::{Cause, Error, Result, Script, Session};
 use crate::base::Span;
 use crate::base::text::pattern;
 use crate::catalog::{Table, TableName, Usual};
 use crate::hql::ast::{self, Statement};
 use crate::hql::{self, Piece, Placeholder, Problem};
-use crate::plan::{self, Context, Failure, Found, Prepared, Tables};
+use crate::plan::{self, Context, Failure, Found, Missing, Prepared, Tables};
 use crate::settings::Tuning;
 use crate::source;
 
 /// Answers the planner's questions, and keeps a failure of the source apart from a fault in the statement.
 struct Lookup<'a> {
     session: &'a mut Session,
+    tuning: &'a Tuning,
     failure: Option<source::Error>,
     missing: Option<TableName>,
 }
 
 impl Tables for Lookup<'_> {
-    fn find(&mut self, name: &TableName) -> std::result::Result<Found, String> {
+    fn find(&mut self, name: &TableName) -> std::result::Result<Found, Missing> {
         match self.session.made.get(name) {
-            Some(Made::Table { definition, contents }) => {
-                return Ok(Found::ScriptTable {
-                    definition: definition.clone(),
-                    contents: contents.as_ref().map(|it| it.table.clone()),
-                });
+            Some(Entry::Table(own)) => return Ok(Found::Table(own.table.clone())),
+            Some(Entry::View(view)) => return Ok(Found::ScriptView(view.clone())),
+            Some(Entry::Unknown) => return Err(Missing::Undefined),
+            Some(Entry::Dropped) => {
+                self.missing = Some(name.clone());
+                let message = format!(
+                    "there is no table `{name}` here, after the script's DROP or RENAME; check the name, and the order of the statements"
+                );
+                return Err(Missing::Absent(message));
             }
-            Some(Made::View(view)) => return Ok(Found::ScriptView(view.clone())),
             None => {}
         }
-        self.session.catalog.require(name).map(Found::Stored).map_err(|error| {
+        // A table's name is in lower case, and a variable's need not be.
+        if let Some((_, lower)) = Placeholder::first_in(&name.database) {
+            return Err(Missing::Unfilled(Placeholder::first_in(&self.session.database).map_or(lower, |(_, it)| it)));
+        }
+        self.session.catalog.require(name).map(Found::Table).map_err(|error| {
             let message = error.to_string();
             self.missing = Some(name.clone());
             self.failure =
                 Some(error).filter(|it| matches!(it, source::Error::Metastore(_) | source::Error::Snapshot { .. }));
-            message
+            Missing::Absent(message)
         })
     }
 
     fn usual(&mut self, table: &Arc<Table>) -> Option<Arc<Usual>> {
-        self.session.usual(table).map_err(|error| self.failure = Some(error)).ok()
+        self.session.usual(table, self.tuning).map_err(|error| self.failure = Some(error)).ok()
     }
 
-    /// Two names may be two days, so each gets one of its own, in the same month.
     fn job_day(&mut self, placeholder: &Placeholder) -> NaiveDate {
-        let days = &mut self.session.job_days;
-        let earlier = if placeholder.days.is_some() { 0 } else { days.len() as u64 % 28 };
-        let day = *days.entry(placeholder.variable().to_owned()).or_insert(plan::JOB_DAY - Days::new(earlier));
-        if placeholder.days.is_some() { plan::JOB_DAY } else { day }
+        self.session.made.job_day(placeholder)
     }
 }
 
@@ -83,7 +88,7 @@ impl Session {
         written: Option<&Filled>,
     ) -> Result<std::result::Result<Prepared, String>> {
         let (database, now) = (self.database.clone(), self.now);
-        let mut lookup = Lookup { session: self, failure: None, missing: None };
+        let mut lookup = Lookup { session: self, tuning, failure: None, missing: None };
         match (plan::prepare(statement, &mut lookup, &Context { database: &database, tuning, now }), lookup.failure) {
             (_, Some(failure)) => Err(failure.into()),
             (Ok(prepared), _) => Ok(Ok(prepared)),

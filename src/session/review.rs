@@ -107,7 +107,7 @@ impl Session {
             };
             judged.or_else(|error| review.note_error(error))
         })?;
-        review.made = self.made.keys().cloned().collect();
+        review.made = self.made.created().cloned().collect();
         Ok(review)
     }
 

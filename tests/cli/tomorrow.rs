@@ -162,6 +162,45 @@ fn a_placeholder_is_spelt_as_its_key_is() {
 }
 
 #[test]
+fn a_window_of_any_length_has_as_many_days() {
+    let source = warehouse();
+    let windows: Vec<(i64, i64)> = (1..=12).map(|at| (at * at * 37 % 400 + 1, at * 29 % 60)).collect();
+    for (table, key) in [("daily", "dt"), ("number", "dt"), ("dated", "dt"), ("padded", "concat(y, m, d)")] {
+        let filter =
+            |(days, ago): &(i64, i64)| format!("{key} > '${{d@{}}}' and {key} <= '${{d@{}}}'", -ago - days, -ago);
+        let script: String = windows.iter().map(|it| format!("select * from {table} where {};", filter(it))).collect();
+        let report = advise(&source, &script);
+        let found: Vec<_> = items(&report["statements"]).iter().map(|it| scans(it)[0]["partitions"].as_i64()).collect();
+        assert_eq!(found, windows.iter().map(|(days, _)| Some(*days)).collect::<Vec<_>>(), "{table}");
+    }
+}
+
+#[test]
+fn a_written_day_is_found_however_its_table_spells_it() {
+    let source = warehouse();
+    let writes = [
+        ("compact", "partition (dt = '${d}') select *", "dt = '${d}'"),
+        ("number", "partition (dt = ${d}) select *", "dt = ${d}"),
+        ("dated", "partition (dt = '${d}') select *", "dt = date '${d}'"),
+        ("compact", "partition (dt) select *, '${d}'", "dt = '${d}'"),
+        (
+            "split",
+            "partition (year = ${y}, month = ${m}, day = ${d}) select *",
+            "year = ${y} and month = ${m} and day = ${d}",
+        ),
+        ("hourly", "partition (dt = '${d}', hr = '${h}') select *", "dt = '${d}' and hr = '${h}'"),
+        ("regions", "partition (region = '${r}') select *", "region = '${r}'"),
+    ];
+    for (table, write, filter) in writes {
+        let rows = "(select id, word, at from daily where dt = '2024-03-04' limit 10) r";
+        let script =
+            format!("insert overwrite table {table} {write} from {rows}; select * from {table} where {filter}");
+        let bytes = &advise(&source, &script)["statements"][1]["stages"][0]["believed_bytes"];
+        assert!(bytes.as_i64().is_some_and(|it| (1..ROWS).contains(&it)), "{script}: {bytes}");
+    }
+}
+
+#[test]
 fn the_next_date_is_planned_and_a_far_one_is_not() {
     assert_partitions(&[
         ("daily where dt = '2024-03-21'", 1),

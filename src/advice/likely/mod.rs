@@ -23,7 +23,7 @@ use std::collections::{BTreeMap, HashMap};
 
 pub use pasted::of_sinks;
 use serde::Serialize;
-pub use written::Written;
+pub use written::{Written, contents_of};
 
 use super::mappers::Mappers;
 use crate::catalog::Selection;

@@ -7,6 +7,9 @@ use crate::catalog::{Column, DataType, FileFormat, Part, RowState, Selection, Ta
 use crate::estimate::widths::object_bytes;
 use crate::plan::node::Scan;
 
+/// How many bytes of ORC's raw size each packed byte of a row with nested columns takes.
+pub(super) const NESTED_OBJECTS: f64 = 5.0;
+
 /// None if nothing at all is known of its size.
 pub fn scan(scan: &Scan, selection: &Selection, mappers: Option<Mappers>) -> Option<Flow> {
     let table = Some(&selection.table).filter(|table| !table.columns.is_empty())?;
@@ -76,6 +79,7 @@ impl Counted {
         for part in &selection.parts {
             let Some(rows) = counted_rows(part).map(|rows| rows as f64) else { continue };
             if let Some(bytes) = part.file_bytes().filter(|&bytes| bytes > 0) {
+                let rows = part.estimated_rows().map_or(rows, |it| it as f64);
                 (sums.rows, sums.file_bytes) = (sums.rows + rows, sums.file_bytes + bytes as f64);
             }
             let is_plausible =
@@ -99,7 +103,7 @@ impl Counted {
         let has_nested = table.columns.iter().any(|column| column.ty.is_nested());
         let (left, spread) = match (table.format(), raw) {
             _ if variable == 0.0 => return None,
-            (FileFormat::Orc, Some(raw)) if has_nested => (raw / 5.0 - fixed, 2.5),
+            (FileFormat::Orc, Some(raw)) if has_nested => (raw / NESTED_OBJECTS - fixed, 2.5),
             (FileFormat::Orc, Some(raw)) => {
                 let empty = |column: &Column| object_bytes(&column.ty, if is_variable(&column.ty) { 0.0 } else { 6.0 });
                 (raw - sum(true, &empty) - sum(false, &empty), 1.5)
@@ -119,7 +123,7 @@ impl Counted {
 }
 
 fn counted_rows(part: &Part) -> Option<i64> {
-    part.stats.rows.positive().or_else(|| part.foreign.as_ref()?.rows.positive())
+    part.stats.rows.positive().or_else(|| part.foreign.as_ref()?.rows.positive()).or(part.estimated_rows())
 }
 
 /// Shuffle bytes for each byte of a file. Text may be compressed, which we cannot see.
@@ -134,6 +138,9 @@ pub(super) fn expansion(format: FileFormat) -> Guess {
 
 fn part_rows(part: &Part, table: &Table, counted: &Counted, row_bytes: f64) -> Option<(Guess, Evidence)> {
     let file_bytes = part.file_bytes().filter(|&bytes| bytes > 0).or_else(|| part.foreign.as_ref()?.bytes.positive());
+    if let Some(rows) = part.estimated_rows() {
+        return Some((Guess::exactly(rows as f64), Evidence::ColumnStats));
+    }
     Some(match (part.stats.rows.positive(), counted_rows(part), file_bytes) {
         // Rows that were added since are not counted.
         (Some(rows), ..) => {

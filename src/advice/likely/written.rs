@@ -1,15 +1,14 @@
-//! What a write is likely to leave, and the statistics that Hive would then have of it.
-
-use std::sync::Arc;
+//! What a write is likely to leave, and what ANALYZE is likely to find.
 
 use super::Flow;
 use super::computed::of_expression;
 use super::shape::Shape;
-use super::table::expansion;
-use crate::catalog::{Bound, ColumnStats, ColumnSummary, FileFormat, PartReader, Selection, Table, keys};
+use super::table::{self, expansion};
+use crate::catalog::{Bound, ColumnStats, Contents, DataType, FileFormat, Selection, Table};
+use crate::estimate::Basis;
 use crate::estimate::widths::object_bytes;
-use crate::plan::node::Write;
-use crate::settings::Tuning;
+use crate::plan::expr::Columns;
+use crate::plan::node::{Scan, Write};
 
 #[derive(Clone, Debug)]
 pub struct Written {
@@ -18,80 +17,73 @@ pub struct Written {
     pub file_bytes: f64,
     /// None if the values of a dynamic key are unknown.
     pub partitions: Option<f64>,
+    /// Of the stored columns.
     shapes: Vec<Shape>,
 }
 
 impl Written {
     pub(super) fn of(write: &Write, flow: &Flow) -> Self {
         let mut shapes: Vec<Shape> = write.values.iter().map(|value| of_expression(value, flow)).collect();
-        let (stored, rows) = (shapes.len() - write.dynamic_keys, flow.rows.mid);
+        let (keys, rows) = (shapes.split_off(shapes.len() - write.dynamic_keys), flow.rows.mid);
         let format = write.table.as_ref().map_or(FileFormat::Text, |table| table.format());
-        let file_bytes =
-            rows * shapes[..stored].iter().map(|it| it.as_value().mid).sum::<f64>() / expansion(format).mid;
-        let partitions: Option<f64> = shapes[stored..].iter().map(|it| Some(it.distinct?.mid)).product();
-        shapes.splice(stored..stored, write.static_keys.iter().map(|key| of_expression(key, flow)));
-        Self {
-            write: write.clone(),
-            rows,
-            file_bytes,
-            partitions: partitions.map(|count| count.min(rows).max(1.0)),
-            shapes,
-        }
+        let file_bytes = rows * shapes.iter().map(|it| it.as_value().mid).sum::<f64>() / expansion(format).mid;
+        let partitions: Option<f64> = keys.iter().map(|it| Some(it.distinct?.mid)).product();
+        let partitions = partitions.map(|count| count.min(rows).max(1.0));
+        Self { write: write.clone(), rows, file_bytes, partitions, shapes }
     }
 
     pub fn buckets(&self) -> Option<i64> {
         self.write.table.as_ref()?.storage.buckets.map(i64::from)
     }
 
-    /// The table as later statements find it. Its partition keys count as plain columns, since their values are
-    /// unknown. `earlier` is what it held before.
-    pub fn as_selection(&self, earlier: Option<&Selection>, tuning: &Tuning) -> Option<Selection> {
-        let defined = self.write.table.as_ref()?;
-        let mut table = Table {
-            columns: defined.all_columns().cloned().collect(),
-            partition_keys: Vec::new(),
-            ..(**defined).clone()
-        };
-        let raw_width: f64 = match table.format() {
-            FileFormat::Orc => self
-                .shapes
-                .iter()
-                .map(|it| it.present * object_bytes(&it.ty, if it.ty.is_text() { it.bytes.mid - 1.0 } else { 6.0 }))
-                .sum(),
-            FileFormat::Parquet if tuning.release.counts_parquet_values() => defined.columns.len() as f64,
-            _ => self.file_bytes / self.rows.max(1.0),
-        };
-        let is_added = !self.write.overwrites || defined.is_partitioned();
-        let before = earlier.filter(|_| is_added).map(Selection::totals).unwrap_or_default();
-        let figures = [
-            (keys::ROWS, self.rows, before.rows),
-            (keys::RAW_BYTES, self.rows * raw_width, before.raw_bytes),
-            (keys::TOTAL_BYTES, self.file_bytes, before.total_bytes),
-        ];
-        let figures = figures
-            .map(|(key, new, old)| (key.to_owned(), (new.ceil() as i64).saturating_add(old.unwrap_or(0)).to_string()));
-        table.parameters = figures.into_iter().chain([(keys::ACCURATE.to_owned(), "true".to_owned())]).collect();
-        let is_measured = tuning.gather_column_stats && (tuning.release.gathers_for_new_tables() || !self.write.is_new);
-        let measured = table.columns.iter().zip(&self.shapes).filter(|_| is_measured);
-        let columns = measured.filter_map(|(column, shape)| Some((column.name.clone(), self.column(shape)?))).collect();
-        let (part, gap) = (
-            PartReader::default().whole(&table),
-            format!("{} is made by this script, so its size is our estimate", table.name),
-        );
-        let summary = ColumnSummary { columns, ..ColumnSummary::default() };
-        Some(Selection { gaps: vec![gap], ..Selection::new(Arc::new(table), vec![part], 0, Some(summary)) })
+    /// What later statements find of it in `table`.
+    pub fn contents(&self, table: &Table) -> Contents {
+        contents(table, self.rows, self.file_bytes, &self.shapes)
     }
+}
 
-    fn column(&self, shape: &Shape) -> Option<ColumnStats> {
-        let (low, high) = shape.range.map(|(low, high)| (Bound::Real(low), Bound::Real(high))).unzip();
-        Some(ColumnStats {
-            nulls: (self.rows * (1.0 - shape.present)) as i64,
-            distinct: Some(shape.distinct.map_or(self.rows, |it| it.mid.min(self.rows)).ceil() as i64),
-            mean_length: shape.ty.is_text().then_some((shape.bytes.mid - 1.0) * shape.present),
-            low,
-            high,
-            ..ColumnStats::default()
-        })
-        .filter(|_| shape.ty.can_have_stats())
+/// None if nothing is known of its size.
+pub fn contents_of(selection: &Selection) -> Option<Contents> {
+    let (table, mut keys) = (selection.table.clone(), Columns::default());
+    let columns = table.columns.iter().map(|column| keys.add(&column.name, column.ty.clone())).collect();
+    let scan =
+        Scan { read: 0, table, columns, fixed_lengths: Vec::new(), has_cached_columns: false, basis: Basis::Nothing };
+    let flow = table::scan(&scan, selection, None)?;
+    let shapes: Vec<Shape> = flow.columns.into_iter().map(|(_, shape)| shape).collect();
+    let file_bytes = selection.parts.iter().filter_map(|part| part.file_bytes()).map(|bytes| bytes as f64).sum();
+    Some(contents(&scan.table, flow.rows.mid, file_bytes, &shapes))
+}
+
+/// The raw size of ORC is that of Java's objects. For other formats it is near that of the files.
+fn contents(table: &Table, rows: f64, file_bytes: f64, shapes: &[Shape]) -> Contents {
+    let as_object = |it: &Shape| match &it.ty {
+        ty if ty.is_nested() => it.bytes.mid * table::NESTED_OBJECTS,
+        ty => object_bytes(ty, if ty.is_text() { it.bytes.mid - 1.0 } else { 6.0 }),
+    };
+    let raw_bytes = match table.format() {
+        FileFormat::Orc => rows * shapes.iter().map(|it| it.present * as_object(it)).sum::<f64>(),
+        _ => file_bytes,
+    };
+    let measured = table.columns.iter().zip(shapes).filter(|(column, _)| column.ty.can_have_stats());
+    let columns = measured.map(|(column, shape)| (column.name.clone(), column_stats(shape, rows))).collect();
+    Contents { rows, raw_bytes, file_bytes, columns }
+}
+
+fn column_stats(shape: &Shape, rows: f64) -> ColumnStats {
+    let bound = |value: f64| {
+        if shape.ty.is_integer() || shape.ty.is_time() { Bound::Whole(value as i64) } else { Bound::Real(value) }
+    };
+    let (low, high) = shape.range.map(|(low, high)| (bound(low), bound(high))).unzip();
+    let share_of_rows = |share: f64| (shape.ty == DataType::Boolean).then_some((rows * shape.present * share) as i64);
+    let true_share = shape.true_share.unwrap_or(0.5);
+    ColumnStats {
+        nulls: (rows * (1.0 - shape.present)) as i64,
+        distinct: Some(shape.distinct.map_or(rows, |it| it.mid.min(rows)).ceil() as i64),
+        mean_length: shape.ty.is_text().then_some((shape.bytes.mid - 1.0) * shape.present),
+        trues: share_of_rows(true_share),
+        falses: share_of_rows(1.0 - true_share),
+        low,
+        high,
+        longest: None,
     }
 }

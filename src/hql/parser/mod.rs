@@ -1,11 +1,15 @@
 //! A recursive-descent parser for HiveQL's queries and writes. This file is its cursor over the tokens.
 
+mod change;
 mod expression;
 mod function;
 mod placeholder;
 mod query;
+mod salvage;
 mod source;
 mod statement;
+
+pub use salvage::changes_in;
 
 use super::Problem;
 use super::ast::{Expr, Query, Statement, TableRef};
@@ -73,7 +77,7 @@ const CLAUSE_WORDS: [&str; 6] = ["cluster", "distribute", "sort", "limit", "offs
 type Parsed<T> = Result<T, Problem>;
 
 pub fn parse_statement(text: &str) -> Parsed<Statement> {
-    Parser::whole(text, Parser::statement)
+    Parser::whole(text, Parser::statement).or_else(|problem| salvage::as_ddl(text).ok_or(problem))
 }
 
 pub fn parse_query(text: &str) -> Parsed<Query> {

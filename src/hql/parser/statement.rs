@@ -1,6 +1,7 @@
 //! Whole statements. Of DDL, only what later statements depend on is read.
 
 use super::{Parsed, Parser};
+use crate::hql::Placeholder;
 use crate::hql::ast::{NewTable, Query, Statement, TableRef, Target, Write};
 use crate::hql::script::PASSED_OVER;
 
@@ -23,23 +24,48 @@ const EXPLAIN_OPTIONS: [&str; 14] = [
 
 impl Parser<'_> {
     pub(super) fn statement(&mut self) -> Parsed<Statement> {
-        if self.eat("explain") {
-            while !self.sees("analyze table") && EXPLAIN_OPTIONS.iter().any(|option| self.eat(option)) {}
+        if !self.eat("explain") {
+            return self.plain_statement();
         }
+        while !self.sees("analyze table") && EXPLAIN_OPTIONS.iter().any(|option| self.eat(option)) {}
+        Ok(match self.plain_statement()? {
+            Statement::Write(write) => Statement::Write(Write { is_explained: true, ..write }),
+            Statement::Modify(verb, _) => Statement::Modify(verb, None),
+            query @ Statement::Query(_) => query,
+            _ => Statement::Other,
+        })
+    }
+
+    fn plain_statement(&mut self) -> Parsed<Statement> {
         let modifying = [("update", "UPDATE"), ("delete from", "DELETE"), ("merge", "MERGE")];
-        if let Some((_, verb)) = modifying.into_iter().find(|(words, _)| self.sees(words)) {
-            return Ok(self.pass_over(Statement::Modify(verb)));
+        if let Some((_, verb)) = modifying.into_iter().find(|(words, _)| self.eat(words)) {
+            self.eat("into");
+            let name = self.table_ref().ok();
+            return Ok(self.pass_over(Statement::Modify(verb, name)));
         }
         if self.eat("use") {
-            return self.any_name().map(Statement::Use);
+            // Only a later name without a database needs the value of a placeholder here.
+            let rest = &self.text[self.peek(0).span.start..];
+            return match Placeholder::first_in(rest) {
+                Some(_) => Ok(self.pass_over(Statement::Use(rest.trim().trim_matches('`').to_owned()))),
+                None => self.any_name().map(Statement::Use),
+            };
         }
         if self.eat("create") {
             return self.create();
         }
-        if self.eat("drop table") || self.eat("drop view") {
+        if ["drop table", "drop view", "drop materialized view"].iter().any(|words| self.eat(words)) {
             self.eat("if exists");
             let name = self.table_ref()?;
             return Ok(self.pass_over(Statement::Drop(name)));
+        }
+        if self.eat("drop database") || self.eat("drop schema") {
+            self.eat("if exists");
+            let name = self.any_name()?;
+            return Ok(self.pass_over(Statement::DropDatabase(name)));
+        }
+        if let Some(change) = self.change()? {
+            return Ok(change);
         }
         if self.is_at_any(0, &PASSED_OVER) {
             return Ok(self.pass_over(Statement::Other));
@@ -50,7 +76,7 @@ impl Parser<'_> {
         self.query_or_insert()
     }
 
-    fn pass_over(&mut self, statement: Statement) -> Statement {
+    pub(super) fn pass_over(&mut self, statement: Statement) -> Statement {
         self.at = self.tokens.len() - 1;
         statement
     }
@@ -65,10 +91,10 @@ impl Parser<'_> {
         while (inserts.is_empty() || from.is_some()) && self.eat("insert") {
             inserts.push((self.target()?, self.query()?));
         }
-        Ok(Statement::Write(Write { with, from, inserts }))
+        Ok(Statement::Write(Write { is_explained: false, with, from, inserts }))
     }
 
-    fn target(&mut self) -> Parsed<Target> {
+    pub(super) fn target(&mut self) -> Parsed<Target> {
         let overwrite = self.eat("overwrite");
         if overwrite && (self.eat("local directory") || self.eat("directory")) {
             self.skip_until(|parser| parser.sees_query(0));
@@ -79,33 +105,32 @@ impl Parser<'_> {
         }
         self.eat("table");
         let name = self.table_ref()?;
-        let key = |parser: &mut Self| {
-            Ok((parser.any_name()?, if parser.eat("=") { Some(parser.expression()?) } else { None }))
-        };
-        let partition = if self.eat("partition") { self.arguments(key)? } else { Vec::new() };
+        let partition = self.partition_spec()?;
         self.eat("if not exists");
         Ok(Target::Table { name, partition, columns: self.column_names()?, overwrite })
     }
 
     fn create(&mut self) -> Parsed<Statement> {
-        while ["or replace", "temporary", "external", "transactional", "managed"].iter().any(|word| self.eat(word)) {}
+        let words = ["or replace", "temporary", "external", "transactional", "managed"];
+        let kinds: Vec<&str> = std::iter::from_fn(|| words.into_iter().find(|word| self.eat(word))).collect();
         let is_view = self.eat("view");
         if !is_view && !self.eat("table") && !self.eat("materialized view") {
             return Ok(self.pass_over(Statement::Other));
         }
-        self.eat("if not exists");
+        let if_not_exists = self.eat("if not exists");
         let name = self.table_ref()?;
         if is_view {
             let columns = self.declarations()?.into_iter().map(|(name, _)| name).collect();
             self.skip_until(Self::sees_definition);
             self.expect("as")?;
-            return Ok(Statement::CreateView { name, columns, query: self.query()? });
+            return Ok(Statement::CreateView { name, columns, query: self.query()?, if_not_exists });
         }
-        let table = self.new_table(name)?;
+        let table = self.new_table(name, &kinds, if_not_exists)?;
         if !self.eat("as") {
             return Ok(self.pass_over(Statement::CreateTable(table)));
         }
         Ok(Statement::Write(Write {
+            is_explained: false,
             with: Vec::new(),
             from: None,
             inserts: vec![(Target::NewTable(table), self.query()?)],
@@ -116,7 +141,7 @@ impl Parser<'_> {
         self.sees("as") && self.sees_query(1)
     }
 
-    fn new_table(&mut self, name: TableRef) -> Parsed<NewTable> {
+    fn new_table(&mut self, name: TableRef, kinds: &[&str], if_not_exists: bool) -> Parsed<NewTable> {
         let like = if self.sees("like") && !self.is_at(1, "file") && self.eat("like") {
             Some(self.table_ref()?)
         } else {
@@ -129,11 +154,18 @@ impl Parser<'_> {
             like,
             buckets: None,
             format: None,
+            if_not_exists,
+            is_temporary: kinds.contains(&"temporary"),
+            is_external: kinds.contains(&"external"),
+            is_transactional: kinds.contains(&"transactional"),
+            has_location: false,
         };
         loop {
             self.skip_until(|parser| {
                 parser.sees_definition()
-                    || ["partitioned by (", "clustered by (", "stored as"].iter().any(|it| parser.sees(it))
+                    || ["partitioned by (", "clustered by (", "stored as", "location", "tblproperties ("]
+                        .iter()
+                        .any(|it| parser.sees(it))
             });
             if self.eat("partitioned by") {
                 table.partition_keys = self.declarations()?;
@@ -143,25 +175,40 @@ impl Parser<'_> {
                 self.expect("into")?;
                 table.buckets = Some((columns, self.whole_number()?.try_into().unwrap_or(u32::MAX)));
             } else if self.eat("stored as") {
-                table.format = Some(self.any_name()?);
+                table.format = Some(self.format()?);
+            } else if self.eat("location") {
+                table.has_location = true;
+            } else if self.eat("tblproperties") {
+                let properties = self.parenthesized(|parser| Ok(parser.skip_until(|_| false)))?;
+                let plain = properties.to_lowercase().replace(|c: char| c.is_whitespace() || "'\"".contains(c), "");
+                table.is_transactional |= plain.contains("transactional=true");
             } else {
                 return Ok(table);
             }
         }
     }
 
+    /// The word after STORED AS, or the one that a class stands for.
+    fn format(&mut self) -> Parsed<String> {
+        if !self.eat("inputformat") {
+            return self.any_name();
+        }
+        let class = self.text_literal()?.to_lowercase();
+        let word = ["orc", "parquet", "avro"].into_iter().find(|word| class.contains(word));
+        Ok(word.unwrap_or(if class.ends_with("textinputformat") { "textfile" } else { "" }).to_owned())
+    }
+
+    pub(super) fn sees_after_type(&self) -> bool {
+        self.is_at_any(0, &["comment", "not", "primary", "unique", "default", "check", "constraint", "references"])
+    }
+
     /// Columns in parentheses, if there are any, each with its type as written. Constraints are left out.
-    fn declarations(&mut self) -> Parsed<Vec<(String, String)>> {
+    pub(super) fn declarations(&mut self) -> Parsed<Vec<(String, String)>> {
         let declaration = |parser: &mut Self| {
             let is_constraint =
                 ["constraint", "primary key", "foreign key", "unique (", "check ("].iter().any(|it| parser.sees(it));
             let name = parser.any_name()?;
-            let ty = parser.type_name(|parser| {
-                parser.is_at_any(
-                    0,
-                    &["comment", "not", "primary", "unique", "default", "check", "constraint", "references"],
-                )
-            });
+            let ty = parser.type_name(Self::sees_after_type);
             parser.skip_until(|parser| parser.sees(","));
             Ok((!is_constraint).then(|| (name, ty.to_owned())))
         };

@@ -10,10 +10,10 @@ use crate::catalog::{Table, TableKind, TableName};
 use crate::estimate::Basis;
 use crate::estimate::widths::hidden_columns;
 use crate::hql::ast::{self, Source};
-use crate::hql::parse_query;
+use crate::hql::{Problem, parse_query};
 use crate::plan::expr::{Column, Expr};
 use crate::plan::node::{Explode, Node, Op, Scan};
-use crate::plan::{Failure, Found, Read, purpose};
+use crate::plan::{Failure, Found, Missing, Read, purpose};
 
 impl Binder<'_> {
     pub(super) fn source(&mut self, source: &Source) -> Bound<(Node, Scope)> {
@@ -43,6 +43,16 @@ impl Binder<'_> {
         TableName::new(name.database.as_deref().unwrap_or(&self.database), &name.name)
     }
 
+    pub(super) fn find(&mut self, name: &TableName, span: Span) -> Bound<Found> {
+        self.tables.find(name).map_err(|missing| match missing {
+            Missing::Absent(message) => invalid(span, message),
+            Missing::Unfilled(placeholder) => Failure::Invalid(Problem::unfilled(span, &placeholder)),
+            Missing::Undefined => {
+                Failure::Unplannable(format!("an earlier statement that we cannot follow makes or changes {name}"))
+            }
+        })
+    }
+
     fn named(&mut self, name: &ast::TableRef, alias: &str, is_sampled: bool) -> Bound<(Node, Scope)> {
         let cte = self.ctes.iter().rposition(|cte| name.database.is_none() && cte.name == name.name);
         if let Some(at) = cte {
@@ -53,8 +63,8 @@ impl Binder<'_> {
             return Ok(aliased(relation?, alias, &columns));
         }
         let full = self.full_name(name);
-        match self.tables.find(&full).map_err(|message| invalid(name.span, message))? {
-            Found::Stored(table) if table.kind() == TableKind::View => {
+        match self.find(&full, name.span)? {
+            Found::Table(table) if table.kind() == TableKind::View => {
                 let query = parse_query(table.view_text.as_deref().unwrap_or_default());
                 let query = query.map_err(|problem| {
                     Failure::Unplannable(format!("the view {full} is not HiveQL that we can read: {problem}"))
@@ -62,15 +72,12 @@ impl Binder<'_> {
                 let columns: Vec<String> = table.columns.iter().map(|column| column.name.clone()).collect();
                 Ok(aliased(self.view(&query, &full.database, &full, name.span)?, alias, &columns))
             }
-            Found::Stored(table) | Found::ScriptTable { contents: Some(table), .. } => {
+            Found::Table(table) => {
                 self.outline.reads.push(self.place(name.span));
                 Ok(self.scan(table, alias, is_sampled))
             }
             Found::ScriptView(view) => {
                 Ok(aliased(self.view(&view.query, &view.database, &full, name.span)?, alias, &view.columns))
-            }
-            Found::ScriptTable { .. } => {
-                Err(Failure::Unplannable(format!("{full} is made by this script, and what fills it is unknown")))
             }
         }
     }
@@ -84,7 +91,9 @@ impl Binder<'_> {
         relation.map_err(|failure| match failure {
             // The whole statement passes this limit, as views that name each other do, so no one view is at fault.
             Failure::Invalid(problem) if self.blocks > MOST_BLOCKS => invalid(span, problem.message),
-            Failure::Invalid(problem) => invalid(span, format!("in the view {name}: {problem}")),
+            Failure::Invalid(problem) => {
+                Failure::Invalid(Problem { message: format!("in the view {name}: {problem}"), span, ..problem })
+            }
             other => other,
         })
     }

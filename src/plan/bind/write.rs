@@ -6,9 +6,11 @@ use super::scope::Scope;
 use super::{Binder, Bound, Relation, invalid};
 use crate::base::Span;
 use crate::catalog::{self, Table};
+use crate::hql::Problem;
 use crate::hql::ast::{self, Target};
 use crate::plan::expr::Expr;
 use crate::plan::node::{Node, Op, Write};
+use crate::plan::placeholders::Blank;
 use crate::plan::value::Value;
 use crate::plan::{Failure, Found, define_table, eval::fold};
 
@@ -24,27 +26,27 @@ impl Binder<'_> {
                 node.update(|node| node.then(Op::Shared));
             }
             let mut inserts = Vec::new();
-            for (target, query) in &write.inserts {
+            for (position, (target, query)) in write.inserts.iter().enumerate() {
                 // Each insert has a copy of the input.
                 for _ in shared.iter().flat_map(|(node, _)| node.scans()) {
                     binder.grow(Span::default())?;
                 }
                 binder.shared.clone_from(&shared);
                 let relation = binder.query(query, false)?;
-                inserts.push(binder.insert(target, relation)?);
+                inserts.push(binder.insert(position, target, relation)?);
             }
             Ok(if inserts.len() == 1 { inserts.remove(0) } else { Node::new(Op::Inserts, inserts) })
         })
     }
 
-    fn insert(&mut self, target: &Target, Relation { mut node, columns }: Relation) -> Bound<Node> {
+    fn insert(&mut self, position: usize, target: &Target, Relation { mut node, columns }: Relation) -> Bound<Node> {
         // No client applies the limit again.
         if let Op::Limit(limit) = &mut node.op {
             limit.is_inner = true;
         }
         let values: Vec<Expr> = columns.iter().map(|(_, column)| column.into()).collect();
         let mut write =
-            Write { table: None, is_new: false, overwrites: true, values, dynamic_keys: 0, static_keys: Vec::new() };
+            Write { table: None, position, is_new: false, values, dynamic_keys: 0, static_keys: Vec::new() };
         match target {
             Target::Directory => {}
             Target::NewTable(new) => {
@@ -59,14 +61,11 @@ impl Binder<'_> {
                 (write.is_new, write.dynamic_keys) = (true, table.partition_keys.len());
                 write.table = Some(Arc::new(table));
             }
-            Target::Table { name, partition, columns: listed, overwrite } => {
+            Target::Table { name, partition, columns: listed, .. } => {
                 let full = self.full_name(name);
                 self.outline.targets.push((full.clone(), name.span));
-                let table = match self.tables.find(&full).map_err(|message| invalid(name.span, message))? {
-                    Found::Stored(table) | Found::ScriptTable { definition: Some(table), .. } => table,
-                    Found::ScriptTable { .. } => {
-                        return Err(Failure::Unplannable(format!("the columns of {full} are unknown")));
-                    }
+                let table = match self.find(&full, name.span)? {
+                    Found::Table(table) => table,
                     Found::ScriptView(_) => {
                         return Err(invalid(name.span, format!("{full} is a view, and cannot be written")));
                     }
@@ -78,16 +77,25 @@ impl Binder<'_> {
                     |key: &&catalog::Column| !partition.iter().any(|(it, value)| *it == key.name && value.is_some());
                 let dynamic: Vec<&catalog::Column> = table.partition_keys.iter().filter(is_dynamic).collect();
                 let fitted =
-                    fit(&write.values, &table, &dynamic, listed).map_err(|message| invalid(name.span, message))?;
+                    fit(&write.values, &table, &dynamic, listed).map_err(|message| self.misfit(name.span, message))?;
                 if fitted != write.values {
                     node = node.select(fitted.into_iter().map(|value| self.columns.define(value)).collect());
                     write.values = node.outputs().iter().map(Expr::from).collect();
                 }
-                (write.dynamic_keys, write.overwrites) = (dynamic.len(), *overwrite);
+                write.dynamic_keys = dynamic.len();
                 write.table = Some(table);
             }
         }
         Ok(node.then(Op::Write(write)))
+    }
+
+    /// A placeholder in the select list may stand for several columns.
+    fn misfit(&self, span: Span, message: String) -> Failure {
+        let bare = self.blanks.all().iter().filter(|blank| blank.is_bare && blank.place.is_none());
+        match bare.flat_map(Blank::placeholders).next() {
+            Some(placeholder) => Failure::Invalid(Problem::unfilled(span, &placeholder)),
+            None => invalid(span, message),
+        }
     }
 }
 

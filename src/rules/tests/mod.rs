@@ -114,7 +114,7 @@ impl Case {
 }
 
 impl Tables for Case {
-    fn find(&mut self, _: &TableName) -> Result<Found, String> {
-        Ok(Found::Stored(self.selection.table.clone()))
+    fn find(&mut self, _: &TableName) -> Result<Found, plan::Missing> {
+        Ok(Found::Table(self.selection.table.clone()))
     }
 }

@@ -2,6 +2,7 @@
 
 use std::io::{self, Cursor, Read, Write};
 use std::path::Path;
+use std::sync::LazyLock;
 
 use crate::base::{Edit, Release};
 use crate::lint::{self, Linter};
@@ -92,7 +93,8 @@ pub fn template(text: &str) {
 }
 
 fn file(name: &str, text: &str) {
-    let Some(mut session) = Snapshot::demo().ok().and_then(session) else { return };
+    static DEMO: LazyLock<Option<Session>> = LazyLock::new(|| Snapshot::demo().ok().and_then(session));
+    let Some(mut session) = DEMO.clone() else { return };
     let script = Script::new(name, text.to_owned());
     if let Ok(statements) = session.advise_script(&script, &Request::default()) {
         let report = crate::report::advise::Advise {

@@ -71,7 +71,7 @@ pub fn substitute(text: &str, lookup: &dyn Fn(&str) -> Option<String>) -> Result
 /// would make the variable refer to itself.
 pub fn passes_on(key: &str, value: &str) -> bool {
     let name = key.split_once(':').map_or(key, |(_, name)| name);
-    value.trim_matches(['\'', '"']).strip_prefix("${").and_then(|it| it.strip_suffix('}')) == Some(name)
+    value.contains("${") && value.contains(&format!("${{{name}}}"))
 }
 
 /// The next outermost `${..}`. A name holds no blank, but may hold other references.

@@ -6,7 +6,6 @@ use std::sync::Arc;
 use annotate_snippets::{AnnotationKind, Level, Renderer, Snippet};
 
 use super::Script;
-use super::filled::with_references;
 use super::script::Rendered;
 use crate::base::{Excerpt, Position, Span};
 use crate::catalog::TableName;
@@ -59,11 +58,10 @@ pub enum Cause {
 impl Located {
     /// `fault` is a place in the script.
     pub(super) fn new(script: &Script, piece: &Piece, fault: Span, message: String) -> Box<Self> {
-        let (text, span, excerpt, message) = match &script.rendered {
-            None => (script.text.as_str().into(), fault, excerpt_of(&script.text, piece, fault), message),
+        let (text, span, excerpt) = match &script.rendered {
+            None => (script.text.as_str().into(), fault, excerpt_of(&script.text, piece, fault)),
             Some(Rendered { file, traced, .. }) => {
-                let message = with_references(&message, &traced.values(piece.span), &traced.written(piece.span));
-                (file.clone(), traced.origin(fault), traced.excerpt(file, piece, fault), message)
+                (file.clone(), traced.origin(fault), traced.excerpt(file, piece, fault))
             }
         };
         let (file, position) = (script.name.to_string(), Position::of(span.start, &text));

@@ -44,7 +44,10 @@ impl<'a> Filled<'a> {
     pub fn locate(&self, cause: Cause, problem: Problem, earlier: &[(String, String)]) -> Error {
         let values: Vec<_> = self.values().chain(earlier.iter().cloned()).collect();
         let cause = if problem.is_unfilled { Cause::Unfilled } else { cause };
-        let message = with_references(&problem.message, &values, self.written);
+        let mut message = with_references(&problem.message, &values, self.written);
+        if let Some(traced) = self.script.rendered.as_ref().map(|it| &it.traced) {
+            message = with_references(&message, &traced.values(self.piece.span), &traced.written(self.piece.span));
+        }
         self.error(cause, self.substituted.original(problem.span), message)
     }
 
@@ -74,7 +77,7 @@ impl<'a> Filled<'a> {
 
 /// A message about a statement quotes the user's names in backticks. What a variable has brought into one may be a
 /// secret, so its reference takes that place.
-pub(super) fn with_references(message: &str, values: &[(String, String)], written: &str) -> String {
+fn with_references(message: &str, values: &[(String, String)], written: &str) -> String {
     let own: HashSet<String> = words(written).collect();
     let shown = |word: &str| {
         let lower = word.to_lowercase();

@@ -33,7 +33,12 @@ pub fn formatted(moment: NaiveDateTime, format: &str) -> Option<String> {
     write!(text, "{}", moment.format(format)).ok().map(|()| text)
 }
 
-/// Whether a format of strftime's names one day, and not a month or an hour alone.
-pub fn names_a_day(format: &str) -> bool {
-    format.contains("%F") || format.contains("%m") && format.contains("%d")
+/// For a moment that lies `days` from the run, as strftime's `format` prints it. A month or an hour alone has no
+/// distance in days, so there the name tells it from others.
+pub fn open(name: &str, days: i32, format: &str) -> (String, Option<i32>) {
+    match format.contains("%F") || format.contains("%m") && format.contains("%d") {
+        true => (name.to_owned(), Some(days)),
+        false if days == 0 => (name.to_owned(), None),
+        false => (format!("{name}_{days}"), None),
+    }
 }

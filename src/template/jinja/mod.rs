@@ -25,14 +25,20 @@ const OF_DBT: [&str; 5] = ["ref", "source", "config", "this", "is_incremental"];
 pub fn read(text: &str, given: &Given, is_shell: bool) -> Option<Job> {
     let is_opening = |at: usize| matches!(text.as_bytes().get(at + 1), Some(b'{' | b'%' | b'#'));
     text.match_indices('{').find(|(at, _)| is_opening(*at))?;
+    // A value in a comment changes nothing.
+    zones(text, b"{")
+        .find(|&(at, zone)| is_opening(at) && (is_shell || zone != Zone::Comment || text[at..].starts_with("{%")))?;
     let in_code = zones(text, b"{").find(|&(at, zone)| zone == Zone::Code && is_opening(at) && !is_shell);
+    let is_in_use = |tag: &tags::Tag| !tag.subject().is_empty();
     let outcome = match Outline::of(text) {
-        Ok(outline) if in_code.is_none() && !outline.tags.iter().any(|it| !it.subject().is_empty()) => return None,
+        Ok(outline) if in_code.is_none() && !outline.tags.iter().any(is_in_use) => return None,
         _ if text.len() > LARGEST => Err(Problem::new(Span::default(), "this template is past the limit of 1 MiB")),
         Ok(outline) => render_all(text, &outline, given),
         Err(error) => Err(render::problem(&error, text, &Traced::of_file(text))),
     };
-    let is_template = in_code.is_some() || !is_shell && text.contains("{{ ");
+    let is_named = |at: usize| text[at..].strip_prefix("{{ ").is_some_and(|it| it.starts_with(char::is_alphabetic));
+    let is_template =
+        in_code.is_some() || !is_shell && zones(text, b"{").any(|(at, zone)| zone != Zone::Comment && is_named(at));
     outcome.map_or_else(|it| is_template.then(|| Job::refused(Form::Jinja, given, it)), Some)
 }
 

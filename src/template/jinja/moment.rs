@@ -183,8 +183,9 @@ impl fmt::Display for Moment {
                 dates::formatted(*moment, &self.format).unwrap_or_else(|| Unknown::write("date", None))
             }
             Base::Open(name, distance) => {
-                let days = distance.filter(|_| dates::names_a_day(&self.format)).map(|it| it / DAY);
-                Unknown::write(name, days.and_then(|it| it.try_into().ok()))
+                let days = distance.and_then(|it| (it / DAY).try_into().ok());
+                let (name, days) = days.map_or((name.clone(), None), |days| dates::open(name, days, &self.format));
+                Unknown::write(&name, days)
             }
         })
     }

@@ -122,8 +122,19 @@ impl Unknown {
             (_, "lower" | "upper" | "strip" | "replace", _) if !holder.is_empty() => Self::or_given(holder, &self.vars),
             _ => moment::macro_result(function, args)
                 .or_else(|| Moment::unknown(holder, 0).method(function, args).filter(|_| !holder.is_empty()))
-                .unwrap_or_else(|| Self::or_given(path, &self.vars)),
+                .unwrap_or_else(|| Self::or_given(&self.name_of_call(path, args), &self.vars)),
         }
+    }
+
+    /// Calls with other arguments give other values. A string may be a secret, so only numbers and keys tell them apart.
+    fn name_of_call(&self, path: &str, args: &[Value]) -> String {
+        let named = args.iter().filter(|it| it.is_kwargs()).flat_map(|all| {
+            let names = all.try_iter().into_iter().flatten();
+            names
+                .filter_map(|name| all.get_item(&name).ok().filter(|it| it.is_number() || name.as_str() == Some("key")))
+        });
+        let telling = args.iter().filter(|it| it.is_number()).cloned().chain(named);
+        telling.filter(|_| !self.vars.contains_key(path)).fold(path.to_owned(), |name, it| format!("{name}.{it}"))
     }
 }
 

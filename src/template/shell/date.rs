@@ -17,7 +17,8 @@ pub fn output(arguments: &[Traced], origin: Span) -> Traced {
     let known = || {
         let (format, Reckoning { start, months, days }) = (format?, Reckoning::of(arguments)?);
         let Some(start) = start else {
-            return dates::names_a_day(format).then(|| Traced::open("date", Some(days + 30 * months), origin));
+            let (name, days) = dates::open("date", days + 30 * months, format);
+            return Some(Traced::open(&name, days, origin));
         };
         let whole = Months::new(months.unsigned_abs());
         let moment = if months < 0 { start.checked_sub_months(whole) } else { start.checked_add_months(whole) };

@@ -12,7 +12,7 @@ use crate::template::{self, Call, Given, Job, Quoting, Traced};
 /// Each call starts afresh, so the SETs of branches that exclude each other never meet.
 pub fn check(linter: &mut Linter, file: &Arc<File>, job: &Job) {
     let start = linter.clone();
-    for problem in &job.unread {
+    for problem in job.unread.iter().chain(&job.unread_aside) {
         let flaw = Flaw::new(Rule::NotRead, Severity::Error, &problem.message);
         linter.note(flaw, &script::place(file, problem.span), None);
     }

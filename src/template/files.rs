@@ -1,12 +1,13 @@
 //! Finds the files that a wrapper or a template names.
 
-use std::path::{Path, PathBuf};
+use std::path::{Component, Path, PathBuf};
 
 use super::{Given, Traced};
 use crate::base::Span;
 
 /// No path has more directories that are worth trying.
 const DEEPEST: usize = 8;
+const USUAL_FOLDERS: [&str; 4] = ["sql", "hql", "../sql", "../hql"];
 
 /// The path and text of the file as it is named, or else of its likely copy.
 pub fn find(path: &Traced, given: &Given) -> Option<(PathBuf, String)> {
@@ -25,9 +26,19 @@ pub fn find_near(path: &Traced, given: &Given) -> Option<(PathBuf, String)> {
     let names: Vec<&str> = end.split('/').filter(|it| !matches!(*it, "" | ".")).collect();
     let beside = Path::new(given.name).parent()?;
     let ends = (names.len().saturating_sub(DEEPEST)..names.len()).map(|skipped| &names[skipped..]);
-    let mut paths = ends.flat_map(|names| {
-        let end = names.join("/");
-        [Some(beside.join(&end)), (names.len() > 1).then(|| beside.join("..").join(end))].into_iter().flatten()
-    });
-    paths.find_map(|path| (given.load)(&path).ok().map(|text| (path, text)))
+    let in_usual = USUAL_FOLDERS.iter().filter_map(|folder| Some(beside.join(folder).join(names.last()?)));
+    let paths = ends.flat_map(|names| [".", ".."].map(|up| beside.join(up).join(names.join("/"))));
+    paths.chain(in_usual).map(shortest).find_map(|path| (given.load)(&path).ok().map(|text| (path, text)))
+}
+
+/// The name under which a search of folders finds the same file, so that its findings are reported once.
+fn shortest(path: PathBuf) -> PathBuf {
+    let mut short = PathBuf::new();
+    for part in path.components().filter(|it| *it != Component::CurDir) {
+        match part {
+            Component::ParentDir if short.file_name().is_some() => _ = short.pop(),
+            _ => short.push(part),
+        }
+    }
+    short
 }

@@ -28,9 +28,10 @@ pub fn holds_hive(_name: &str, text: &str) -> bool {
     names_client(text)
 }
 
+/// Also within a longer name, such as `runHive`.
 pub(super) fn names_client(text: &str) -> bool {
-    let is_client = |word: &str| ["hive", "beeline", "hql"].iter().any(|it| word.eq_ignore_ascii_case(it));
-    code(text).any(|line| line.split(|c: char| !c.is_ascii_alphanumeric()).any(is_client))
+    let names = |line: String| ["hive", "beeline", "hql"].iter().any(|it| line.contains(it));
+    code(text).any(|line| names(line.to_lowercase().replace("archive", "")))
 }
 
 fn code(text: &str) -> impl Iterator<Item = &str> {

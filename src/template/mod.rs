@@ -50,6 +50,8 @@ pub struct Job {
     pub calls: Vec<Call>,
     /// What may hold HiveQL and could not be read, at places in the file.
     pub unread: Vec<Problem>,
+    /// The same, in branches that the known values rule out.
+    pub unread_aside: Vec<Problem>,
     /// The places of text that some other program gets.
     pub shared: Vec<Span>,
     /// Places of the file with the same number are sent together or not at all.
@@ -124,6 +126,7 @@ impl Job {
             form,
             calls: Vec::new(),
             unread: Vec::new(),
+            unread_aside: Vec::new(),
             shared: Vec::new(),
             stretches: Vec::new(),
             name,

@@ -123,6 +123,8 @@ fn every_branch_of_a_wrapper_is_a_call_of_its_own() {
             ("a='x 1;'; b='x 2;'; case $1 in a) hive -e \"$a\";; all) hive -e \"$a$b\";; esac", &["x 1;", "x 1;x 2;"]),
             ("if [ $1 ]; then s='set a=1;'; else s='set a=2;'; fi; hive -e \"$s x\"", &["set a=1; x", "set a=2; x"]),
             ("s='x 1'; [ $1 ] && s=\"$s y\"; [ $2 ] && s=\"$s z\"; hive -e \"$s\"", &["x 1 y z"]),
+            ("run() { hive -e \"$1\"; beeline -f $2; }", &[]),
+            ("hive() { command hive -S \"$@\"; }; hive -e 'x 1'", &["x 1"]),
             ("never() { hive -e \"use $1\"; }", &["use ${arg1}"]),
             ("again() { hive -e 'x 1'; again; }; again", &["x 1"]),
         ],
@@ -139,7 +141,7 @@ fn a_client_is_found_behind_launchers_and_with_its_flags() {
                 "su - hive -c \"hive -e 'x 1'\"; ssh h \"hive -e 'x 2'\"; docker exec hive beeline -e 'x 3'",
                 &["x 1", "x 2", "x 3"],
             ),
-            ("${BEELINE_CMD} -e 'x 1'; run_hive 'select 2'", &["x 1", "select 2"]),
+            ("${BEELINE_CMD} -e 'x 1'; echo 'select 2' | myhive; archive 'select 3'", &["x 1", "select 2"]),
             (
                 "hive --database d -hiveconf a=1 --hivevar b=2 -d c=3 -e 'x 1'",
                 &["use d | set hiveconf:a=1 | set hivevar:b=2 | set hivevar:c=3 | x 1"],
@@ -174,7 +176,11 @@ fn airflow_and_dbt_render() {
             ),
             (
                 "x {{ own(1) }} {{ 'a' | own }} {{ params.n + 1 }} {{ 'p_' ~ ds }}",
-                &["x ${own} ${own} ${params.n} p_${ds@0}"],
+                &["x ${own.1} ${own} ${params.n} p_${ds@0}"],
+            ),
+            (
+                "x {{ ti.xcom_pull(task_ids='t', key='from') }} {{ (logical_date - macros.timedelta(60)).strftime('%Y%m') }}",
+                &["x ${ti.xcom_pull.from} ${logical_date_-60}"],
             ),
             ("{% for c in ['a', 'b'] %}{{ c }}{{ ',' if not loop.last }}{% endfor %}", &["a,b"]),
             ("{% for k, v in params.all.items() %}x {{ k }}{% endfor %}", &["x ${params.all.key}"]),
@@ -231,6 +237,7 @@ fn plain_hiveql_is_left_alone() {
         "select * from t where event = '$pageview' and mail like '%@example@%' and dt = '${day}' -- {x} $y",
         "set mapreduce.map.env=A=$HOME/lib;\n!echo $PWD;\nselect `a$b`, 5 % (2) from t;",
         "/*\nhive -f job.hql\n*/\nselect 1",
+        "-- fill in {{ the day }} first\nselect 1",
     ] {
         assert!(job_with("job.hql", text, &[]).is_none(), "{text}");
     }

@@ -110,8 +110,8 @@ impl<'a> Template<'a> {
             let line = line.strip_prefix("-- ").unwrap_or(line);
             match self.job.form {
                 Form::Shell => format!("# {line}\n"),
-                Form::Jinja | Form::Dbt => format!("{{# {} #}}\n", line.replace("#}", "# }")),
-                Form::Marks(_) => comments(&line.replace(['{', '}', '$'], "").replace('%', " percent")),
+                Form::Dbt => format!("{{# {} #}}\n", line.replace("#}", "# }")),
+                Form::Jinja | Form::Marks(_) => comments(&line.replace(['{', '}', '$'], "").replace('%', " percent")),
             }
         };
         lines.lines().map(commented).collect()

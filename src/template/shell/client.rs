@@ -8,7 +8,7 @@ use crate::template::{Call, Kind, Quoting, Reach, Traced, files};
 pub fn is_client(program: &Traced) -> bool {
     let name = program.text().rsplit('/').next().unwrap_or_default().to_lowercase();
     match program.parts().last().map(|it| &it.kind) {
-        Some(Kind::Open(_)) => name.contains("hive") || name.contains("beeline"),
+        Some(Kind::Open(_)) => super::names_client(&name),
         _ => matches!(name.trim_end_matches(".sh"), "hive" | "beeline"),
     }
 }
@@ -16,13 +16,16 @@ pub fn is_client(program: &Traced) -> bool {
 impl Shell<'_> {
     pub fn hive(&mut self, program: &Traced, arguments: &[Traced]) {
         let (mut flags, mut first, mut texts) = (Vec::new(), Vec::new(), Vec::new());
-        let mut arguments = arguments.iter();
+        let (mut arguments, mut unknown) = (arguments.iter(), None);
+        let mut is_echoed = false;
         while let Some(argument) = arguments.next() {
+            unknown = argument.placeholder().map(|_| argument).or(unknown);
             let Some((flag, attached)) = flag_of(argument) else { continue };
             let mut value = || attached.clone().or_else(|| arguments.next().cloned()).unwrap_or_default();
+            is_echoed |= matches!(flag, "f" | "v" | "verbose");
             match flag {
-                "e" => texts.push(value()),
-                "f" => texts.push(self.file(&value())),
+                "e" | "execute" => texts.push(value()),
+                "f" | "file" => texts.push(self.file(&value())),
                 "i" => first.push(self.file(&value())),
                 "hiveconf" => flags.extend(assignment("hiveconf:", &value())),
                 "hivevar" | "d" | "define" => flags.extend(assignment("hivevar:", &value())),
@@ -35,13 +38,18 @@ impl Shell<'_> {
             }
         }
         if texts.is_empty() {
-            // A client echoes what it reads there, so added lines would show in its output.
-            let quoting = if self.output.is_some() { Quoting::Unsafe } else { Quoting::AsItIs };
-            texts.extend(self.input.take().map(|it| it.quoted(quoting)));
+            is_echoed = true;
+            texts.extend(self.input.take());
+        }
+        if texts.is_empty() {
+            // It may be `-f` and a file.
+            texts.extend(unknown.cloned());
         }
         first.append(&mut texts);
         if !first.is_empty() || !flags.is_empty() {
-            let texts: Vec<Traced> = first.iter().map(|it| self.with_files(it)).collect();
+            // Added lines would show in an output that the script goes on to use.
+            let quoting = if is_echoed && self.output.is_some() { Quoting::Unsafe } else { Quoting::AsItIs };
+            let texts: Vec<Traced> = first.iter().map(|it| self.with_files(it).quoted(quoting)).collect();
             self.send(Traced::join(&texts, "\n;\n"), flags);
         }
         self.print(&Traced::open("hive", None, program.origin(program.whole())));
@@ -49,6 +57,10 @@ impl Shell<'_> {
 
     pub fn send(&mut self, text: Traced, mut flags: Vec<Traced>) {
         let (pick, start) = (self.pick.unwrap_or_default(), text.origin(Span::default()));
+        let code = text.only(text.text().trim());
+        if code.text().is_empty() && flags.is_empty() || self.way.is_for_others && code.placeholder().is_some() {
+            return;
+        }
         if pick.is_cut {
             self.note(start, "this text is past the limit of 64 forms, so not all were read; simplify its branches");
         }
@@ -82,7 +94,7 @@ impl Shell<'_> {
             let found = files::find(path, self.given);
             self.spend(found.as_ref().map_or(1 << 14, |(_, text)| 8 * text.len()));
             let source = found.map(|(path, _)| format!("source {};\n", path.display()));
-            if source.is_none() {
+            if source.is_none() && !(self.way.is_for_others && path.known().is_none()) {
                 self.note(part.origin, &why_not_found(path));
             }
             replacements.push((part.span, Traced::implied(&source.unwrap_or_default(), part.origin)));
@@ -92,13 +104,11 @@ impl Shell<'_> {
 }
 
 fn why_not_found(path: &Traced) -> String {
-    let open = path.parts().iter().rev().find_map(|it| if let Kind::Open(open) = &it.kind { Some(open) } else { None });
-    match open {
-        Some(open) => format!("only a run would tell which file Hive gets here; give --var {}=VALUE", open.name),
-        None => {
-            "cannot read the file that Hive gets here; put it beside the script, or run hivetune where Hive runs".into()
-        }
-    }
+    let remedy = match path.first_unknown(path.whole()) {
+        Some(name) => format!("give --var {name}=VALUE"),
+        None => "run hivetune where Hive runs".to_owned(),
+    };
+    format!("cannot find the file that Hive gets here; put it beside the script, or {remedy}")
 }
 
 /// Its name without dashes, and a value that is written on to it.

@@ -9,7 +9,7 @@ use crate::base::Span;
 use crate::template::{Kind, Quoting, Traced, files};
 
 /// These start the program that their later arguments name.
-const LAUNCHERS: [&str; 22] = [
+const LAUNCHERS: [&str; 23] = [
     "sudo",
     "su",
     "runuser",
@@ -27,6 +27,7 @@ const LAUNCHERS: [&str; 22] = [
     "docker-compose",
     "podman",
     "kubectl",
+    "gcloud",
     "ssh",
     "bash",
     "sh",
@@ -243,7 +244,7 @@ impl Shell<'_> {
             let known: Vec<String> = self.functions.keys().cloned().collect();
             self.evaluate(&Traced::value("source", &text.replace("\r\n", "\n"), path.origin(path.whole())));
             // Those of its functions that this script does not call are no part of it.
-            self.functions.iter_mut().filter(|(name, _)| !known.contains(name)).for_each(|(_, it)| it.1 = true);
+            self.functions.iter_mut().filter(|(name, _)| !known.contains(name)).for_each(|(_, it)| it.is_called = true);
         }
     }
 
@@ -268,15 +269,17 @@ impl Shell<'_> {
     }
 
     fn other(&mut self, program: &Traced, arguments: &[Traced]) {
-        let texts: Vec<Traced> = arguments.iter().chain(&self.input).cloned().collect();
+        let mut texts: Vec<Traced> = arguments.iter().chain(&self.input).cloned().collect();
+        if !matches!(program.text(), "rm" | "chmod" | "ls") {
+            texts.extend(arguments.iter().filter_map(|it| self.value(&format!(">{}", it.text()))));
+        }
         let is_query =
             |it: &&Traced| it.text().contains(' ') && crate::hql::begins_statement(crate::hql::keyword(it.text()));
-        let (name, origin) = (program.text().to_lowercase(), program.origin(program.whole()));
+        let name = program.text().rsplit('/').next().unwrap_or_default().to_lowercase();
+        let origin = program.origin(program.whole());
         match texts.iter().find(is_query) {
             // A function from a file that we do not have, such as `run_hive`.
-            Some(query) if name.contains("hive") || name.contains("hql") || name.contains("beeline") => {
-                self.send(query.clone().quoted(Quoting::Unsafe), Vec::new())
-            }
+            Some(query) if super::names_client(&name) => self.send(query.clone().quoted(Quoting::Unsafe), Vec::new()),
             Some(query) if program.placeholder().is_some() && query.text().contains("hive.") => {
                 self.note(origin, "only a run would tell which program gets this HiveQL; name it with --var")
             }
@@ -286,7 +289,7 @@ impl Shell<'_> {
                 .shared
                 .extend(texts.iter().flat_map(Traced::parts).filter(|it| it.is_copied()).map(|it| it.origin)),
         }
-        self.print(&Traced::open(name.rsplit('/').next().unwrap_or_default(), None, origin));
+        self.print(&Traced::open(&name, None, origin));
     }
 }
 

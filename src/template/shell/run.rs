@@ -15,7 +15,7 @@ use crate::template::{Call, Given, Job, Reach, Traced};
 const FUEL: usize = 128 << 20;
 pub const STEP: usize = 64;
 /// Of functions, sourced files and `eval`.
-const DEEPEST_CALL: usize = 16;
+const DEEPEST_CALL: usize = 32;
 
 /// Whether a command succeeds. None if only a run would tell.
 pub type Status = Option<bool>;
@@ -26,8 +26,7 @@ pub struct Shell<'a> {
     pub known_calls: HashSet<Call>,
     pub variables: Variables,
     pub exported: BTreeSet<String>,
-    /// Each with whether it has been called.
-    pub functions: BTreeMap<String, (Rc<Node>, bool)>,
+    pub functions: BTreeMap<String, Function>,
     pub frame: Frame,
     pub way: Way,
     pub pick: Option<Pick>,
@@ -36,6 +35,12 @@ pub struct Shell<'a> {
     pub output: Option<Traced>,
     pub has_exited: bool,
     pub fuel: usize,
+}
+
+pub struct Function {
+    body: Rc<Node>,
+    pub is_called: bool,
+    is_running: bool,
 }
 
 /// A call of a function, or the script itself.
@@ -56,6 +61,8 @@ pub struct Way {
     pub is_repeated: bool,
     /// In a loop that we follow once, a condition may turn out otherwise in a later round.
     pub is_undecidable: bool,
+    /// In a function that only other scripts call. What they pass is read with them.
+    pub is_for_others: bool,
 }
 
 /// Which of their values the variables of one command give.
@@ -87,7 +94,7 @@ impl<'a> Shell<'a> {
             exported: BTreeSet::new(),
             functions: BTreeMap::new(),
             frame: Frame::default(),
-            way: Way { reach, is_repeated: false, is_undecidable: false },
+            way: Way { reach, is_repeated: false, is_undecidable: false, is_for_others: false },
             pick: None,
             input: None,
             output: None,
@@ -95,10 +102,9 @@ impl<'a> Shell<'a> {
             fuel: FUEL,
         };
         shell.run(script);
-        // Another script may call these.
-        shell.way.is_repeated = true;
+        shell.way = Way { is_repeated: true, is_for_others: true, ..shell.way };
         for name in shell.functions.keys().cloned().collect::<Vec<_>>() {
-            if !shell.functions[&name].1 {
+            if !shell.functions[&name].is_called {
                 shell.call(&name, None);
             }
         }
@@ -108,7 +114,8 @@ impl<'a> Shell<'a> {
     }
 
     pub fn note(&mut self, origin: Span, message: &str) {
-        self.job.unread.push(Problem::new(origin, message));
+        let list = if self.way.reach == Reach::RuledOut { &mut self.job.unread_aside } else { &mut self.job.unread };
+        list.push(Problem::new(origin, message));
     }
 
     /// False once the limit is reached.
@@ -118,7 +125,7 @@ impl<'a> Shell<'a> {
     }
 
     pub fn run(&mut self, node: &Node) -> Status {
-        if !self.spend(STEP) {
+        if !self.spend(STEP + self.input.as_ref().map_or(0, |it| it.text().len() / 8)) {
             return None;
         }
         match node {
@@ -148,7 +155,8 @@ impl<'a> Shell<'a> {
                 None
             }
             Node::Function(name, body) => {
-                self.functions.insert(name.clone(), (body.clone(), false));
+                self.functions
+                    .insert(name.clone(), Function { body: body.clone(), is_called: false, is_running: false });
                 None
             }
             Node::Unknown => None,
@@ -330,26 +338,30 @@ impl<'a> Shell<'a> {
         self.variables.put(name, Variable { choices: vec![choice], is_cut: pick.is_cut });
     }
 
-    /// False if there is no such function.
+    /// False if there is no such function, or it is running already and so has shown its text.
     pub fn call(&mut self, name: &str, arguments: Option<Vec<Traced>>) -> bool {
-        let Some((body, is_called)) = self.functions.get_mut(name) else { return false };
-        *is_called = true;
-        let body = body.clone();
+        let Some(function) = self.functions.get_mut(name) else { return false };
+        if std::mem::replace(&mut function.is_running, true) {
+            return false;
+        }
+        function.is_called = true;
+        let body = function.body.clone();
         let frame = Frame { arguments, depth: self.frame.depth, ..Frame::default() };
         let outer = std::mem::replace(&mut self.frame, frame);
         self.run_nested(&body);
+        self.functions.entry(name.to_owned()).and_modify(|it| it.is_running = false);
         for (name, variable) in std::mem::replace(&mut self.frame, outer).hidden.into_iter().rev() {
             self.variables.put(&name, variable);
         }
         true
     }
 
-    /// A function that calls itself has shown all its text long before the limit.
     pub fn run_nested(&mut self, node: &Node) {
-        if self.frame.depth < DEEPEST_CALL {
-            self.frame.depth += 1;
-            self.run(node);
-            self.frame.depth -= 1;
+        if self.frame.depth == DEEPEST_CALL {
+            return self.note(Span::default(), "this script is past the limit of 32 nested calls; simplify it");
         }
+        self.frame.depth += 1;
+        self.run(node);
+        self.frame.depth -= 1;
     }
 }

@@ -55,6 +55,7 @@ fn sent_by_bash(script: &str) -> Vec<String> {
 #[test]
 fn a_wrapper_sends_what_bash_would() {
     for script in [
+        r#"all="$all x 1;"; all="$all x 2;"; hive -e "$all""#,
         r#"hive -e "select \`a\`, \"b\", '\$.c', '\\\\d+$', '\n' from t""#,
         "app=shop; hive=hive\nsql=\"select 1 from \"$app\".t, ${app}.u\"\n$hive -S -e \"$sql\" >out 2>&1",
         "hive -e 'select '\\''a'\\'', \"$b\"'",

@@ -49,7 +49,7 @@ impl<'a> Outline<'a> {
             let span = Span::new(span.start_offset as usize, span.end_offset as usize);
             let number = tags.len().saturating_sub(1);
             match (token, tags.last_mut()) {
-                (Token::TemplateData(it), _) if it.is_empty() => {}
+                (Token::TemplateData(""), _) => {}
                 (Token::TemplateData(it), _) => {
                     data.push(Data { span: Span::within(it, text), way: way.iter().take(DEEPEST).copied().collect() })
                 }

@@ -54,7 +54,11 @@ impl Shell<'_> {
             match elements.first_mut() {
                 _ if it.is_array => elements.extend(self.fields(&it.value)),
                 Some(text) => text.push(&self.text(&it.value)),
-                None => elements.push(self.text(&it.value)),
+                None => elements.push(without_own_start(
+                    self.text(&it.value),
+                    &it.name,
+                    self.variables.get(&it.name).is_none(),
+                )),
             }
             self.spend(elements.iter().map(|it| it.text().len() + it.parts().len() * super::run::STEP).sum());
             self.assign(&it.name, elements);
@@ -291,6 +295,13 @@ impl Shell<'_> {
         }
         self.print(&Traced::open(&name, None, origin));
     }
+}
+
+/// `sql="$sql .."` may begin to gather statements or flags in a variable that was never set.
+fn without_own_start(value: Traced, name: &str, is_unset: bool) -> Traced {
+    let own = Traced::open(name, None, Span::default());
+    let is_gathered = |rest: &&str| is_unset && (rest.contains(';') || rest.starts_with(" -"));
+    value.text().strip_prefix(own.text()).filter(is_gathered).map(|rest| value.only(rest)).unwrap_or(value)
 }
 
 fn echoed(arguments: &[Traced], origin: Span) -> Traced {

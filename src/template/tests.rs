@@ -183,6 +183,7 @@ fn airflow_and_dbt_render() {
                 "x {{ ti.xcom_pull(task_ids='t', key='from') }} {{ (logical_date - macros.timedelta(60)).strftime('%Y%m') }}",
                 &["x ${ti.xcom_pull.from} ${logical_date_-60}"],
             ),
+            ("x {{ a == b }} {{ a == a }} {{ [a, a] | unique | length }}", &["x False True 1"]),
             ("{% for c in ['a', 'b'] %}{{ c }}{{ ',' if not loop.last }}{% endfor %}", &["a,b"]),
             ("{% for k, v in params.all.items() %}x {{ k }}{% endfor %}", &["x ${params.all.key}"]),
             (

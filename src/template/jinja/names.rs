@@ -1,11 +1,12 @@
 //! The names that Airflow and dbt give a template, and a stand-in for every other.
 
+use std::cmp::Ordering;
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 use std::path::Path;
 use std::sync::Arc;
 
-use minijinja::value::{Enumerator, Object, ObjectRepr, Rest};
+use minijinja::value::{DynObject, Enumerator, Object, ObjectRepr, Rest};
 use minijinja::{Environment, Error, ErrorKind, State, Value};
 
 use super::moment::{self, Moment};
@@ -18,6 +19,8 @@ pub const UNKNOWN: &str = "hivetune_unknown";
 pub const EACH: &str = "hivetune_each";
 /// `--var` takes a name with or without one of these before it.
 const HOLDERS: [&str; 5] = ["params.", "var.value.", "var.json.", "dag_run.conf.", "env."];
+
+const DEEPEST_ITEM: u8 = 4;
 
 type Vars = Arc<BTreeMap<String, String>>;
 
@@ -75,6 +78,8 @@ impl Object for Context {
 pub struct Unknown {
     path: String,
     vars: Vars,
+    /// How many loops lead to it. Some filters walk into the items of items, and that must end.
+    depth: u8,
 }
 
 impl Unknown {
@@ -97,7 +102,7 @@ impl Unknown {
             Some("true" | "True") => Value::from(true),
             Some("false" | "False") => Value::from(false),
             Some(text) => text.parse::<i64>().ok().filter(|it| it.to_string() == text).map_or(text.into(), Value::from),
-            None => Value::from_object(Self { path: path.chars().take(200).collect(), vars: vars.clone() }),
+            None => Value::from_object(Self { path: path.chars().take(200).collect(), vars: vars.clone(), depth: 0 }),
         }
     }
 
@@ -149,7 +154,13 @@ impl Object for Unknown {
 
     /// A loop over it runs once.
     fn enumerate(self: &Arc<Self>) -> Enumerator {
-        Enumerator::Values(vec![Value::from_dyn_object(self.clone())])
+        let item =
+            || Value::from_object(Self { path: self.path.clone(), vars: self.vars.clone(), depth: self.depth + 1 });
+        Enumerator::Values((self.depth < DEEPEST_ITEM).then(item).into_iter().collect())
+    }
+
+    fn custom_cmp(self: &Arc<Self>, other: &DynObject) -> Option<Ordering> {
+        Some(self.path.cmp(&other.downcast_ref::<Self>()?.path))
     }
 
     fn call(self: &Arc<Self>, _: &mut State, args: &[Value]) -> Result<Value, Error> {

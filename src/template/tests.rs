@@ -255,6 +255,15 @@ fn a_wrapper_is_known_without_its_name() {
 }
 
 #[test]
+fn a_broken_wrapper_is_refused_at_its_place() {
+    for text in ["hive -e 'x 1", "hive 99999999999<<< x", "a=${b:-$(c <<E\n)}; hive -e 'x 1'", "if a; then hive; done"]
+    {
+        let unread = job_with("job.sh", text, &[]).unwrap().unread;
+        assert!(matches!(&unread[..], [only] if only.message.contains("syntax breaks")), "{text}: {unread:?}");
+    }
+}
+
+#[test]
 fn input_past_a_limit_is_refused() {
     let doubling = format!("a='x 1'\n{}hive -e \"$a\"", "a=\"$a$a\"\n".repeat(40));
     let branches = (0..70).map(|it| format!("{{% if a == {it} %}}set a.b={it};{{% endif %}}")).collect();

@@ -11,6 +11,8 @@ mod tree;
 mod variables;
 mod words;
 
+use std::panic::catch_unwind;
+
 use self::run::Shell;
 use super::kinds::names_client;
 use super::{Call, Form, Given, Job, Quoting, Reach, Traced, jinja, marks};
@@ -23,7 +25,12 @@ const LARGEST: usize = 1 << 20;
 pub fn read(text: &str, given: &Given) -> Job {
     let unread = |message: &str| Job::refused(Form::Shell, given, Problem::new(Span::default(), message));
     let mut job = match text.len() {
-        ..=LARGEST => with_deep_stack(|| follow(text, given)).unwrap_or_else(|error| unread(&error.to_string())),
+        ..=LARGEST => match with_deep_stack(|| catch_unwind(|| follow(text, given))) {
+            Ok(Ok(job)) => job,
+            // The parser panics on some broken scripts, and one of those must not end a run over many.
+            Ok(Err(_)) => unread("the shell's parser fails on this script; `bash -n` may say why"),
+            Err(error) => unread(&error.to_string()),
+        },
         _ => unread("this shell script is past the limit of 1 MiB; move its HiveQL into files"),
     };
     if job.calls.is_empty() && !names_client(text) {

@@ -37,7 +37,8 @@ pub fn parse(source: &Traced) -> Parsed<Node> {
     let tokens = tokenize(&code).or_else(|error| {
         // The shell lets the end of the file close a here-document.
         let TokenizerError::UnterminatedHereDocuments(tag, _) = error else { return Err(error) };
-        code += &format!("\n{}\n", brush_parser::unquote_str(&tag));
+        // The tokenizer reads one more character for each `$(` that is open around it.
+        code += &format!("\n{}\n{}", brush_parser::unquote_str(&tag), "\n".repeat(16));
         tokenize(&code)
     });
     let tokens = tokens.map_err(|error| match error {
@@ -48,6 +49,14 @@ pub fn parse(source: &Traced) -> Parsed<Node> {
     })?;
     if let Some(token) = bounds::too_deep(&tokens) {
         return Err(problem(token.location().start.index, bounds::TOO_DEEP));
+    }
+    let is_no_descriptor = |pair: &&[brush_parser::Token]| {
+        let is_number = pair[0].to_str().bytes().all(|it| it.is_ascii_digit());
+        let touches = pair[0].location().end.index == pair[1].location().start.index;
+        is_number && pair[0].to_str().parse::<i32>().is_err() && touches && pair[1].to_str().starts_with(['<', '>'])
+    };
+    if let Some(pair) = tokens.windows(2).find(is_no_descriptor) {
+        return Err(problem(pair[0].location().start.index, unreadable));
     }
     let program = brush_parser::parse_tokens(&tokens, &options()).map_err(|error| match error {
         ParseError::ParsingNear(at) => problem(at.index, unreadable),

@@ -7,7 +7,7 @@ use super::script::{Rendered, Step, Visit};
 use super::{Error, Result, Script, Session};
 use crate::hql::Piece;
 use crate::settings::{Origin, Sourced};
-use crate::template::{self, Call, Given, Job, Reach, Traced};
+use crate::template::{self, Call, Form, Given, Job, Reach, Traced};
 
 /// What earlier calls have run. Branches often send the same statement, and it is reported once.
 #[derive(Default)]
@@ -44,7 +44,14 @@ impl Session {
         let mut end = start.clone();
         for call in job.calls.iter().filter(|it| it.reach != Reach::RuledOut) {
             (self.settings, self.database) = start.clone();
+            let made = self.made.clone();
             self.run_call(call, &rendered, &mut seen, visit)?;
+            self.made = match (call.reach, &job.form) {
+                (Reach::Likely, Form::Shell) => self.made.clone().lasting(),
+                (Reach::Likely, _) => self.made.clone(),
+                // Another form of an earlier call does not run after that one.
+                _ => made,
+            };
             end.0.keep_notes_of(&self.settings);
             if call.reach == Reach::Likely {
                 self.settings.keep_notes_of(&end.0);

@@ -195,6 +195,9 @@ fn calls_share_tables_but_not_settings() {
     let report = Folder::with(&[("job.sh", wrapper)]).json(&["advise", "-f", "job.sh"]);
     let engines: Vec<&Value> = items(&report["statements"]).iter().map(|it| &it["engine"]).collect();
     assert_eq!(engines, ["mr", "tez"]);
+    let folder = Folder::with(&[("job.sh", &wrapper.replace("create table", "create temporary table"))]);
+    let output = folder.hivetune(&["advise", "-f", "job.sh"]);
+    assert!(output.status == 2 && output.stderr.contains("job.sh line 2"), "{}", output.stderr);
 }
 
 #[test]

@@ -111,8 +111,19 @@ impl Expr {
 
     /// This expression and all inside it, outermost first.
     pub fn walk(&self) -> impl Iterator<Item = &Expr> {
-        let mut pending = vec![self];
-        std::iter::from_fn(move || pending.pop().inspect(|expr| pending.extend(expr.call().1.iter().rev())))
+        // Only a call with more to come after it needs the stack, so most walks allocate nothing.
+        let (mut next, mut later) = (std::slice::from_ref(self), Vec::new());
+        std::iter::from_fn(move || {
+            let (expr, siblings) = next.split_first().or_else(|| later.pop().and_then(<[Expr]>::split_first))?;
+            next = match expr.call().1 {
+                [] => siblings,
+                args => {
+                    later.extend(Some(siblings).filter(|it| !it.is_empty()));
+                    args
+                }
+            };
+            Some(expr)
+        })
     }
 
     pub fn columns(&self) -> impl Iterator<Item = &Column> {

@@ -63,9 +63,9 @@ impl Join {
 
     /// The pairs of keys, each left first, and the other terms.
     pub fn split(&self, left: &[Column]) -> (Vec<[Expr; 2]>, Vec<Expr>) {
-        let mut others = self.terms();
-        let keys = others.extract_if(.., |term| keys_of(term, left).is_some());
-        (keys.filter_map(|term| Some(keys_of(&term, left)?.map(Expr::clone))).collect(), others)
+        let (mut keys, mut others) = (Vec::new(), self.terms());
+        others.retain(|term| keys_of(term, left).map(|pair| keys.push(pair.map(Expr::clone))).is_none());
+        (keys, others)
     }
 }
 

@@ -254,7 +254,14 @@ impl Node {
     }
 
     pub fn outputs(&self) -> Vec<Column> {
-        self.op.outputs(|at| self.inputs[at].outputs(), self.inputs.len())
+        let mut columns = Vec::new();
+        self.add_outputs(&mut columns);
+        columns
+    }
+
+    fn add_outputs(&self, columns: &mut Vec<Column>) {
+        self.inputs.iter().take(self.op.passed_inputs()).for_each(|input| input.add_outputs(columns));
+        self.op.add_own_outputs(columns);
     }
 }
 
@@ -290,22 +297,38 @@ macro_rules! expressions {
 }
 
 impl Op {
-    /// `input` gives the outputs of one of the `inputs`.
-    pub fn outputs(&self, input: impl Fn(usize) -> Vec<Column>, inputs: usize) -> Vec<Column> {
+    /// How many of its first inputs have their columns passed on as they are. Its own columns follow those.
+    pub fn passed_inputs(&self) -> usize {
         match self {
-            Op::Scan(Scan { columns, .. }) | Op::Shuffle(Shuffle { columns, .. }) => columns.clone(),
-            Op::Values(columns) | Op::Union(columns, _) | Op::Joined(Joined { columns, .. }) => columns.clone(),
-            Op::Select(select) => defined(&select.items).collect(),
-            Op::Explode(explode) => explode.kept.iter().flatten().chain(&explode.outputs).cloned().collect(),
+            Op::Join(join) if !join.kind.is_test() => 2,
+            Op::Inserts => usize::MAX,
+            Op::Join(_) | Op::Filter(_) | Op::Limit(_) | Op::Sort(_) | Op::TopN(_) | Op::Write(_) | Op::Shared => 1,
+            Op::Window(_) => 1,
+            Op::Scan(_) | Op::Shuffle(_) | Op::Values(_) | Op::Union(..) | Op::Joined(_) | Op::Select(_) => 0,
+            Op::Explode(_) | Op::Aggregate(_) | Op::GroupBy(..) => 0,
+        }
+    }
+
+    pub fn add_own_outputs(&self, all: &mut Vec<Column>) {
+        match self {
+            Op::Scan(Scan { columns, .. }) | Op::Shuffle(Shuffle { columns, .. }) => all.extend_from_slice(columns),
+            Op::Values(columns) | Op::Union(columns, _) | Op::Joined(Joined { columns, .. }) => {
+                all.extend_from_slice(columns)
+            }
+            Op::Select(select) => all.extend(defined(&select.items)),
+            Op::Explode(explode) => all.extend(explode.kept.iter().flatten().chain(&explode.outputs).cloned()),
             Op::Aggregate(it) | Op::GroupBy(it, _) => {
-                defined(&it.keys).chain(it.sets.iter().map(|(id, _)| id.clone())).chain(defined(&it.calls)).collect()
+                all.extend(defined(&it.keys).chain(it.sets.iter().map(|(id, _)| id.clone())).chain(defined(&it.calls)))
             }
-            Op::Window(window) => input(0).into_iter().chain(defined(&window.calls)).collect(),
-            Op::Join(join) if !join.kind.is_test() => (0..inputs).flat_map(input).collect(),
-            Op::Inserts => (0..inputs).flat_map(input).collect(),
-            Op::Join(_) | Op::Filter(_) | Op::Limit(_) | Op::Sort(_) | Op::TopN(_) | Op::Write(_) | Op::Shared => {
-                input(0)
-            }
+            Op::Window(window) => all.extend(defined(&window.calls)),
+            Op::Join(_)
+            | Op::Inserts
+            | Op::Filter(_)
+            | Op::Limit(_)
+            | Op::Sort(_)
+            | Op::TopN(_)
+            | Op::Write(_)
+            | Op::Shared => {}
         }
     }
 

@@ -74,7 +74,9 @@ impl Model<'_> {
     }
 
     fn estimated(&self, op: Op, inputs: Vec<Rc<Rel>>, scanned: Option<Stats>) -> Rc<Rel> {
-        let columns = op.outputs(|at| inputs[at].columns.clone(), inputs.len());
+        let passed: Vec<&[Column]> = inputs.iter().take(op.passed_inputs()).map(|it| it.columns.as_slice()).collect();
+        let mut columns = passed.concat();
+        op.add_own_outputs(&mut columns);
         let costs = inputs.iter().map(|input| input.cost);
         let cost = match &op {
             Op::Join(join) if !join.kind.is_test() => inputs[0].rows + inputs[1].rows + costs.fold(0.0, f64::max),

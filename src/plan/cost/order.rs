@@ -3,6 +3,8 @@
 //! Starting from each table in turn, Calcite adds the best-connected table next, at the depth where it costs least.
 //! The cheapest of these trees wins, and the larger input of each join goes on the left.
 
+use std::cell::RefCell;
+use std::collections::HashMap;
 use std::rc::Rc;
 
 use super::{Model, Rel};
@@ -13,6 +15,8 @@ use crate::plan::node::{Op, Select, unchanged};
 
 /// The search takes time in the fourth power of the tables.
 pub const MOST_FACTORS: usize = 40;
+/// Bounds the memory of a very wide join.
+const MOST_REMEMBERED: usize = 2000;
 const EPSILON: f64 = 1e-5;
 
 /// A bit for each factor.
@@ -28,6 +32,8 @@ struct Group<'a> {
     /// Those that the outer join's condition needs beside it.
     awaited: Members,
     weights: Vec<Vec<u8>>,
+    /// Each start soon comes to the same joins. The key is the addresses of the halves, which the tree keeps alive.
+    joined: RefCell<HashMap<[*const Rel; 2], Tree>>,
 }
 
 #[derive(Clone)]
@@ -126,7 +132,7 @@ impl<'a> Group<'a> {
         }
         let awaited = padded.as_ref().map_or(0, |(at, join)| members(&join.condition) & !(1 << at));
         let terms = terms.into_iter().map(|term| (members(&term), term)).collect();
-        Self { model, factors, terms, padded, awaited, weights }
+        Self { model, factors, terms, padded, awaited, weights, joined: RefCell::default() }
     }
 
     fn outer_join(&self, factor: usize) -> Option<&Join> {
@@ -210,6 +216,19 @@ impl<'a> Group<'a> {
         } else {
             [left, right]
         };
+        let key = halves.each_ref().map(|half| Rc::as_ptr(&half.rel));
+        let mut joined = self.joined.borrow_mut();
+        if let Some(tree) = joined.get(&key) {
+            return tree.clone();
+        }
+        let tree = self.new_join(halves);
+        if joined.len() < MOST_REMEMBERED {
+            joined.insert(key, tree.clone());
+        }
+        tree
+    }
+
+    fn new_join(&self, halves: [Tree; 2]) -> Tree {
         let members = halves[0].members | halves[1].members;
         let join = match self
             .padded

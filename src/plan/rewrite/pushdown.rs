@@ -21,7 +21,8 @@ pub fn push_filters(mut node: Node, mut terms: Vec<Expr>, optimizer: Optimizer) 
         return place(push_filters(node.inputs.remove(0), moving, optimizer), staying, optimizer);
     }
     let mut below = vec![Vec::new(); node.inputs.len()];
-    let inputs: Vec<Vec<Column>> = node.inputs.iter().map(Node::outputs).collect();
+    let has_terms = !terms.is_empty() || matches!(node.op, Op::Join(_));
+    let inputs: Vec<Vec<Column>> = node.inputs.iter().filter(|_| has_terms).map(Node::outputs).collect();
     if let Op::Join(join) = &mut node.op {
         join.kind = narrowed(join.kind, &terms, &inputs);
     }

@@ -183,8 +183,14 @@ fn starves_no_future(trial: &Trial) -> bool {
     let Trial { before, after, forecaster, .. } = trial;
     let is_harmless = |future: Future| {
         let plan = |settings| future.session(settings).map(|(it, tuning)| (forecaster(&it, &tuning, future), tuning));
-        let (Some(untuned), Some(tuned)) = (plan(before.settings), plan(after.settings)) else { return true };
         let ends: &[End] = if future.has_true_range() { &[End::High, End::Middle] } else { &[End::Middle] };
+        let is_overloaded = |(forecast, tuning): &(Forecast, Tuning)| {
+            let mut each = ends.iter().flat_map(|&end| bytes_each(forecast, tuning, end, before.goal)).flatten();
+            each.any(|bytes| is_too_much(bytes, before.goal))
+        };
+        // The untuned plan matters only as an excuse.
+        let Some(tuned) = plan(after.settings).filter(is_overloaded) else { return true };
+        let Some(untuned) = plan(before.settings) else { return true };
         !ends.iter().any(|&end| starves(&untuned, &tuned, end, before.goal))
     };
     let is_same_plan = before.forecast.counterparts(after.forecast).into_iter().eq((0..after.outcomes.len()).map(Some));
@@ -207,8 +213,12 @@ fn starves(untuned: &(Forecast, Tuning), tuned: &(Forecast, Tuning), end: End, g
     let mut stages = is.iter().zip(tuned.0.counterparts(&untuned.0));
     stages.any(|(is, at)| {
         let was = at.and_then(|at| was[at]).unwrap_or(worst);
-        is.is_some_and(|is| is > goal.target as f64 * BAND.1 && is > was)
+        is.is_some_and(|is| is_too_much(is, goal) && is > was)
     })
+}
+
+fn is_too_much(bytes_of_reducer: f64, goal: Goal) -> bool {
+    bytes_of_reducer > goal.target as f64 * BAND.1
 }
 
 /// For each stage with reducers, the real bytes of one.

@@ -124,18 +124,26 @@ impl<'a> Parser<'a> {
         start.to(self.tokens[self.at.saturating_sub(1).min(self.tokens.len() - 1)].span)
     }
 
-    fn is_at(&self, ahead: usize, word: &str) -> bool {
+    /// A keyword, name or symbol, as it is written.
+    fn word_at(&self, ahead: usize) -> Option<&str> {
         let token = self.peek(ahead);
-        matches!(token.kind, Kind::Word | Kind::Symbol) && token.span.of(self.text).eq_ignore_ascii_case(word)
+        matches!(token.kind, Kind::Word | Kind::Symbol).then(|| token.span.of(self.text))
+    }
+
+    fn is_at(&self, ahead: usize, word: &str) -> bool {
+        self.word_at(ahead).is_some_and(|found| found.eq_ignore_ascii_case(word))
     }
 
     fn is_at_any(&self, ahead: usize, words: &[&str]) -> bool {
-        words.iter().any(|word| self.is_at(ahead, word))
+        self.word_at(ahead).is_some_and(|found| words.iter().any(|word| found.eq_ignore_ascii_case(word)))
     }
 
     /// Whether the next tokens are these keywords or symbols, which are given with blanks between.
     fn sees(&self, words: &str) -> bool {
-        words.split(' ').enumerate().all(|(ahead, word)| self.is_at(ahead, word))
+        // Most tries fail at the first letter, which spares cutting the words apart.
+        let first = |text: &str| text.bytes().next().map(|byte| byte.to_ascii_lowercase());
+        self.word_at(0).and_then(first) == first(words)
+            && words.split(' ').enumerate().all(|(ahead, word)| self.is_at(ahead, word))
     }
 
     fn eat(&mut self, words: &str) -> bool {

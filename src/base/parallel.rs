@@ -1,11 +1,16 @@
 //! Work on all cores.
 
-use std::sync::LazyLock;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::sync::{LazyLock, Mutex, PoisonError};
 
 use rayon::prelude::*;
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
+use super::lock;
 use super::stack::STACK_BYTES;
+
+/// More items than this for each worker would only hold memory.
+const WAITING_FOR_WORKER: usize = 2;
 
 static WORKERS: LazyLock<Option<ThreadPool>> =
     LazyLock::new(|| ThreadPoolBuilder::new().stack_size(STACK_BYTES).build().ok());
@@ -23,4 +28,37 @@ pub fn map_in_parallel<T: Send, R: Send>(items: impl IntoIterator<Item = T>, wor
         Some(workers) => workers.install(|| items.into_par_iter().with_max_len(1).map(&work).collect()),
         None => items.into_iter().map(work).collect(),
     }
+}
+
+/// Works on the items that `produce` hands over, while it makes more. The results are in the order of the items.
+/// When the workers are behind, the caller takes the item on itself, so only a few are held at a time.
+pub fn map_meanwhile<T: Send, R: Send, P>(
+    produce: impl FnOnce(&mut dyn FnMut(T)) -> P,
+    work: impl Fn(T) -> R + Sync,
+) -> (P, Vec<R>) {
+    let (results, waiting) = (Mutex::new(Vec::new()), AtomicUsize::new(0));
+    let work_off = &|at: usize, item: T| {
+        let result = work(item);
+        lock(&results).push((at, result));
+        waiting.fetch_sub(1, Relaxed);
+    };
+    let mut count = 0;
+    let mut admit = || {
+        count += 1;
+        (count, waiting.fetch_add(1, Relaxed))
+    };
+    let produced = match WORKERS.as_ref() {
+        Some(workers) => workers.in_place_scope(|scope| {
+            produce(&mut |item| match admit() {
+                (at, ahead) if ahead < workers.current_num_threads() * WAITING_FOR_WORKER => {
+                    scope.spawn(move |_| work_off(at, item))
+                }
+                (at, _) => work_off(at, item),
+            })
+        }),
+        None => produce(&mut |item| work_off(admit().0, item)),
+    };
+    let mut results = results.into_inner().unwrap_or_else(PoisonError::into_inner);
+    results.sort_by_key(|&(at, _)| at);
+    (produced, results.into_iter().map(|(_, result)| result).collect())
 }

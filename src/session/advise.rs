@@ -1,8 +1,10 @@
 //! Advises on tables, statements and pasted plans.
 
+use super::load::Work;
 use super::observed::check_runs;
-use super::queue::Queue;
+use super::task::Task;
 use super::{Aims, Error, Result, Script, Session};
+use crate::base::parallel::map_meanwhile;
 use crate::paste::Run;
 use crate::report::advise::{self as report, Subject};
 use crate::settings::Tuning;
@@ -49,17 +51,41 @@ impl Session {
     /// A statement that Hive would refuse gives an error in its place, and the others are still planned.
     pub fn advise_script(&mut self, script: &Script, request: &Request) -> Result<Vec<Result<report::Statement>>> {
         self.load_ahead(std::slice::from_ref(script));
-        let mut queue = Queue::new(request);
-        let outcome = self.run(script, &mut |session, step| match step
-            .and_then(|step| session.task_of_step(&step, &script.name, request))
-        {
-            Err(error) if !matches!(error, Error::Statement(_)) => Err(error),
-            loaded => queue.push(loaded),
-        });
+        let mut runs = request.runs.iter();
+        let advise = |loaded: Result<(Task, Work)>, runs: &mut dyn Iterator<Item = &Run>| match loaded {
+            Ok((task, work)) => task.advise(&work, request, runs).map(Ok),
+            Err(refusal) => Ok(Err(refusal)),
+        };
+        // Which run is a statement's own shows only when those before it are planned. One statement needs no workers.
+        let (outcome, advised) = if request.runs.is_empty() && script.text.matches(';').count() > 1 {
+            map_meanwhile(
+                |take| self.load_each(script, request, take),
+                |loaded| advise(loaded, &mut std::iter::empty()),
+            )
+        } else {
+            let mut advised = Vec::new();
+            (self.load_each(script, request, &mut |loaded| advised.push(advise(loaded, &mut runs))), advised)
+        };
         // A fault in the advice on an earlier statement comes before one in a later statement.
-        queue.work_off()?;
+        let statements = advised.into_iter().collect::<Result<Vec<_>>>()?;
         outcome?;
-        check_runs(request, queue.runs.len(), queue.done.iter().flatten())?;
-        Ok(queue.done)
+        check_runs(request, runs.len(), statements.iter().flatten())?;
+        Ok(statements)
+    }
+
+    /// Hands over each statement with all that it reads, or the fault for which Hive would refuse it.
+    fn load_each(
+        &mut self,
+        script: &Script,
+        request: &Request,
+        take: &mut dyn FnMut(Result<(Task, Work)>),
+    ) -> Result<()> {
+        self.run(script, &mut |session, step| {
+            match step.and_then(|step| session.task_of_step(&step, &script.name, request)) {
+                Err(error) if !matches!(error, Error::Statement(_)) => return Err(error),
+                loaded => take(loaded),
+            }
+            Ok(())
+        })
     }
 }

@@ -19,7 +19,6 @@ mod observed;
 mod overlay;
 mod own;
 mod prepare;
-mod queue;
 mod review;
 mod script;
 mod settle;

@@ -7,7 +7,6 @@ use wildmatch::WildMatch;
 
 use super::{Aims, Result, Session};
 use crate::advice::{self, Forecast, Goal};
-use crate::base::Engine;
 use crate::base::number::counted;
 use crate::base::text::first_few;
 use crate::catalog::{Selection, Table, TableKind, TableName};
@@ -158,15 +157,11 @@ fn is_news(finding: &Finding, known: Option<&Known>) -> bool {
 }
 
 impl Auditor<'_> {
-    fn uses_column_stats(&self) -> bool {
-        self.tuning.fetch_column_stats && self.tuning.engine != Engine::MapReduce
-    }
-
     fn depth(&self) -> Depth {
         Depth {
             parameters: false,
             list: if self.options.checks_files { List::Visible } else { List::None },
-            columns: if self.uses_column_stats() { Columns::IfMarked } else { Columns::None },
+            columns: if self.tuning.fetches_column_stats() { Columns::IfMarked } else { Columns::None },
         }
     }
 
@@ -217,7 +212,8 @@ impl Auditor<'_> {
         let outcomes = |forecast: &Forecast| {
             [&self.tuning, &advised].map(|tuning| advice::outcomes(forecast, tuning, self.goal).pop().flatten())
         };
-        let lacks_stats = self.uses_column_stats() && selection.columns.is_none() || !selection.gaps.is_empty();
+        let lacks_stats =
+            self.tuning.fetches_column_stats() && selection.columns.is_none() || !selection.gaps.is_empty();
         let period = period.map(|(name, forecast)| PeriodScan::new(name, outcomes(&forecast)));
         (Some(FullScan::new(outcomes(&whole), period, &whole.stages, lacks_stats)), findings)
     }

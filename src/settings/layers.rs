@@ -192,6 +192,13 @@ impl Settings {
         self.configured.keys().chain(self.session.keys()).map(String::as_str)
     }
 
+    /// Whether something other than a default has set a key, which must be under today's name.
+    pub(super) fn is_given(&self, key: &str) -> bool {
+        self.session.contains_key(key)
+            || self.configured.contains_key(key)
+            || self.insisted.as_ref().is_some_and(|(insisted, _)| insisted == key)
+    }
+
     /// A value with its references to other keys filled in, as far as they are known.
     pub fn fill(&self, value: &str) -> String {
         hql::substitute(value, &|name| self.hadoop_variable(name)).map_or(value.to_owned(), |filled| filled.text)

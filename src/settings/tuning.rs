@@ -1,5 +1,7 @@
 //! The settings that plans and advice depend on, parsed once. It is a plain value, so trying another is cheap.
 
+use std::sync::OnceLock;
+
 use super::value::SettingValue;
 use super::{Bounds, Error, Settings, keys};
 use crate::base::{Engine, Release};
@@ -22,6 +24,14 @@ macro_rules! tuning {
         impl Tuning {
             fn read_fields(settings: &Settings) -> Result<Self, Error> {
                 Ok(Self { release: settings.release(), $($field: read(settings, $key)?.unwrap_or($otherwise),)* })
+            }
+
+            /// Reads only the keys that something has set, which are few.
+            fn read_over(self, settings: &Settings) -> Result<Self, Error> {
+                Ok(Self {
+                    release: self.release,
+                    $($field: if settings.is_given($key) { read(settings, $key)?.unwrap_or($otherwise) } else { self.$field },)*
+                })
             }
 
             /// Checks one value, if its key is one of ours.
@@ -146,13 +156,25 @@ impl Tuning {
             .unwrap_or(super::memory::DEFAULT_CONTAINER as i32)
     }
 
+    /// MapReduce goes by the files, whatever the setting.
+    pub fn fetches_column_stats(&self) -> bool {
+        self.fetch_column_stats && self.engine != Engine::MapReduce
+    }
+
+    fn defaults(release: Release) -> Self {
+        static EACH: [OnceLock<Tuning>; Release::ALL.len()] = [const { OnceLock::new() }; Release::ALL.len()];
+        let read = || Self::read_fields(&Settings::new(release.into(), [])).expect("Hive's own defaults can be read");
+        *EACH[release as usize].get_or_init(read)
+    }
+
     pub fn read(settings: &Settings) -> Result<Self, Error> {
-        let tuning = Self::read_fields(settings)?;
+        let tuning = Self::defaults(settings.release()).read_over(settings)?;
         if !tuning.release.has_engine(tuning.engine) {
             let message = format!("Hive {} has no {} engine; choose tez or mr", tuning.release, tuning.engine);
             return Err(Error { origin: settings.origin(key::ENGINE), message });
         }
-        for key in Bounds::keys().filter(|key| keys::declared(tuning.release, key).is_some()) {
+        for key in Bounds::keys().filter(|key| settings.is_given(key) && keys::declared(tuning.release, key).is_some())
+        {
             let Some(value) = tuning.text(key).and_then(|text| text.parse().ok()) else { continue };
             if let Some(bounds) = Bounds::broken_by(key, value) {
                 return Err(Error { origin: settings.origin(key), message: bounds.complaint(value) });

@@ -26,7 +26,8 @@ impl Session {
         }
         let names: BTreeSet<&TableName> = read.iter().flatten().collect();
         let tables: Vec<Arc<Table>> = names.into_iter().filter_map(|name| rehearsal.stored(name)).collect();
-        if !self.catalog.load_outlines(&tables) {
+        let fetches_columns = Tuning::read(&self.settings).is_ok_and(|it| it.fetches_column_stats());
+        if !self.catalog.load_outlines(&tables, fetches_columns) {
             return;
         }
         let with_partitions = scripts.iter().zip(&read).filter(|(_, read)| rehearsal.any_has_partitions(read));

@@ -25,7 +25,7 @@ pub enum List {
 }
 
 /// Which column statistics to read.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Columns {
     None,
     /// Those of all columns, if an accuracy mark shows that the table has any.
@@ -36,21 +36,6 @@ pub enum Columns {
     All,
     /// All, and each partition's own as well as their summary.
     OfEachPartition,
-}
-
-impl Columns {
-    /// Makes these cover what another query asks for too.
-    pub(super) fn add(&mut self, other: &Self) {
-        let (Self::Named(more) | Self::NamedIfMarked(more)) = other else { return };
-        let is_named = [&*self, other].iter().any(|it| matches!(it, Self::Named(_)));
-        let mut names = match std::mem::replace(self, Self::None) {
-            Self::Named(names) | Self::NamedIfMarked(names) => names,
-            _ => Vec::new(),
-        };
-        let new: Vec<String> = more.iter().filter(|name| !names.contains(name)).cloned().collect();
-        names.extend(new);
-        *self = if is_named { Self::Named(names) } else { Self::NamedIfMarked(names) };
-    }
 }
 
 impl Depth {

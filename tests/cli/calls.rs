@@ -46,7 +46,8 @@ fn queries_on_single_days_fetch_those_days_together_and_no_others() {
     let days = (0..40).map(|at| grouping(0, &format!("where p = {}", at % 20 * 7)));
     assert_eq!(planned(&advise(&server, days, &[])), 40);
     assert_eq!((server.batches(NAMES).len(), server.batches(PARTITIONS)), (1, vec![20]));
-    assert_eq!(server.batches(COMBINED).len(), 20);
+    // No day has column statistics, which one call for all of them shows.
+    assert_eq!(server.batches(COMBINED).len(), 1);
 }
 
 #[test]

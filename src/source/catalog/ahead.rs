@@ -9,15 +9,15 @@ use std::sync::{Arc, Mutex};
 
 use super::Catalog;
 use super::contents::Reader;
+use super::summaries::MOST_COLUMNS_ON_SPEC;
 use crate::base::lock;
-use crate::catalog::{Table, TableName};
+use crate::catalog::{Part, Table, TableName};
 use crate::source::{Columns, Depth, List, Pieces, Reading, Result};
 
 const TABLE_BATCH: usize = 50;
 /// Opening a connection costs a login and a call, so there is one for each so many requests.
 const REQUESTS_FOR_CONNECTION: usize = 8;
-/// The statistics of a wider table are fetched as they are needed.
-const MOST_COLUMNS: usize = 200;
+const MOST_PARTITIONS_PROBED: usize = 5000;
 /// More partitions of one table than this are fetched as they are needed, since they would not stay.
 const MOST_PARTITIONS: usize = 200_000;
 
@@ -31,16 +31,56 @@ pub struct Notes {
 struct Wanted {
     table: Arc<Table>,
     depth: Depth,
-    /// For each set of partitions, the columns that any statement reads.
-    sets: BTreeMap<Vec<usize>, Columns>,
+    /// For each set of partitions, the columns of each statement that reads it.
+    sets: BTreeMap<Vec<usize>, BTreeSet<Columns>>,
 }
 
 impl Notes {
     pub fn want(&mut self, table: &Arc<Table>, positions: Vec<usize>, depth: &Depth) {
         let new = || Wanted { table: table.clone(), depth: depth.clone(), sets: BTreeMap::new() };
         let wanted = self.partitions.entry((table.name.clone(), depth.parameters, depth.list)).or_insert_with(new);
-        wanted.sets.entry(positions).or_insert(Columns::None).add(&depth.columns);
+        wanted.sets.entry(positions).or_default().insert(depth.columns.clone());
     }
+}
+
+impl Wanted {
+    /// Fetches the figures of all the sets. Where no mark tells of column statistics, one call may show that no set
+    /// has any.
+    fn load_parts(&self, reader: &Reader, all: &[usize]) -> Result<()> {
+        let (parts, present, _) = reader.parts(all, &self.depth)?;
+        let is_unmarked = parts.iter().all(|part| part.accuracy.columns.is_empty());
+        if self.sets.len() < 2 || !is_unmarked || present.len() > MOST_PARTITIONS_PROBED {
+            return Ok(());
+        }
+        let columns = together(self.lists(self.sets.values().flatten(), &parts).iter());
+        reader.load_absence(&present, &columns, self.sets.keys().filter(|set| !set.is_empty()))
+    }
+
+    /// An answer stands for fewer columns if all partitions have them all, or none has any. The marks tell which
+    /// statements that is likely to hold for, and those are asked for together.
+    fn load_summaries(&self, reader: &Reader, set: &[usize]) -> Result<()> {
+        let (parts, present, _) = reader.parts(set, &self.depth)?;
+        let lists = self.lists(self.sets[set].iter(), &parts);
+        let alike = [true, false].map(|is_marked| {
+            let fits = |column: &String| parts.iter().all(|part| part.accuracy.columns.contains(column) == is_marked);
+            together(lists.iter().filter(|list| list.iter().all(fits)))
+        });
+        alike
+            .iter()
+            .chain(&lists)
+            .filter(|it| !it.is_empty())
+            .try_for_each(|it| reader.load_summary(&present, it).map(drop))
+    }
+
+    fn lists<'a>(&self, asked: impl Iterator<Item = &'a Columns>, parts: &[Part]) -> Vec<Vec<String>> {
+        let names =
+            |columns: &Columns| Depth { columns: columns.clone(), ..Depth::FIGURES }.column_names(&self.table, parts);
+        asked.filter_map(names).collect()
+    }
+}
+
+fn together<'a>(lists: impl Iterator<Item = &'a Vec<String>>) -> Vec<String> {
+    lists.flatten().collect::<BTreeSet<_>>().into_iter().cloned().collect()
 }
 
 impl Catalog {
@@ -72,11 +112,13 @@ impl Catalog {
     }
 
     /// Fetches what any statement on these tables needs: the names of partitions, or else the column statistics.
-    pub fn load_outlines(&self, tables: &[Arc<Table>]) -> bool {
+    /// Unless `is_eager`, only a table whose marks tell of some is asked for them.
+    pub fn load_outlines(&self, tables: &[Arc<Table>], is_eager: bool) -> bool {
         self.each(tables, REQUESTS_FOR_CONNECTION, |pieces, table| {
             let reader = Reader::new(table, pieces, &self.kept.shelf)?;
-            if !table.is_partitioned() && table.columns.len() <= MOST_COLUMNS {
-                reader.select(&[], &Depth { columns: Columns::IfMarked, ..Depth::FIGURES })?;
+            if !table.is_partitioned() && table.columns.len() <= MOST_COLUMNS_ON_SPEC {
+                let columns = if is_eager { Columns::All } else { Columns::IfMarked };
+                reader.select(&[], &Depth { columns, ..Depth::FIGURES })?;
             }
             Ok(())
         })
@@ -89,14 +131,14 @@ impl Catalog {
             (positions.len() <= MOST_PARTITIONS).then(|| (wanted, Vec::from_iter(positions)))
         };
         let tables: Vec<_> = rehearsal.take_notes().partitions.into_values().filter_map(all).collect();
-        let has_parts = self.each(&tables, REQUESTS_FOR_CONNECTION, |pieces, (wanted, positions)| {
-            Reader::new(&wanted.table, pieces, &self.kept.shelf)?.load_parts(positions, &wanted.depth).map(drop)
+        let has_parts = self.each(&tables, REQUESTS_FOR_CONNECTION, |pieces, (wanted, all)| {
+            wanted.load_parts(&Reader::new(&wanted.table, pieces, &self.kept.shelf)?, all)
         });
-        let sets = tables.iter().flat_map(|(wanted, _)| wanted.sets.iter().map(move |set| (wanted, set)));
-        let sets: Vec<_> = sets.filter(|_| has_parts).collect();
-        self.each(&sets, REQUESTS_FOR_CONNECTION, |pieces, &(wanted, (positions, columns))| {
-            let depth = Depth { columns: columns.clone(), ..wanted.depth.clone() };
-            Reader::new(&wanted.table, pieces, &self.kept.shelf)?.select(positions, &depth).map(drop)
+        let is_due = |(wanted, _): &&(Wanted, _)| has_parts && wanted.table.is_partitioned();
+        let sets =
+            tables.iter().filter(is_due).flat_map(|(wanted, _)| wanted.sets.keys().map(move |set| (wanted, set)));
+        self.each(&sets.collect::<Vec<_>>(), REQUESTS_FOR_CONNECTION, |pieces, (wanted, set)| {
+            wanted.load_summaries(&Reader::new(&wanted.table, pieces, &self.kept.shelf)?, set)
         });
     }
 

@@ -5,7 +5,7 @@ use std::sync::{Arc, Mutex};
 
 use super::memo::{Once, Slots};
 use super::shelf::{Shelf, Shelved};
-use super::summaries::Summaries;
+use super::summaries::{Fetch, Summaries};
 use crate::base::lock;
 use crate::catalog::{ColumnSummary, Part, PartReader, PartitionIndex, Selection, Table};
 use crate::source::{Chosen, Columns, Depth, List, Pieces, Result};
@@ -32,7 +32,7 @@ struct Outline {
 }
 
 #[derive(Default)]
-pub struct Parts {
+struct Parts {
     /// By the position of its name. None for a partition that was dropped after it was named.
     known: HashMap<usize, Option<Part>>,
     dropped: usize,
@@ -80,29 +80,43 @@ impl<'a> Reader<'a> {
         Selection::new(self.table.clone(), parts, names.len(), None)
     }
 
-    /// Fetches those that are not known yet, together.
-    pub fn load_parts(&self, positions: &[usize], depth: &Depth) -> Result<Arc<Mutex<Parts>>> {
+    /// The parts with their positions, and how many of all the table's partitions are known to be gone. Those that
+    /// are not known yet are fetched together.
+    pub fn parts(&self, positions: &[usize], depth: &Depth) -> Result<(Vec<Part>, Vec<usize>, usize)> {
         let slot = self.shelved.contents.parts.at(&(depth.parameters, depth.list));
-        let mut parts = lock(&slot);
-        let missing: Vec<usize> =
-            self.keys(positions).iter().copied().filter(|at| !parts.known.contains_key(at)).collect();
+        let (Parts { known, dropped }, keys) = (&mut *lock(&slot), self.keys(positions));
+        let missing: Vec<usize> = keys.iter().copied().filter(|at| !known.contains_key(at)).collect();
         if !missing.is_empty() {
             let depth = Depth { columns: Columns::None, ..depth.clone() };
             let fetched = self.pieces.parts(self.table, self.chosen(&missing), &depth)?;
             self.shelf.add(&self.shelved, fetched.iter().map(bytes_of).sum());
-            parts.dropped += missing.len().saturating_sub(fetched.len());
-            parts.known.extend(self.paired(&missing, fetched));
+            *dropped += missing.len().saturating_sub(fetched.len());
+            known.extend(self.paired(&missing, fetched));
         }
-        drop(parts);
-        Ok(slot)
+        let (parts, present) = keys.iter().filter_map(|at| Some((known[at].clone()?, *at))).unzip();
+        Ok((parts, present, *dropped))
     }
 
-    /// The parts with their positions, and how many of all the table's partitions are known to be gone.
-    fn parts(&self, positions: &[usize], depth: &Depth) -> Result<(Vec<Part>, Vec<usize>, usize)> {
-        let slot = self.load_parts(positions, depth)?;
-        let Parts { known, dropped } = &*lock(&slot);
-        let (parts, present) = self.keys(positions).iter().filter_map(|at| Some((known[at].clone()?, *at))).unzip();
-        Ok((parts, present, *dropped))
+    /// Fetches just these columns of some partitions, unless an earlier answer stands for them.
+    pub fn load_summary(&self, positions: &[usize], columns: &[String]) -> Result<ColumnSummary> {
+        self.with_summaries(positions, |summaries, fetch| summaries.ask(columns, false, fetch))
+    }
+
+    /// Where `all` the partitions have none of the columns, the same is so of each of the `sets` among them.
+    pub fn load_absence<'s>(
+        &self,
+        all: &[usize],
+        columns: &[String],
+        sets: impl Iterator<Item = &'s Vec<usize>>,
+    ) -> Result<()> {
+        if columns.is_empty() {
+            return Ok(());
+        }
+        let summary = self.load_summary(all, columns)?;
+        for set in sets.filter(|_| summary.columns.is_empty() && summary.refused.is_empty() && summary.is_partial) {
+            self.with_summaries(set, |summaries, _| summaries.ask(columns, false, &|_, _| Ok(summary.clone())))?;
+        }
+        Ok(())
     }
 
     /// The one part of a table without partitions is kept at 0.
@@ -130,19 +144,22 @@ impl<'a> Reader<'a> {
     }
 
     fn summary(&self, positions: &[usize], columns: &[String], depth: &Depth) -> Result<ColumnSummary> {
+        self.with_summaries(positions, |summaries, fetch| match self.table.is_partitioned() {
+            true => {
+                summaries.combined(self.table, positions.len(), columns, depth.singles_out_refused_columns(), fetch)
+            }
+            false => summaries.of_table(self.table, columns, fetch),
+        })
+    }
+
+    fn with_summaries<T>(&self, positions: &[usize], work: impl FnOnce(&mut Summaries, Fetch) -> T) -> T {
         let slot = self.shelved.contents.summaries.at(&positions.to_vec());
         let fetch = |columns: &[String], singles_out: bool| {
             let summary = self.pieces.summary(self.table, self.chosen(positions), columns, singles_out)?;
             self.shelf.add(&self.shelved, columns.len() * COLUMN_BYTES + size_of_val(positions));
             Ok(summary)
         };
-        let mut summaries = lock(&slot);
-        match self.table.is_partitioned() {
-            true => {
-                summaries.combined(self.table, positions.len(), columns, depth.singles_out_refused_columns(), &fetch)
-            }
-            false => summaries.of_table(columns, &fetch),
-        }
+        work(&mut lock(&slot), &fetch)
     }
 }
 

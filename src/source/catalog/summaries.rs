@@ -9,9 +9,11 @@ use crate::source::Result;
 
 /// Columns that nobody has asked for yet are fetched only if that makes the metastore read no more rows than this.
 const MOST_ROWS_ON_SPEC: usize = 5000;
+/// The same for a table without partitions, whose statistics come with their sketches.
+pub const MOST_COLUMNS_ON_SPEC: usize = 200;
 
 /// Takes the columns, and whether to ask for each by itself if they are refused together.
-type Fetch<'a> = &'a dyn Fn(&[String], bool) -> Result<ColumnSummary>;
+pub type Fetch<'a> = &'a dyn Fn(&[String], bool) -> Result<ColumnSummary>;
 
 #[derive(Default)]
 pub struct Summaries {
@@ -27,12 +29,16 @@ struct Answer {
 }
 
 impl Summaries {
-    /// In a table without partitions each column stands alone, so only the new ones are fetched.
-    pub fn of_table(&mut self, columns: &[String], fetch: Fetch) -> Result<ColumnSummary> {
+    /// In a table without partitions each column stands alone, so only new ones are fetched: the first time
+    /// those that are asked for, and then all the others.
+    pub fn of_table(&mut self, table: &Table, columns: &[String], fetch: Fetch) -> Result<ColumnSummary> {
         self.answers.resize_with(1, Answer::default);
         let known = &mut self.answers[0];
-        let new: Vec<String> = columns.iter().filter(|it| !known.columns.contains(it)).cloned().collect();
-        if !new.is_empty() {
+        if columns.iter().any(|it| !known.columns.contains(it)) {
+            let widens = !known.columns.is_empty() && table.columns.len() <= MOST_COLUMNS_ON_SPEC;
+            let others = table.measurable_columns().map(|it| &it.name).filter(|it| widens && !columns.contains(it));
+            let new: Vec<String> =
+                columns.iter().chain(others).filter(|it| !known.columns.contains(it)).cloned().collect();
             known.summary.columns.extend(fetch(&new, false)?.columns);
             known.columns.extend(new);
         }
@@ -66,7 +72,7 @@ impl Summaries {
         self.answers.iter().find_map(|answer| answer.stands_for(columns, singles_out))
     }
 
-    fn ask(&mut self, columns: &[String], singles_out: bool, fetch: Fetch) -> Result<ColumnSummary> {
+    pub fn ask(&mut self, columns: &[String], singles_out: bool, fetch: Fetch) -> Result<ColumnSummary> {
         if let Some(summary) = self.known(columns, singles_out) {
             return Ok(summary);
         }

@@ -11,7 +11,7 @@ from statistics import mean, median, stdev
 
 from .. import hivetune, tpc
 from ..fuzz.joins import TARGETS
-from ..session import HiveError, Session
+from ..session import HiveError, Json, Session
 from ..warehouse import Warehouse
 from . import repository, store, tpcds
 from .measure import Run, peak_megabytes, print_table, timed
@@ -91,22 +91,35 @@ def whole_repository(warehouse: Warehouse, seed: int, folder: Path) -> None:
     print_table(header, rows)
 
 
+def measure_days(warehouse: Warehouse, days: list[date]) -> Json:
+    """Gives each hour of these days statistics for the column that the queries read."""
+    figures = "'numDVs'='{}', 'numNulls'='0', 'avgColLen'='12.5', 'maxColLen'='40'"
+    alter = "alter table events partition (dt='{}', hr={}) update statistics for column column_1 set ({});\n"
+    with Session(warehouse) as session:
+        session.script(
+            "".join(alter.format(day, hr, figures.format(9000 + hr)) for day in days for hr in range(24)), "long"
+        )
+    return {}
+
+
 def single_days(warehouse: Warehouse, seed: int, folder: Path) -> None:
     store.fill_plainly(warehouse, "long", 0, PARTITIONS)
-    days = [date(2010, 1, 1) + timedelta(at) for at in Random(seed).sample(range(PARTITIONS // 24), DAYS)]
-    queries = [f"select column_1, count(*) from events where dt = '{day}' group by column_1;\n" for day in days]
+    days = [date(2010, 1, 1) + timedelta(at) for at in range(PARTITIONS // 24)]
+    measured = days[-DAYS - 1 : -1]
+    store.once(warehouse, "long-columns", lambda: measure_days(warehouse, measured))
     snapshot = folder / "long.snapshot"
     hivetune.output("snapshot", "long", "--metastore", warehouse.uri, "-o", snapshot)
+    sources = {"Thrift": source(warehouse, "long"), "A snapshot": [f"--snapshot={snapshot}", "--database=long"]}
     rows = []
-    for name, flags in (("Thrift", source(warehouse, "long")), ("A snapshot", ["--snapshot", snapshot])):
-        one, all_days = (
-            usual_run("advise", "-e", "use long;" + "".join(queries[:count]), *flags) for count in (1, DAYS)
-        )
-        if sum(bool(it["stages"]) for it in json.loads(all_days.stdout)["statements"]) != DAYS:
-            sys.exit("a query has no plan")
-        times = [f"{run.seconds * 1e3:.0f}" for run in (one, all_days)]
-        rows.append([name, *times, f"{all_days.seconds / one.seconds:.2f}"])
-    print_table(["Source", "One query, ms", f"{DAYS} queries, ms", "Ratio"], rows)
+    for has_columns, chosen in (("no", Random(seed).sample(days[: -DAYS - 1], DAYS)), ("yes", measured)):
+        queries = [f"select column_1, count(*) from events where dt = '{day}' group by column_1;\n" for day in chosen]
+        for name, flags in sources.items():
+            one, many = (usual_run("advise", "-e", "".join(queries[:count]), *flags) for count in (1, DAYS))
+            if sum(bool(it["stages"]) for it in json.loads(many.stdout)["statements"]) != DAYS:
+                sys.exit("a query has no plan")
+            times = [f"{run.seconds * 1e3:.0f}" for run in (one, many)]
+            rows.append([name, has_columns, *times, f"{many.seconds / one.seconds:.2f}"])
+    print_table(["Source", "Column statistics", "One query, ms", f"{DAYS} queries, ms", "Ratio"], rows)
 
 
 BENCHMARKS = {"tpcds": whole_tpcds, "check": whole_repository, "days": single_days}

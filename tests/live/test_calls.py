@@ -13,7 +13,7 @@ from hivelab.fuzz.tables import random_dimension, random_table
 
 DATABASE = "calls"
 FLAGS = [f"--database={DATABASE}", "--hiveconf=hive.stats.fetch.column.stats=true", "--explain", "--format=json"]
-PLACE = ("line", "span")
+PLACE = ("line", "title")
 
 
 def with_too_many_values(table):
@@ -44,6 +44,8 @@ def advise(queries):
 
 
 class Calls(unittest.TestCase):
+    maxDiff = None
+
     @classmethod
     def setUpClass(cls):
         rng = Random(16)

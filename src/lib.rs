@@ -60,8 +60,8 @@ pub mod reports {
     pub use crate::base::Engine;
     pub use crate::paste::memory_failure::{Cause, Process};
     pub use crate::report::advise::{
-        Advise, Counts, FailureView, Observed, OperatorView, Recommended, SettingView, StageView, Statement, TableView,
-        Trial, TrialStage,
+        Advise, Counts, FailureView, Observed, OperatorView, PassView, Recommended, SettingView, StageView, Statement,
+        TableView, Trial, TrialStage,
     };
     pub use crate::report::audit::{Audit, FullScan, PeriodScan, TableRow, Unreadable};
     pub use crate::report::describe::{Column, Partition, Storage, Table};

@@ -7,7 +7,7 @@ use crate::base::Engine;
 use crate::catalog::Selection;
 use crate::paste::explain::Explained;
 use crate::paste::memory_failure::MemoryFailure;
-use crate::plan::node::Op;
+use crate::plan::operators::Kind;
 use crate::plan::{JoinSummary, Plan, Shortcut, Stage, Work, pasted};
 use crate::settings::memory::is_llap;
 use crate::settings::{Settings, Tuning};
@@ -44,7 +44,7 @@ impl Forecast {
             let doubt = "LLAP raises a count to a share of its executors, whose number is unknown";
             plan.stages.iter_mut().filter(|it| it.reduce().is_some()).for_each(|it| it.doubts.push(doubt.to_owned()));
         }
-        let sets = |op: &Op| if let Op::GroupBy(it, _) = op { it.sets.as_ref().map_or(0, |it| it.1.len()) } else { 0 };
+        let sets = |kind: &Kind| Some(kind.aggregate()?.0.sets.as_ref()?.1.len());
         let by_read: Vec<_> = selections.iter().map(|it| mappers::of(it, settings, tuning.engine, slots)).collect();
         let flows = likely::of_plan(&plan, selections, &by_read, tuning);
         let of_stage =
@@ -52,9 +52,13 @@ impl Forecast {
         Self {
             likely: plan.stages.iter().map(|stage| flows.received_by(stage.reduce()?)).collect(),
             mappers: plan.stages.iter().map(of_stage).collect(),
-            joins: if plan.stages.is_empty() { Vec::new() } else { JoinSummary::all(&plan.root, selections, tuning) },
+            joins: if plan.stages.is_empty() {
+                Vec::new()
+            } else {
+                JoinSummary::all(&plan.operators, selections, tuning)
+            },
             blind_spots: blind_spots::of(&plan, selections),
-            most_grouping_sets: plan.root.walk().map(|node| sets(&node.op)).max().unwrap_or(0),
+            most_grouping_sets: plan.operators.all().filter_map(|op| sets(op.kind())).max().unwrap_or(0),
             stages: plan.stages,
             flows,
             shortcut: plan.shortcut,

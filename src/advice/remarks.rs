@@ -5,9 +5,10 @@ use super::reducers::BAND;
 use super::resources::{self, Case};
 use super::{Fit, Forecast, Likely, Outcome, Remark, Verdict};
 use crate::base::Engine;
+use crate::base::Purpose;
 use crate::base::number::{counted, grouped, size};
 use crate::estimate::Reason;
-use crate::plan::{Reduce, purpose};
+use crate::plan::Reduce;
 
 /// `case` is the statement with the advice applied, and `is_changed` says whether there is any.
 pub fn collect(case: &Case, is_changed: bool) -> Vec<Remark> {
@@ -101,11 +102,13 @@ impl Stage<'_> {
             Some(1) => self.to_one_reducer(),
             Some(keys) => {
                 let remedy = match self.reduce.purpose {
-                    purpose::DISTRIBUTE_BY => "If more files will do, distribute by a key with more values",
-                    purpose::BY_PARTITION => "Add DISTRIBUTE BY the partition keys and a random number to the query",
-                    purpose::WINDOW => "Narrow the window, or compute its aggregate apart and join it back",
-                    purpose::JOIN => "Make the other side small enough for a map join, or add a salt to both keys",
-                    purpose::STATISTICS => GATHER_LATER,
+                    Purpose::DistributeBy => "If more files will do, distribute by a key with more values",
+                    Purpose::DynamicPartitions => {
+                        "Add DISTRIBUTE BY the partition keys and a random number to the query"
+                    }
+                    Purpose::Window => "Narrow the window, or compute its aggregate apart and join it back",
+                    Purpose::Join => "Make the other side small enough for a map join, or add a salt to both keys",
+                    Purpose::ColumnStatistics => GATHER_LATER,
                     _ => "Group by the key and a second column in a subquery first, and keep hive.map.aggr on",
                 };
                 let spread = counted(keys, "key");
@@ -125,25 +128,25 @@ impl Stage<'_> {
 
     fn to_one_reducer(&self) -> String {
         let (cause, remedy) = match self.reduce.purpose {
-            purpose::ORDER_BY => {
+            Purpose::OrderBy => {
                 ("ORDER BY", "Add a LIMIT, or use DISTRIBUTE BY with SORT BY if order within each file is enough")
             }
-            purpose::LIMIT => ("LIMIT", "Lower the LIMIT, or sample with TABLESAMPLE"),
-            purpose::WINDOW => (
+            Purpose::Limit => ("LIMIT", "Lower the LIMIT, or sample with TABLESAMPLE"),
+            Purpose::Window => (
                 "a window with no PARTITION BY, or one whose key has a single value,",
                 "Compute an aggregate apart and join it back; for a rank, ORDER BY with a LIMIT may do",
             ),
-            purpose::JOIN => (
+            Purpose::Join => (
                 "a cross join, or a join whose key has a single value,",
                 "Give it an equality to join on, or make one side small enough for a map join",
             ),
-            purpose::STATISTICS => ("gathering column statistics", GATHER_LATER),
-            purpose::GROUP_BY if self.reduce.distinct_calls > 0 => {
+            Purpose::ColumnStatistics => ("gathering column statistics", GATHER_LATER),
+            Purpose::GroupBy if self.reduce.distinct_calls > 0 => {
                 ("a DISTINCT aggregate", "Group by its column in a subquery first, and count the groups")
             }
-            purpose::GROUP_BY if !self.case.tuning.map_aggregation => ("this aggregate", "Turn hive.map.aggr on"),
-            purpose::GROUP_BY => ("this aggregate", "Aggregate in two steps, first by a column with many values"),
-            purpose::BUCKETS => ("a table with one bucket", "Only more buckets change that"),
+            Purpose::GroupBy if !self.case.tuning.map_aggregation => ("this aggregate", "Turn hive.map.aggr on"),
+            Purpose::GroupBy => ("this aggregate", "Aggregate in two steps, first by a column with many values"),
+            Purpose::Buckets => ("a table with one bucket", "Only more buckets change that"),
             _ => ("a key with a single value", "If more files will do, distribute by a key with more values"),
         };
         format!("{cause} sends about {} to one reducer. {remedy}.", self.real())

@@ -5,7 +5,8 @@ mod excerpt;
 mod lock;
 pub mod number;
 pub mod parallel;
-pub mod release;
+pub mod purpose;
+mod release;
 pub mod secret;
 pub mod span;
 pub mod stack;
@@ -14,6 +15,7 @@ pub mod text;
 pub use edit::Edit;
 pub use excerpt::Excerpt;
 pub use lock::lock;
+pub use purpose::Purpose;
 pub use release::{Engine, HiveVersion, Release};
 pub use span::{Position, Span};
 

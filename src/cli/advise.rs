@@ -56,6 +56,9 @@ pub struct Args {
     /// Show each operator's rows and bytes
     #[arg(long)]
     explain: bool,
+    /// Show the plan after each of Hive's passes
+    #[arg(long, conflicts_with = "plan")]
+    trace: bool,
     #[arg(long, value_enum, default_value = "table")]
     format: Format,
     #[command(flatten)]
@@ -163,7 +166,10 @@ fn ask(script: Option<&Script>, args: &Args, common: &Common) -> Result<(Answers
             super::each(&tables, |table| session.advise_table(table, args.filter.as_deref(), &request))
         }
     };
-    let work = |session: &mut Session| Ok((session.try_values(&args.what_if, answers)?, session.context()));
+    let work = |session: &mut Session| {
+        session.is_traced = args.trace;
+        Ok((session.try_values(&args.what_if, answers)?, session.context()))
+    };
     let (outcomes, mut context) = if explained.is_some() {
         connect::with_optional_source(common, work)
     } else {

@@ -151,8 +151,12 @@ quirks! {
     discounts_hashed_objects: V4_0,
     /// A shuffle that repeats the keys of the one before it gets the same, fixed count.
     ties_repeated_shuffles: V3_1,
-    /// Scans of one table are shared even if they read other columns.
-    shares_unlike_scans: V4_0,
+    /// Work is shared one table after another, unfiltered scans first (`SharedWorkOptimizer.transform`).
+    shares_table_by_table: V4_0,
+    /// An event for pruning does not count as a second edge between two stages (`SharedWorkOptimizer.validPreConditions`).
+    allows_parallel_events: V4_0,
+    /// No stage with a sort-merge join is shared. Before, one of the two could have one (the same method).
+    shares_no_merge_joins: V4_0,
 
     // Writes
     /// The raw size of a Parquet table is one byte for each value.

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::aggregates::AggregateCall;
 use super::value::Value;
 use crate::catalog::DataType;
-use crate::estimate::ColumnKey;
+use crate::estimate::{ByKey, ColumnKey};
 
 /// A column that some operator produces. Its key is the same wherever it is used.
 #[derive(Clone, Debug)]
@@ -82,6 +82,19 @@ impl Expr {
             }
             other => vec![other],
         }
+    }
+
+    /// The terms of an AND, or else the expression itself.
+    pub fn conjuncts(&self) -> impl Iterator<Item = &Expr> {
+        let mut pending = vec![self];
+        std::iter::from_fn(move || {
+            loop {
+                match pending.pop()? {
+                    Expr::Call("and", terms, _) => pending.extend(terms.iter().rev()),
+                    term => return Some(term),
+                }
+            }
+        })
     }
 
     pub fn ty(&self) -> &DataType {
@@ -183,6 +196,14 @@ impl Expr {
             let column = expr.column()?;
             definitions.iter().find(|(defined, _)| defined == column).map(|(_, definition)| definition.clone())
         });
+    }
+
+    /// The same for many expressions, in time that does not grow with the product of the two lists.
+    pub fn inline_all<'a>(exprs: impl IntoIterator<Item = &'a mut Expr>, definitions: &[(Column, Expr)]) {
+        let by_key = ByKey::new(definitions, |(column, _)| column.key);
+        for expr in exprs {
+            expr.replace(&|part| by_key.get(part.column()?.key).map(|(_, definition)| definition.clone()));
+        }
     }
 }
 

@@ -9,13 +9,13 @@ use chrono::{NaiveDate, NaiveDateTime, TimeDelta};
 
 use super::eval::{Patterns, evaluate};
 use super::expr::Expr;
-use super::node::Node;
 use super::placeholders::{Blanks, conditions, has_blank, number_of, numbers_in, tests_with_blanks};
 use super::read::value_in_partition;
 use super::value::Value;
 use super::{Read, Tables};
 use crate::catalog::{DataType, Usual};
 use crate::hql::Placeholder;
+use crate::plan::logical::Node;
 
 /// The day for which the job is taken to run. It is later than any real partition, and a month or a year up to it is
 /// as long as one can be. It is a Saturday, so that Java's `YYYY` still gives its year.

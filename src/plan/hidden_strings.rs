@@ -4,10 +4,10 @@
 use std::collections::HashSet;
 
 use super::expr::Expr;
-use super::node::Node;
 use super::value::Value;
-use super::{Failure, Read, rewrite};
+use super::{Failure, Read, logical};
 use crate::hql::is_stand_in;
+use crate::plan::logical::Node;
 
 const DOUBT: &str = "the snapshot hides a view's strings, and one of them may equal a string of this statement";
 
@@ -30,7 +30,7 @@ pub(super) fn doubt(bound: &Node) -> Option<String> {
 pub(super) fn check(is_in_doubt: bool, rewritten: &Node, reads: &[Read]) -> Result<(), Failure> {
     let is_ruled_out = |read: &Read| read.filter == Some(Expr::FALSE);
     let prunes = |read: &Read| read.terms_on_keys().any(|term| strings([term]).any(is_stand_in));
-    if reads.iter().any(prunes) || is_in_doubt && (rewrite::gives_no_rows(rewritten) || reads.iter().any(is_ruled_out))
+    if reads.iter().any(prunes) || is_in_doubt && (logical::gives_no_rows(rewritten) || reads.iter().any(is_ruled_out))
     {
         let reason = "what it reads depends on a string of a view, which the snapshot hides; plan it on the metastore";
         return Err(Failure::Unplannable(reason.to_owned()));

@@ -5,7 +5,7 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use crate::base::Span;
+use crate::base::{Purpose, Span};
 use crate::catalog::{DataType, TableName};
 
 #[derive(Clone, Debug, Default)]
@@ -24,8 +24,7 @@ pub struct Outline {
 /// A clause that may need a shuffle.
 #[derive(Clone, Debug)]
 pub struct Clause {
-    /// One of `purpose`.
-    pub purpose: &'static str,
+    pub purpose: Purpose,
     pub span: Span,
     /// The reads whose rows reach it.
     pub reads: Range<usize>,
@@ -52,7 +51,7 @@ pub struct UnlikeKeys {
 
 impl Outline {
     /// The innermost clause that takes the rows of all these reads, and has most nearly these keys.
-    pub fn clause(&self, purpose: &str, reads: &[usize], keys: &[String]) -> Option<Span> {
+    pub fn clause(&self, purpose: Purpose, reads: &[usize], keys: &[String]) -> Option<Span> {
         let fits = |it: &&Clause| it.purpose == purpose && reads.iter().all(|read| it.reads.contains(read));
         let distance = |it: &&Clause| {
             let shared = keys.iter().filter(|key| it.names.iter().any(|name| **name == ***key)).count();

@@ -2,9 +2,10 @@
 
 use std::collections::{BTreeSet, HashMap};
 
-use super::stages::HashTable;
+use super::engines::stages::HashTable;
 use super::{Reduce, Stage, TableInput, Work};
 use crate::base::Engine;
+use crate::base::Purpose;
 use crate::base::number::counted;
 use crate::catalog::TableName;
 use crate::estimate::{Basis, Reason, Reducers, reducers, tied_reducers};
@@ -191,7 +192,7 @@ impl<'a> Graph<'a> {
             doubts.push(format!("the plan itself shows {}; give the settings that it had", counted(count, "reducer")));
         }
         Reduce {
-            purpose: vertex.purpose.unwrap_or(if is_single { "ORDER BY" } else { "DISTRIBUTE BY" }),
+            purpose: vertex.purpose.unwrap_or(if is_single { Purpose::OrderBy } else { Purpose::DistributeBy }),
             believed_bytes,
             reducers,
             ..Reduce::default()

@@ -7,10 +7,10 @@
 use std::collections::HashMap;
 
 use super::expr::Expr;
-use super::node::{Node, Op};
 use super::value::Value;
 use crate::catalog::DataType;
 use crate::hql::Placeholder;
+use crate::plan::logical::{Node, Op};
 
 const OPAQUE: &str = "${}";
 

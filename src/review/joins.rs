@@ -2,12 +2,13 @@
 
 use super::{Comment, Reviewed};
 use crate::advice;
+use crate::base::Purpose;
 use crate::base::Span;
 use crate::base::number::counted;
 use crate::base::text::first_few;
 use crate::lint::Rule;
 use crate::plan::outline::UnlikeKeys;
-use crate::plan::{JoinInput, JoinSummary, purpose};
+use crate::plan::{JoinInput, JoinSummary};
 use crate::settings::{key, memory};
 
 /// A join to a total, to a few thresholds or to the days of a month is how such things are written.
@@ -32,7 +33,7 @@ pub fn comments(it: &Reviewed) -> Vec<Comment> {
 
 fn place(it: &Reviewed, join: &JoinSummary) -> Option<Span> {
     let reads: Vec<usize> = join.inputs.iter().flat_map(|input| input.reads.iter().copied()).collect();
-    it.prepared.outline.clause(purpose::JOIN, &reads, &[])
+    it.prepared.outline.clause(Purpose::Join, &reads, &[])
 }
 
 fn cross_join(it: &Reviewed, join: &JoinSummary) -> Option<Comment> {

@@ -189,7 +189,7 @@ impl Auditor<'_> {
     /// A shuffle of the selection. None for a view, or a table that keeps its own statistics.
     fn forecast(&self, selection: &Selection) -> Option<Forecast> {
         let (table, tuning, selections) = (&selection.table, &self.tuning, std::slice::from_ref(selection));
-        let context = Context { database: &table.name.database, tuning, now: Default::default() };
+        let context = Context { database: &table.name.database, tuning, now: Default::default(), is_traced: false };
         let query = (table.kind() == TableKind::Files).then(|| plan::whole_table_query(&table.name, None))?;
         let prepared = plan::prepare(&query, &mut OneTable(table.clone()), &context).ok()?;
         Some(Forecast::of_plan(prepared.plan(selections, tuning), selections, &self.settings, tuning, self.goal.slots))

@@ -65,6 +65,8 @@ pub struct Session {
     used_values: Vec<(String, String)>,
     histories: history::Histories,
     load: Load,
+    /// Whether a report shows the plan after each pass.
+    pub is_traced: bool,
 }
 
 /// What the user asks of the advice.
@@ -100,6 +102,7 @@ impl Session {
             used_values: Vec::new(),
             histories: Default::default(),
             load: setup.loader(),
+            is_traced: false,
         };
         if setup.default_database.is_none()
             && let [only] = &session.catalog.databases()?[..]

@@ -87,9 +87,10 @@ impl Session {
         tuning: &Tuning,
         written: Option<&Filled>,
     ) -> Result<std::result::Result<Prepared, String>> {
-        let (database, now) = (self.database.clone(), self.now);
+        let (database, now, is_traced) = (self.database.clone(), self.now, self.is_traced);
         let mut lookup = Lookup { session: self, tuning, failure: None, missing: None };
-        match (plan::prepare(statement, &mut lookup, &Context { database: &database, tuning, now }), lookup.failure) {
+        let context = Context { database: &database, tuning, now, is_traced };
+        match (plan::prepare(statement, &mut lookup, &context), lookup.failure) {
             (_, Some(failure)) => Err(failure.into()),
             (Ok(prepared), _) => Ok(Ok(prepared)),
             (Err(Failure::Unplannable(reason)), _) => Ok(Err(reason)),

@@ -9,7 +9,7 @@ use crate::base::number::size;
 use crate::catalog::Selection;
 use crate::paste::Run;
 use crate::plan::Prepared;
-use crate::report::advise::{self as report, Findings, Subject};
+use crate::report::advise::{self as report, Findings, PassView, Subject};
 use crate::settings::{Settings, Tuning};
 
 /// A statement with the settings at its place in the script.
@@ -91,7 +91,10 @@ impl Task {
         let OfTables { repairs, remarks } = loaded.map(of_tables).unwrap_or_default();
         advice.remarks.extend(remarks);
         let findings = Findings { own: &own, now: &now, seen: &seen.stages, advice: &advice, settings, tuning };
-        Ok(report::Statement::new(self.subject.clone(), &findings, repairs))
+        let mut statement = report::Statement::new(self.subject.clone(), &findings, repairs);
+        statement.trace =
+            loaded.and_then(|it| it.prepared.trace(&it.selections, tuning)).map_or(Vec::new(), PassView::all);
+        Ok(statement)
     }
 
     /// Few queries read the whole history of a daily table.

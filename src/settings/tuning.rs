@@ -134,6 +134,11 @@ tuning! {
     least_rows_filtered: i64, LEAST_ROWS_FILTERED = "hive.tez.bigtable.minsize.semijoin.reduction", 100_000_000;
     share_scans: bool, SHARE_SCANS = "hive.optimize.shared.work", false;
     share_reducers: bool, SHARE_REDUCERS = "hive.optimize.shared.work.extended", false;
+    share_unlike_scans: bool, SHARE_UNLIKE_SCANS = "hive.optimize.shared.work.merge.ts.schema", false;
+    share_downstream: bool, SHARE_DOWNSTREAM = "hive.optimize.shared.work.downstream.merge", false;
+    unite_pruned_scans: bool, UNITE_PRUNED_SCANS = "hive.optimize.shared.work.dppunion", false;
+    dynamic_pruning: bool, DYNAMIC_PRUNING = "hive.tez.dynamic.partition.pruning", true;
+    most_pruning_bytes: i64, MOST_PRUNING_BYTES = "hive.tez.dynamic.partition.pruning.max.data.size", 104_857_600;
     relay_broadcasts: bool, RELAY_BROADCASTS = "hive.optimize.shared.work.parallel.edge.support", false;
     gather_stats: bool, GATHER_STATS = "hive.stats.autogather", true;
     gather_column_stats: bool, GATHER_COLUMN_STATS = "hive.stats.column.autogather", false;
@@ -148,6 +153,13 @@ tuning! {
 }
 
 impl Tuning {
+    /// Without the keys that only count reducers or choose map joins, which change no operator before that.
+    pub fn without_counts(&self) -> Self {
+        let (bytes_per_reducer, auto_parallelism, min_factor, max_factor, map_joins, map_join_bytes) =
+            Default::default();
+        Self { bytes_per_reducer, auto_parallelism, min_factor, max_factor, map_joins, map_join_bytes, ..*self }
+    }
+
     /// A task's container.
     pub fn task_megabytes(&self) -> i32 {
         [self.container_mb, self.map_memory_mb]

@@ -131,3 +131,19 @@ fn deep_and_long_statements_meet_a_limit() {
     );
     assert_eq!(run_with(&["advise", "-f-", "--demo"], wide.as_bytes()).status, 0);
 }
+
+#[test]
+fn the_trace_shows_the_plan_after_each_pass_and_no_literal() {
+    let query = "SELECT o.status, count(*) FROM orders o JOIN customers c ON o.customer_id = c.customer_id \
+                 WHERE c.name = 'a private name' GROUP BY o.status";
+    let advise = |more: &[&str]| json(&[&["advise", "--demo", "-e", query], more].concat())["statements"][0].take();
+    assert_eq!(items(&advise(&[])["trace"]).len(), 0);
+
+    let statement = advise(&["--trace", "--hiveconf=hive.optimize.ppd=false"]);
+    let trace = items(&statement["trace"]);
+    let pass = |name: &str| trace.iter().find(|it| it["pass"] == name).unwrap_or_else(|| panic!("no {name}"));
+    let has_virtual_columns = |name: &str| pass(name)["plan"].to_string().contains("input__file__name");
+    assert!(has_virtual_columns("SemanticAnalyzer.genPlan") && !has_virtual_columns("ColumnPruner"));
+    assert_eq!(pass("SimplePredicatePushDown")["off"], "hive.optimize.ppd");
+    assert!(!statement["trace"].to_string().contains("private"));
+}

@@ -3,8 +3,8 @@
 use super::computed::of_expression;
 use super::shape::{Shape, UNKNOWN_ENTRIES};
 use super::{Flow, Guess, selectivity};
+use crate::plan::descriptors::Explode;
 use crate::plan::expr::Expr;
-use crate::plan::node::Explode;
 
 /// The bytes of a piece of text that was split, with its separator. An arbitrary guess.
 const PIECE: Guess = Guess::new(2.0, 6.0, 40.0);

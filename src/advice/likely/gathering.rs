@@ -3,7 +3,7 @@
 use super::computed::of_expression;
 use super::grouping::drawn;
 use super::{Flow, Guess};
-use crate::plan::node::Write;
+use crate::plan::descriptors::Write;
 use crate::settings::Tuning;
 
 /// The bytes of one column in a record. A sketch of the distinct values is most of them, and grows with those.
@@ -24,7 +24,7 @@ impl Filled {
     /// With `is_sorted`, other tasks write the rows than gather their statistics.
     pub fn by(write: &Write, is_sorted: bool, flow: &Flow, tuning: &Tuning) -> Self {
         let most = f64::from(tuning.most_partitions.max(1));
-        let dynamic = &write.values[write.values.len() - write.dynamic_keys..];
+        let dynamic = write.dynamic_values();
         let known = dynamic
             .iter()
             .try_fold(Guess::exactly(1.0), |all, key| Some(all.zip(of_expression(key, flow).keys()?, |a, b| a * b)));

@@ -4,8 +4,9 @@ use super::computed::{of_aggregate, of_expression};
 use super::flow::are_among;
 use super::shape::Shape;
 use super::{Flow, Guess};
+use crate::plan::descriptors::Aggregate;
 use crate::plan::expr::Column;
-use crate::plan::node::{Aggregate, Phase};
+use crate::plan::operators::Mode;
 use crate::settings::Tuning;
 
 /// A mapper looks at this many rows before it decides whether its hash table is worth keeping.
@@ -18,11 +19,11 @@ pub fn drawn(values: f64, rows: f64) -> f64 {
     -values * (-rows / values).exp_m1()
 }
 
-pub fn group(aggregate: &Aggregate, phase: Phase, input: &Flow, tuning: &Tuning) -> Flow {
+pub fn group(aggregate: &Aggregate, mode: Mode, input: &Flow, tuning: &Tuning) -> Flow {
     let mut columns: Vec<_> =
         aggregate.keys.iter().map(|(column, expr)| (column.key, of_expression(expr, input))).collect();
     let all_keys: Vec<Column> = aggregate.keys.iter().map(|(column, _)| column.clone()).collect();
-    let makes_sets = phase == Phase::Hash || input.groups.is_none();
+    let makes_sets = mode == Mode::Hash || input.groups.is_none();
     let sets = aggregate.sets.as_ref().filter(|_| makes_sets).map_or(std::slice::from_ref(&all_keys), |(_, sets)| sets);
     let shapes = |set: &Vec<Column>| -> Vec<&Shape> {
         columns.iter().filter(|(key, _)| set.iter().any(|column| column.key == *key)).map(|(_, shape)| shape).collect()
@@ -33,12 +34,12 @@ pub fn group(aggregate: &Aggregate, phase: Phase, input: &Flow, tuning: &Tuning)
         None => sets.iter().map(|set| groups_of(&shapes(set), input)).sum(),
     };
     let is_gathered = sets.len() == 1 && are_among(&input.spread_by, aggregate.keys.iter().map(|(_, expr)| expr));
-    let rows = match (phase, input.groups) {
-        (Phase::Hash, _) if is_gathered => groups,
-        (Phase::Hash, _) if let Some(filled) = input.filled => filled.records(input),
-        (Phase::Hash, _) => sets.iter().map(|set| from_mappers(values(set), input, tuning)).sum(),
-        (Phase::Partial, _) => input.rows,
-        (Phase::Merge, Some(known))
+    let rows = match (mode, input.groups) {
+        (Mode::Hash, _) if is_gathered => groups,
+        (Mode::Hash, _) if let Some(filled) = input.filled => filled.records(input),
+        (Mode::Hash, _) => sets.iter().map(|set| from_mappers(values(set), input, tuning)).sum(),
+        (Mode::Partials, _) => input.rows,
+        (Mode::MergePartial, Some(known))
             if aggregate.calls.iter().all(|(_, call)| !call.distinct) && !all_keys.is_empty() =>
         {
             known
@@ -63,16 +64,16 @@ pub fn group(aggregate: &Aggregate, phase: Phase, input: &Flow, tuning: &Tuning)
     columns.iter_mut().filter(|(_, shape)| shape.repeats > 0.0).for_each(|(_, shape)| shape.loosen());
     columns.extend(aggregate.calls.iter().map(|(column, call)| {
         let shape = of_aggregate(call, &column.ty, rows_each, input);
-        let is_count = call.name == "count" && phase != Phase::Hash;
+        let is_count = call.name == "count" && mode != Mode::Hash;
         (
             column.key,
             if is_count { Shape { distinct: Some(distinct_counts(input.rows, rows)), ..shape } } else { shape },
         )
     }));
-    let groups = match phase {
-        Phase::Hash => Some(groups),
-        Phase::Partial => input.groups,
-        Phase::Merge | Phase::Whole => None,
+    let groups = match mode {
+        Mode::Hash => Some(groups),
+        Mode::Partials => input.groups,
+        Mode::MergePartial | Mode::Complete => None,
     };
     let mut flow = Flow { rows, columns, groups, ..input.clone() };
     flow.rename(&aggregate.keys);

@@ -5,8 +5,9 @@ use super::flow::are_among;
 use super::shape::{NEVER, Shape};
 use super::{Flow, Guess, reducers_for, selectivity};
 use crate::hql::ast::JoinKind;
+use crate::plan::descriptors::Union;
 use crate::plan::expr::{Column, Expr};
-use crate::plan::node::{Joined, Method, Node, Op};
+use crate::plan::operators::Join;
 
 /// How many fewer rows than with even keys may find a partner, since a placeholder such as -1 has none.
 const DANGLING: f64 = 5.0;
@@ -65,14 +66,11 @@ impl Side {
     }
 }
 
-pub fn join(joined: &Joined, node: &Node, inputs: Vec<Flow>) -> Flow {
-    let keys = |at: usize| match &node.inputs[at].op {
-        Op::Shuffle(shuffle) => shuffle.keys.as_slice(),
-        _ => &[],
-    };
-    let tasks = match joined.method {
-        Method::Hashed { big, .. } | Method::HashedLater { big } | Method::Merged { big } => inputs[big].tasks,
-        Method::Shuffled => reducers_for(inputs.iter().map(|it| it.rows.mid).sum::<f64>() * ROW_BYTES),
+pub fn join(joined: &Join, inputs: Vec<Flow>) -> Flow {
+    let keys = |at: usize| joined.keys[at].as_slice();
+    let tasks = match joined.method.big() {
+        Some(big) => inputs[big].tasks,
+        None => reducers_for(inputs.iter().map(|it| it.rows.mid).sum::<f64>() * ROW_BYTES),
     };
     let mut inputs = inputs.into_iter().enumerate();
     let (_, first) = inputs.next().expect("a join has inputs");
@@ -158,7 +156,7 @@ fn pair(kind: JoinKind, sides: [Side; 2], is_cross: bool) -> Flow {
     Flow { kept, unique_by: left.unique_by.or(right.unique_by), ..Flow::new(all, columns, left.tasks, evidence) }
 }
 
-pub fn union(outputs: &[Column], sides: &[Vec<Column>], inputs: &[Flow]) -> Flow {
+pub fn union(Union { outputs, sides }: &Union, inputs: &[Flow]) -> Flow {
     let rows: Guess = inputs.iter().map(|it| it.rows).sum();
     let merged = |(at, output): (usize, &Column)| {
         let each: Vec<(f64, Shape)> = inputs

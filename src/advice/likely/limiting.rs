@@ -1,7 +1,7 @@
 //! Sorts whose senders drop the rows that cannot be among the first few.
 
 use super::{Flow, Guess};
-use crate::plan::node::{Node, Op};
+use crate::plan::operators::{Id, Kind, Op};
 
 /// More rows than this may not fit the memory that a task has for them, and then it sends all.
 const MOST_HELD: f64 = 100_000.0;
@@ -9,10 +9,11 @@ const MOST_HELD: f64 = 100_000.0;
 const DISPLACED: f64 = 20.0;
 
 /// The sorted shuffle that a LIMIT reads, and the rows that it needs.
-pub fn sort_before(node: &Node) -> Option<(usize, f64)> {
-    let Op::Limit(limit) = node.op else { return None };
-    let sort = node.input().chain().find(|it| !matches!(it.op, Op::Select(_) | Op::GroupBy(..) | Op::TopN(_)))?;
-    let is_sorted = matches!(&sort.op, Op::Shuffle(it) if !it.keys.is_empty() && it.distinct_calls == 0);
+pub fn sort_before(op: Op) -> Option<(Id, f64)> {
+    let Kind::Limit(limit) = op.kind() else { return None };
+    let sort =
+        op.parent().chain().find(|it| !matches!(it.kind(), Kind::Select(_) | Kind::GroupBy(_) | Kind::TopNKey(_)))?;
+    let is_sorted = sort.sink().is_some_and(|it| !it.keys.is_empty() && it.distinct_calls == 0);
     is_sorted.then_some((sort.id, limit.rows.saturating_add(limit.offset) as f64))
 }
 

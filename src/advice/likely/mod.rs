@@ -26,10 +26,10 @@ use serde::Serialize;
 pub use written::{Written, contents_of};
 
 use super::mappers::Mappers;
+use crate::base::Purpose;
 use crate::catalog::Selection;
 use crate::plan::expr::Expr;
-use crate::plan::join::JOIN;
-use crate::plan::node::{Node, Op, Shuffle};
+use crate::plan::operators::{Id, Kind, Op, ReduceSink};
 use crate::plan::{Plan, Reduce, left_by_pruning};
 use crate::settings::Tuning;
 use computed::of_expression;
@@ -134,8 +134,15 @@ impl Flows {
 
 /// `mappers` has an entry for each selection.
 pub fn of_plan(plan: &Plan, selections: &[Selection], mappers: &[Option<Mappers>], tuning: &Tuning) -> Flows {
-    let mut follower = Follower { selections, mappers, tuning, needed: HashMap::new(), flows: Flows::default() };
-    follower.follow(&plan.root);
+    let graph = &plan.operators;
+    let needed = graph.all().filter_map(limiting::sort_before).filter(|_| tuning.top_n_memory_share > 0.0).collect();
+    let mut follower =
+        Follower { selections, mappers, tuning, needed, filled: HashMap::new(), flows: Flows::default() };
+    let mut after: Vec<Option<Flow>> = vec![None; graph.size()];
+    for op in graph.order().into_iter().map(|id| graph.get(id)) {
+        let take = |parent: Op| if parent.branches() { after[parent.id].clone() } else { after[parent.id].take() };
+        after[op.id] = op.parents().map(take).collect::<Option<_>>().and_then(|inputs| follower.follow(op, inputs));
+    }
     follower.flows
 }
 
@@ -144,81 +151,93 @@ struct Follower<'a> {
     mappers: &'a [Option<Mappers>],
     tuning: &'a Tuning,
     /// For each sort that a LIMIT reads, the rows that it needs.
-    needed: HashMap<usize, f64>,
+    needed: HashMap<Id, f64>,
+    /// For each write, the partitions that it fills.
+    filled: HashMap<Id, Filled>,
     flows: Flows,
 }
 
 impl Follower<'_> {
-    fn follow(&mut self, node: &Node) -> Option<Flow> {
-        self.needed.extend(limiting::sort_before(node).filter(|_| self.tuning.top_n_memory_share > 0.0));
-        let inputs: Vec<Option<Flow>> = node.inputs.iter().map(|input| self.follow(input)).collect();
-        let mut inputs = inputs.into_iter().collect::<Option<Vec<Flow>>>()?;
-        let mut flow = match &node.op {
-            Op::Scan(scan) => return table::scan(scan, &self.selections[scan.read], self.mappers[scan.read]),
-            Op::Values(_) => {
+    /// `inputs` are the flows of its parents.
+    fn follow(&mut self, op: Op, mut inputs: Vec<Flow>) -> Option<Flow> {
+        let mut flow = match op.kind() {
+            Kind::TableScan(scan) => return table::scan(scan, &self.selections[scan.read], self.mappers[scan.read]),
+            Kind::Values(_) => {
                 let one = Guess::exactly(1.0);
                 return Some(Flow::new(one, Vec::new(), one, Evidence::RowCounts));
             }
-            Op::Joined(joined) => {
-                let flow = joining::join(joined, node, inputs);
-                self.flows.joined_rows.insert(node.id, Range::of(flow.rows));
+            Kind::Join(join) => {
+                let flow = joining::join(join, inputs);
+                self.flows.joined_rows.insert(op.id, Range::of(flow.rows));
                 return Some(flow);
             }
-            Op::Union(outputs, sides) => return Some(joining::union(outputs, sides, &inputs)),
+            Kind::Union(union) => return Some(joining::union(union, &inputs)),
             _ => inputs.pop()?,
         };
-        match &node.op {
-            Op::Filter(condition) if let Op::Scan(scan) = &node.input().op => {
+        if let Some(write) = gathers_for(op) {
+            flow.filled = flow.filled.or(self.filled.remove(&write));
+        }
+        match op.kind() {
+            Kind::Filter(condition) if let Some(scan) = op.parent().scan() => {
                 selectivity::apply(&left_by_pruning(condition, &self.selections[scan.read]), &mut flow)
             }
-            Op::Filter(condition) => {
+            Kind::Filter(condition) => {
                 let tests_rank = condition.columns().any(|it| flow.shape(it).is_some_and(|shape| shape.rank.is_some()));
                 let before = flow.rows.low;
                 selectivity::apply(condition, &mut flow);
                 if tests_rank && before > 0.0 {
-                    self.allow_early_drop(node, flow.rows.low / before);
+                    self.allow_early_drop(op, flow.rows.low / before);
                 }
             }
-            Op::Select(select) => {
+            Kind::Select(select) => {
                 flow.columns =
                     select.items.iter().map(|(column, expr)| (column.key, of_expression(expr, &flow))).collect();
                 flow.rename(&select.items);
             }
-            Op::GroupBy(aggregate, phase) => flow = grouping::group(aggregate, *phase, &flow, self.tuning),
-            Op::Limit(limit) => {
+            Kind::GroupBy(it) => flow = grouping::group(&it.aggregate, it.mode, &flow, self.tuning),
+            Kind::Limit(limit) => {
                 flow.rows = flow.rows.zip(flow.tasks, |rows, tasks| rows.min(limit.rows as f64 * tasks))
             }
-            Op::Explode(explode) => exploding::explode(explode, &mut flow),
-            Op::Window(window) => ranking::add_results(window, &mut flow),
-            Op::Shuffle(shuffle) => {
-                if let Some(&needed) = self.needed.get(&node.id) {
-                    flow.rows = limiting::sent(needed, &flow);
-                }
-                let likely = measure(shuffle, &flow);
-                let by_size = reducers_for(likely.bytes.mid as f64);
-                if !shuffle.is_aside && shuffle.purpose != JOIN {
-                    flow.tasks = shuffle.count.map_or(by_size, |count| Guess::exactly(count.into()));
-                    flow.spread_by = keys_of(&shuffle.partition_by);
-                }
-                self.flows.sent.insert(node.id, likely);
-            }
-            Op::Write(write) => {
-                self.flows.written.insert(node.id, Written::of(write, &flow));
-                let is_sorted = matches!(&node.input().op, Op::Shuffle(shuffle) if shuffle.is_aside);
-                flow.filled = Some(Filled::by(write, is_sorted, &flow, self.tuning));
+            Kind::Explode(explode) => exploding::explode(explode, &mut flow),
+            Kind::Ptf(window) => ranking::add_results(window, &mut flow),
+            Kind::ReduceSink(sink) => self.send(op.id, sink, &mut flow),
+            Kind::FileSink(write) => {
+                self.flows.written.insert(op.id, Written::of(write, &flow));
+                let sink = op.chain().find_map(Op::sink);
+                let is_sorted = sink.is_some_and(|it| it.purpose == Purpose::DynamicPartitions);
+                self.filled.insert(op.id, Filled::by(write, is_sorted, &flow, self.tuning));
             }
             _ => {}
         }
         Some(flow)
     }
 
+    fn send(&mut self, id: Id, sink: &ReduceSink, flow: &mut Flow) {
+        if let Some(&needed) = self.needed.get(&id) {
+            flow.rows = limiting::sent(needed, flow);
+        }
+        let likely = measure(sink, flow);
+        if sink.purpose != Purpose::Join {
+            let by_size = reducers_for(likely.bytes.mid as f64);
+            flow.tasks = sink.count.map_or(by_size, |count| Guess::exactly(count.into()));
+            flow.spread_by = keys_of(&sink.partition_by);
+        }
+        self.flows.sent.insert(id, likely);
+    }
+
     /// The senders of a window's rows may drop those that a `filter` on its rank would, and leave only `share`.
-    fn allow_early_drop(&mut self, filter: &Node, share: f64) {
-        let shuffle = filter.chain().find(|it| matches!(it.op, Op::Shuffle(_)));
-        if let Some(sent) = shuffle.and_then(|it| self.flows.sent.get_mut(&it.id)) {
+    fn allow_early_drop(&mut self, filter: Op, share: f64) {
+        let sink = filter.chain().find(|it| it.sink().is_some());
+        if let Some(sent) = sink.and_then(|it| self.flows.sent.get_mut(&it.id)) {
             sent.bytes.low = (sent.bytes.low as f64 * share) as i64;
         }
     }
+}
+
+/// The write whose statistics a grouping gathers, or the grouping that a sink sends to.
+fn gathers_for(op: Op) -> Option<Id> {
+    let grouping = if op.sink().is_some() { op.only_child()? } else { op };
+    if let Kind::GroupBy(grouping) = grouping.kind() { grouping.gathers_for } else { None }
 }
 
 /// The settings decide, and advice changes those, so it may be anything up to the stock cap.
@@ -227,7 +246,7 @@ fn reducers_for(bytes: f64) -> Guess {
     Guess::new((suited / 3.0).max(1.0), suited, (suited * 3.0).max(1009.0))
 }
 
-fn measure(shuffle: &Shuffle, flow: &Flow) -> Likely {
+fn measure(shuffle: &ReduceSink, flow: &Flow) -> Likely {
     let shapes = |exprs: &[Expr]| exprs.iter().map(|expr| of_expression(expr, flow)).collect::<Vec<_>>();
     let mut keys: Vec<Guess> = shapes(&shuffle.keys).iter().map(Shape::as_key).collect();
     let copies = shuffle.distinct_calls.max(1) as f64;

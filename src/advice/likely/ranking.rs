@@ -5,7 +5,7 @@ use super::grouping::groups_of;
 use super::interval::Interval;
 use super::shape::Shape;
 use super::{Flow, Guess, keys_of};
-use crate::plan::node::Window;
+use crate::plan::descriptors::Window;
 
 /// What is known of a column that numbers the rows of each group.
 #[derive(Clone, Debug)]

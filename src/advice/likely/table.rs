@@ -5,7 +5,7 @@ use super::{Evidence, Flow, Guess};
 use crate::advice::mappers::Mappers;
 use crate::catalog::{Column, DataType, FileFormat, Part, RowState, Selection, Table, key_values};
 use crate::estimate::widths::object_bytes;
-use crate::plan::node::Scan;
+use crate::plan::descriptors::Scan;
 
 /// How many bytes of ORC's raw size each packed byte of a row with nested columns takes.
 pub(super) const NESTED_OBJECTS: f64 = 5.0;

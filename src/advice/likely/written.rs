@@ -5,10 +5,9 @@ use super::computed::of_expression;
 use super::shape::Shape;
 use super::table::{self, expansion};
 use crate::catalog::{Bound, ColumnStats, Contents, DataType, FileFormat, Selection, Table};
-use crate::estimate::Basis;
 use crate::estimate::widths::object_bytes;
+use crate::plan::descriptors::{Scan, Write};
 use crate::plan::expr::Columns;
-use crate::plan::node::{Scan, Write};
 
 #[derive(Clone, Debug)]
 pub struct Written {
@@ -46,8 +45,7 @@ impl Written {
 pub fn contents_of(selection: &Selection) -> Option<Contents> {
     let (table, mut keys) = (selection.table.clone(), Columns::default());
     let columns = table.columns.iter().map(|column| keys.add(&column.name, column.ty.clone())).collect();
-    let scan =
-        Scan { read: 0, table, columns, fixed_lengths: Vec::new(), has_cached_columns: false, basis: Basis::Nothing };
+    let scan = Scan { read: 0, table, columns, fixed_lengths: Vec::new(), has_cached_columns: false };
     let flow = table::scan(&scan, selection, None)?;
     let shapes: Vec<Shape> = flow.columns.into_iter().map(|(_, shape)| shape).collect();
     let file_bytes = selection.parts.iter().filter_map(|part| part.file_bytes()).map(|bytes| bytes as f64).sum();

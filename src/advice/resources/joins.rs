@@ -6,7 +6,7 @@ use crate::advice::Remark;
 use crate::base::Engine;
 use crate::base::number::{counted, size};
 use crate::base::text::first_few;
-use crate::plan::node::Method;
+use crate::plan::operators::Method;
 use crate::plan::{JoinInput, JoinSummary};
 use crate::settings::key;
 use crate::settings::memory::{Container, DEFAULT_CONTAINER, is_llap};
@@ -68,11 +68,11 @@ struct Hashing<'a> {
 impl<'a> Hashing<'a> {
     fn of(join: &'a JoinSummary, case: &Case) -> Option<Self> {
         let big = match join.method {
-            Method::Hashed { big, .. } | Method::HashedLater { big } => big,
-            Method::Shuffled => (0..join.inputs.len())
+            Method::MapJoin { big, .. } | Method::ConditionalMapJoin { big } => big,
+            Method::Shuffle => (0..join.inputs.len())
                 .filter(|&at| join.inputs[at].can_stream)
                 .max_by_key(|&at| join.inputs[at].weight.unwrap_or(i64::MAX))?,
-            Method::Merged { .. } => return None,
+            Method::SortMerge { .. } => return None,
         };
         let held = || join.inputs.iter().enumerate().filter(|(at, _)| *at != big).map(|(_, input)| input);
         let sum = |of: &dyn Fn(&JoinInput) -> Option<i64>| {
@@ -80,7 +80,7 @@ impl<'a> Hashing<'a> {
         };
         let (whole, likely) = (sum(&|it| it.weight)?, sum(&|it| hash_table_bytes(it.shuffle, case))?);
         // A task of a bucket map join holds one bucket.
-        let believed = if let Method::Hashed { bytes, .. } = join.method { bytes.min(whole) } else { whole };
+        let believed = if let Method::MapJoin { bytes, .. } = join.method { bytes.min(whole) } else { whole };
         let likely = if believed < whole { (likely as f64 * believed as f64 / whole as f64) as i64 } else { likely };
         let names: Vec<String> = held().flat_map(|it| &it.tables).map(ToString::to_string).collect();
         let at_most = sum(&|it| largest_hash_table(it.shuffle, case))?;
@@ -96,7 +96,7 @@ fn container(case: &Case) -> Option<i64> {
 /// The map joins that a task cannot hold, each with a sentence that says so.
 fn overfull<'a>(case: &Case<'a>) -> Vec<(&'a JoinSummary, Hashing<'a>, String)> {
     let room = container(case).unwrap_or(Yarn::of(case.settings).ceiling() << 20) as f64 * HASH_SHARE;
-    let is_hashed = |join: &&JoinSummary| matches!(join.method, Method::Hashed { .. }) && !is_llap(case.settings);
+    let is_hashed = |join: &&JoinSummary| matches!(join.method, Method::MapJoin { .. }) && !is_llap(case.settings);
     let described = |join| {
         let it = Hashing::of(join, case).filter(|it| it.likely as f64 > room)?;
         let why = format!(
@@ -136,7 +136,7 @@ fn just_missed(case: &Case) -> Option<Change> {
     let is_possible = case.forecast.is_sure()
         && case.tuning.map_joins
         && (case.tuning.sure_map_joins || case.tuning.engine != Engine::MapReduce);
-    let shuffled = case.forecast.joins.iter().filter(|join| is_possible && join.method == Method::Shuffled);
+    let shuffled = case.forecast.joins.iter().filter(|join| is_possible && join.method == Method::Shuffle);
     let missed: Vec<Hashing> = shuffled
         .filter_map(|join| Hashing::of(join, case))
         .filter(|it| it.believed > case.tuning.map_join_bytes)
@@ -164,7 +164,7 @@ fn just_missed(case: &Case) -> Option<Change> {
 /// Tez ignores the setting, and so does an outer join.
 fn skewed(case: &Case) -> Option<Change> {
     let is_possible = case.tuning.engine != Engine::Tez && case.settings.value(SKEW_JOIN) == Some(false);
-    let joins = case.forecast.joins.iter().filter(|it| is_possible && it.method == Method::Shuffled && !it.is_outer);
+    let joins = case.forecast.joins.iter().filter(|it| is_possible && it.method == Method::Shuffle && !it.is_outer);
     let inputs = joins.flat_map(|join| &join.inputs).filter_map(|input| case.forecast.flows.of(input.shuffle));
     let hot = inputs.map(|likely| likely.largest_key_bytes()).max().filter(|bytes| bytes / 2 > case.goal.target)?;
     Some(Change::new(
@@ -185,7 +185,7 @@ fn pruning_on_spark(case: &Case) -> Option<Change> {
         let mut others = join.inputs.iter().filter(|it| it.shuffle != pruned.shuffle);
         others.find(|it| it.is_filtered && it.weight.is_some_and(|bytes| bytes <= most))?;
         // Beside a map join it costs no second reading of the small table.
-        let is_free = matches!(join.method, Method::Hashed { .. })
+        let is_free = matches!(join.method, Method::MapJoin { .. })
             && case.settings.value::<bool>(SPARK_PRUNING_FOR_MAP_JOINS).is_some();
         let setting = if is_free { SPARK_PRUNING_FOR_MAP_JOINS } else { SPARK_PRUNING };
         let why =

@@ -3,8 +3,9 @@
 use super::{Case, Change, Proposal};
 use crate::advice::{Fit, Outcome, Remark};
 use crate::base::Engine;
+use crate::base::Purpose;
 use crate::base::number::{counted, grouped, size};
-use crate::plan::{Stage, purpose};
+use crate::plan::Stage;
 use crate::settings::key;
 use crate::settings::memory::is_llap;
 
@@ -31,7 +32,8 @@ fn gather_later(case: &Case) -> Vec<Change> {
             stage.name,
             size(outcome.fullest?)
         );
-        (stage.reduce()?.purpose == purpose::STATISTICS).then(|| Change::new(key::GATHER_COLUMN_STATS, false, why))
+        (stage.reduce()?.purpose == Purpose::ColumnStatistics)
+            .then(|| Change::new(key::GATHER_COLUMN_STATS, false, why))
     };
     case.forecast.stages.iter().zip(case.outcomes).find_map(overloaded).into_iter().collect()
 }
@@ -65,7 +67,7 @@ fn later_start(case: &Case) -> Vec<Change> {
 fn spread_groups(case: &Case) -> Vec<Change> {
     let groupings = || {
         case.forecast.stages.iter().zip(&case.forecast.likely).filter_map(|(stage, likely)| {
-            Some((stage.reduce().filter(|it| it.purpose == purpose::GROUP_BY)?, likely.as_ref()?))
+            Some((stage.reduce().filter(|it| it.purpose == Purpose::GroupBy)?, likely.as_ref()?))
         })
     };
     let hot = groupings().map(|(_, likely)| (likely.bytes.mid as f64 * likely.null_share) as i64).max();

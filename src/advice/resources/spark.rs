@@ -4,7 +4,7 @@ use super::memory::Yarn;
 use super::{Case, Change, Proposal};
 use crate::advice::Fit;
 use crate::base::Engine;
-use crate::plan::purpose;
+use crate::base::Purpose;
 use crate::settings::key;
 use crate::settings::memory::{LEAST_SPARK_OVERHEAD, spark_size, stated_spark_overhead};
 
@@ -28,7 +28,7 @@ pub fn proposals(case: &Case) -> Vec<Proposal> {
         )
     });
     let has_large_group = stages.iter().zip(likely).any(|(stage, likely)| {
-        let is_grouping = stage.reduce().is_some_and(|it| it.purpose == purpose::GROUP_BY);
+        let is_grouping = stage.reduce().is_some_and(|it| it.purpose == Purpose::GroupBy);
         is_grouping && likely.as_ref().is_some_and(|it| it.largest_key_bytes() / 2 > case.goal.target)
     });
     let sorted = (has_large_group && case.settings.value(UNSORTED_GROUPS) == Some(true)).then(|| {

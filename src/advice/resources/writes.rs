@@ -4,9 +4,9 @@ use super::{Case, Change, Proposal};
 use crate::advice::likely::Written;
 use crate::advice::{Fit, Remark, Verdict};
 use crate::base::Engine;
+use crate::base::Purpose;
 use crate::base::number::{counted, grouped, size};
 use crate::catalog::TableName;
-use crate::plan::purpose;
 use crate::settings::{key, keys::declared};
 
 const SMALL_FILE: &str = "hive.merge.smallfiles.avgsize";
@@ -48,10 +48,10 @@ impl<'a> Files<'a> {
             }
             None => case.forecast.mappers[at].map(|it| it.mid),
         };
-        let keys = &written.write.values[written.write.values.len() - written.write.dynamic_keys..];
+        let keys = written.write.dynamic_values();
         let is_key = |name: &String| keys.iter().any(|key| key.column().is_some_and(|it| *it.name == **name));
         let is_gathered = writers.first().and_then(|&at| stages[at].reduce()).is_some_and(|it| {
-            it.purpose == purpose::BY_PARTITION || !it.key_names.is_empty() && it.key_names.iter().all(is_key)
+            it.purpose == Purpose::DynamicPartitions || !it.key_names.is_empty() && it.key_names.iter().all(is_key)
         });
         let is_scattered = written.partitions != Some(1.0) && !is_gathered && written.buckets().is_none();
         Self { written, tasks: writers.iter().map(tasks_of).sum(), writers, is_scattered }
@@ -90,13 +90,13 @@ impl<'a> Files<'a> {
         }
     }
 
-    fn purposes(&self, case: &Case<'a>) -> impl Iterator<Item = &'static str> {
+    fn purposes(&self, case: &Case<'a>) -> impl Iterator<Item = Purpose> {
         self.writers.iter().filter_map(|&at| Some(case.forecast.stages[at].reduce()?.purpose))
     }
 
     /// Whether the query itself says which rows go together, or in what order.
     fn is_shaped(&self, case: &Case) -> bool {
-        self.purposes(case).any(|it| [purpose::SORT_BY, purpose::DISTRIBUTE_BY, purpose::ORDER_BY].contains(&it))
+        self.purposes(case).any(|it| [Purpose::SortBy, Purpose::DistributeBy, Purpose::OrderBy].contains(&it))
     }
 
     /// All that decides the number of files. While this stays the same, so does that.

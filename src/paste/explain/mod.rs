@@ -15,6 +15,7 @@ use std::borrow::Cow;
 use super::Problem;
 use super::transcript::split;
 use crate::base::Engine;
+use crate::base::Purpose;
 use crate::catalog::DataType;
 
 /// Of stages, and of vertices.
@@ -40,7 +41,7 @@ pub struct Vertex {
     pub scans: Vec<Scan>,
     pub sinks: Vec<Sink>,
     /// What its first operator is for, such as `GROUP BY`.
-    pub purpose: Option<&'static str>,
+    pub purpose: Option<Purpose>,
     pub has_limit: bool,
     /// Whether it joins what it gets from its shuffles.
     pub has_join: bool,
@@ -262,7 +263,7 @@ impl Vertex {
     }
 
     /// Notes what an operator says of the vertex, and gives what the operator is for.
-    fn note(&mut self, operator: &str) -> Option<&'static str> {
+    fn note(&mut self, operator: &str) -> Option<Purpose> {
         let is_join = ["Join Operator", "Merge Join Operator"].contains(&operator);
         self.has_join |= is_join;
         self.has_limit |= operator == "Limit";
@@ -271,9 +272,9 @@ impl Vertex {
         self.has_other_output |=
             ["File Output Operator", "Event Operator", "Pruning Sink Operator"].iter().any(|it| operator.ends_with(it));
         match operator {
-            _ if is_join => Some("JOIN"),
-            "Group By Operator" => Some("GROUP BY"),
-            "PTF Operator" => Some("window"),
+            _ if is_join => Some(Purpose::Join),
+            "Group By Operator" => Some(Purpose::GroupBy),
+            "PTF Operator" => Some(Purpose::Window),
             _ => None,
         }
     }

@@ -3,6 +3,7 @@
 use crate::base::Release;
 use crate::catalog::DataType;
 use crate::hql::ast::{self, ExprKind};
+use crate::plan::casts::{align, subject_of};
 use crate::plan::expr::Expr;
 use crate::plan::functions::COMPARISONS;
 use crate::plan::value::Value;
@@ -42,34 +43,9 @@ pub fn narrow_literals(operator: &str, args: &mut [Expr], written: &[ast::Expr],
     }
 }
 
-/// Gives all constants in a comparison the type of what they are compared with.
-pub fn align_constants(args: &mut [Expr]) {
-    if let Some(ty) = subject_of(args).map(|subject| subject.ty().clone()) {
-        args.iter_mut().for_each(|arg| align(arg, &ty));
-    }
-}
-
-fn subject_of(args: &[Expr]) -> Option<&Expr> {
-    args.iter().find(|arg| arg.constant().is_none())
-}
-
 fn is_number(written: &ast::Expr) -> bool {
     match &written.kind {
         ExprKind::Call(name, args) if name == "negative" => args.iter().all(is_number),
         kind => matches!(kind, ExprKind::Number(_) | ExprKind::Unfilled(_)),
-    }
-}
-
-/// Converts a constant where that loses nothing.
-fn align(arg: &mut Expr, ty: &DataType) {
-    let Some(value) = arg.constant().filter(|value| **value != Value::Null) else { return };
-    let converted = match ty {
-        // A constant keeps its own digits beside a decimal column.
-        DataType::Decimal(..) => value.as_f64().map(Value::Real),
-        _ if ty.is_numeric() || ty.is_time() => value.cast(ty),
-        _ => None,
-    };
-    if let Some(converted) = converted.filter(|it| it.compare(value).is_some_and(|order| order.is_eq())) {
-        *arg = Expr::Constant(converted, ty.clone());
     }
 }

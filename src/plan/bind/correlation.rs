@@ -2,8 +2,9 @@
 
 use crate::base::Release;
 use crate::hql::ast::JoinKind;
+use crate::plan::descriptors::unchanged;
 use crate::plan::expr::{Column, Expr};
-use crate::plan::node::{Node, Op, unchanged};
+use crate::plan::logical::{Node, Op};
 use crate::plan::value::Value;
 
 pub struct Lifter<'a> {
@@ -65,7 +66,7 @@ impl Lifter<'_> {
 
     /// What a lifted comparison leaves in its filter.
     fn remains(&mut self, term: &Expr) -> Option<Expr> {
-        let operands = crate::plan::join::operands(term, self.outer);
+        let operands = crate::plan::logical::operands(term, self.outer);
         self.is_exact &= operands.is_some() && (term.call().0 == "=" || self.release.decorrelates_cleanly());
         let own = operands.filter(|_| self.is_cost_based)?[1].clone();
         Some(if self.release.decorrelates_cleanly() { own.not_null() } else { Expr::test("=", vec![own.clone(), own]) })
@@ -74,7 +75,7 @@ impl Lifter<'_> {
 
 /// The terms of a condition, with those that every branch of an OR repeats taken out of it.
 fn factored(condition: Expr) -> Vec<Expr> {
-    let factor = |term: Expr| crate::plan::rewrite::factor(&term.clone().terms("or")).unwrap_or(term);
+    let factor = |term: Expr| crate::plan::simplify::factor(&term.clone().terms("or")).unwrap_or(term);
     condition.terms("and").into_iter().flat_map(|term| factor(term).terms("and")).collect()
 }
 

@@ -2,7 +2,8 @@
 
 use super::scope::Scope;
 use super::subquery::Use;
-use super::{Binder, Bound, coerce, invalid};
+use super::{Binder, Binding, coerce, invalid};
+use crate::base::Purpose;
 use crate::base::Span;
 use crate::base::text::{did_you_mean, near_names};
 use crate::catalog::DataType;
@@ -10,12 +11,12 @@ use crate::hql::ast::{self, ExprKind};
 use crate::hql::{Placeholder, Problem};
 use crate::plan::Failure;
 use crate::plan::aggregates::{self, AggregateCall};
+use crate::plan::descriptors::Window;
 use crate::plan::eval::fold;
 use crate::plan::expr::{Column, Expr};
-use crate::plan::node::Window;
+use crate::plan::functions;
 use crate::plan::placeholders::Blank;
 use crate::plan::value::Value;
-use crate::plan::{functions, purpose};
 
 /// What the expressions of one SELECT can see, and the calls found in them so far.
 pub struct Block<'a> {
@@ -41,7 +42,7 @@ pub struct Found {
     /// The group keys, which tell an unknown aggregate from an unknown scalar function.
     pub keys: Option<Vec<Expr>>,
     /// The calls that need a shuffle: its purpose, the call's place and the keys.
-    pub shuffling: Vec<(&'static str, Span, Vec<Expr>)>,
+    pub shuffling: Vec<(Purpose, Span, Vec<Expr>)>,
 }
 
 impl<'a> Block<'a> {
@@ -50,7 +51,7 @@ impl<'a> Block<'a> {
         Self { scope, aliases, aliases_first: false, named_windows: &[], required, is_filter: false, found: None }
     }
 
-    fn name(&self, name: &str, span: Span) -> Bound<Expr> {
+    fn name(&self, name: &str, span: Span) -> Binding<Expr> {
         let alias = self.aliases.iter().find(|(alias, _)| alias == name).map(|(_, expr)| expr.clone());
         let grouping_id =
             self.found.as_ref().and_then(|found| found.grouping_id.as_ref()).filter(|_| name == "grouping__id");
@@ -63,15 +64,15 @@ impl<'a> Block<'a> {
 }
 
 impl Binder<'_> {
-    pub(super) fn plain_expr(&mut self, expr: &ast::Expr, scope: &Scope) -> Bound<Expr> {
+    pub(super) fn plain_expr(&mut self, expr: &ast::Expr, scope: &Scope) -> Binding<Expr> {
         self.expr(expr, &mut Block::plain(scope))
     }
 
-    pub(super) fn exprs(&mut self, exprs: &[ast::Expr], block: &mut Block) -> Bound<Vec<Expr>> {
+    pub(super) fn exprs(&mut self, exprs: &[ast::Expr], block: &mut Block) -> Binding<Vec<Expr>> {
         exprs.iter().map(|expr| self.expr(expr, block)).collect()
     }
 
-    pub(super) fn expr(&mut self, expr: &ast::Expr, block: &mut Block) -> Bound<Expr> {
+    pub(super) fn expr(&mut self, expr: &ast::Expr, block: &mut Block) -> Binding<Expr> {
         let span = expr.span;
         Ok(match &expr.kind {
             ExprKind::Name(name) => {
@@ -109,7 +110,7 @@ impl Binder<'_> {
         self.outer.iter().rev().find_map(|scope| scope.find(qualifier, name, span).ok()?).map(Expr::from)
     }
 
-    fn field(&mut self, base: &ast::Expr, name: &str, span: Span, block: &mut Block) -> Bound<Expr> {
+    fn field(&mut self, base: &ast::Expr, name: &str, span: Span, block: &mut Block) -> Binding<Expr> {
         let qualifier = match &base.kind {
             ExprKind::Name(table) => Some(table),
             // `database.table.column`
@@ -142,7 +143,7 @@ impl Binder<'_> {
         Ok(Expr::Call(Expr::MEMBER, vec![value, Expr::text(name)], ty))
     }
 
-    fn call(&mut self, name: &str, written: &[ast::Expr], span: Span, block: &mut Block) -> Bound<Expr> {
+    fn call(&mut self, name: &str, written: &[ast::Expr], span: Span, block: &mut Block) -> Binding<Expr> {
         if aggregates::resolve(name, false).is_some() {
             return self.aggregate(
                 &ast::Aggregate { name: name.into(), args: written.into(), distinct: false, over: None },
@@ -192,7 +193,7 @@ impl Binder<'_> {
         }
     }
 
-    fn aggregate(&mut self, call: &ast::Aggregate, span: Span, block: &mut Block) -> Bound<Expr> {
+    fn aggregate(&mut self, call: &ast::Aggregate, span: Span, block: &mut Block) -> Binding<Expr> {
         // An aggregate of a placeholder is one of a column.
         if let [ast::Expr { kind: ExprKind::Unfilled(text), span }] = &call.args[..]
             && let Some((_, placeholder)) = Placeholder::first_in(text).filter(|_| call.name != "ntile")
@@ -213,8 +214,8 @@ impl Binder<'_> {
             return Err(invalid(span, format!("`{}` is not allowed in this clause", call.name)));
         };
         found.shuffling.extend(match &window {
-            Some(window) => Some((purpose::WINDOW, span, window.partition_by.clone())),
-            None => call.distinct.then(|| (purpose::GROUP_BY, span, bound.args.clone())),
+            Some(window) => Some((Purpose::Window, span, window.partition_by.clone())),
+            None => call.distinct.then(|| (Purpose::GroupBy, span, bound.args.clone())),
         });
         let Some(mut window) = window else { return Ok(self.note_aggregate(bound, found)) };
         let column = Column { is_virtual: true, ..self.columns.add(&call.name, bound.result_type()) };
@@ -239,7 +240,7 @@ impl Binder<'_> {
         Expr::Column(column)
     }
 
-    fn window(&mut self, over: &ast::Window, span: Span, block: &mut Block) -> Bound<Window> {
+    fn window(&mut self, over: &ast::Window, span: Span, block: &mut Block) -> Binding<Window> {
         let (mut partition_by, mut order_by, mut base) = (&over.partition_by, &over.order_by, &over.base);
         for _ in 0..=block.named_windows.len() {
             let Some(name) = base else { break };
@@ -254,7 +255,7 @@ impl Binder<'_> {
             partition_by.push(Expr::int(0));
         }
         let mut order_by: Vec<_> =
-            order_by.iter().map(|key| Ok((self.expr(&key.expr, block)?, key.ascending))).collect::<Bound<_>>()?;
+            order_by.iter().map(|key| Ok((self.expr(&key.expr, block)?, key.ascending))).collect::<Binding<_>>()?;
         if order_by.is_empty() {
             order_by = partition_by.iter().map(|key| (key.clone(), true)).collect();
         }

@@ -1,12 +1,12 @@
 //! GROUP BY: its keys and grouping sets, and the rewriting of later expressions in terms of them.
 
 use super::expr::Block;
-use super::{Binder, Bound, invalid};
+use super::{Binder, Binding, invalid};
 use crate::base::Span;
 use crate::catalog::DataType;
 use crate::hql::ast::{self, Sets};
+use crate::plan::descriptors::Aggregate;
 use crate::plan::expr::{Column, Expr};
-use crate::plan::node::Aggregate;
 
 /// A CUBE of 16 keys makes 65,536 sets.
 const MOST_CUBE_KEYS: usize = 16;
@@ -18,7 +18,7 @@ impl Binder<'_> {
         group_by: &ast::GroupBy,
         items: &[ast::Item],
         block: &mut Block,
-    ) -> Bound<Aggregate> {
+    ) -> Binding<Aggregate> {
         let by_position = self.tuning.group_by_position || self.tuning.both_by_position;
         let mut keys: Vec<(Column, Expr)> = Vec::new();
         let mut key = |binder: &mut Self, written: &ast::Expr| {
@@ -30,8 +30,9 @@ impl Binder<'_> {
             keys.push(binder.columns.define(expr));
             Ok(keys[keys.len() - 1].0.clone())
         };
-        let mut each =
-            |binder: &mut Self, exprs: &[ast::Expr]| exprs.iter().map(|it| key(binder, it)).collect::<Bound<Vec<_>>>();
+        let mut each = |binder: &mut Self, exprs: &[ast::Expr]| {
+            exprs.iter().map(|it| key(binder, it)).collect::<Binding<Vec<_>>>()
+        };
         let listed = each(self, &group_by.keys)?;
         let sets = match &group_by.sets {
             Sets::None => None,
@@ -45,7 +46,7 @@ impl Binder<'_> {
                 };
                 Some((0..1 << listed.len()).map(subset).collect())
             }
-            Sets::Listed(sets) => Some(sets.iter().map(|set| each(self, set)).collect::<Bound<_>>()?),
+            Sets::Listed(sets) => Some(sets.iter().map(|set| each(self, set)).collect::<Binding<_>>()?),
         };
         let id_type = if self.tuning.release.has_wide_grouping_id() { DataType::BigInt } else { DataType::Int };
         Ok(Aggregate {
@@ -62,7 +63,7 @@ pub fn position(expr: &ast::Expr) -> Option<usize> {
 }
 
 /// Rewrites an expression over the `input` of a grouping as one over its output.
-pub fn after_grouping(expr: &mut Expr, keys: &[(Column, Expr)], input: &[Column], span: Span) -> Bound<()> {
+pub fn after_grouping(expr: &mut Expr, keys: &[(Column, Expr)], input: &[Column], span: Span) -> Binding<()> {
     expr.replace(&|part| {
         keys.iter().find(|(_, key)| key == part && part.constant().is_none()).map(|(column, _)| column.into())
     });

@@ -18,14 +18,14 @@ use std::sync::Arc;
 use chrono::NaiveDateTime;
 
 use super::expr::{Column, Columns};
-use super::node::Node;
+use super::logical::{Node, Op, Tree};
+use super::optimizer::Optimizer;
 use super::outline::Outline;
 use super::placeholders::Blanks;
 use super::{Context, Failure, Read, Tables};
 use crate::base::Span;
 use crate::hql::{Problem, ast};
 use crate::settings::Tuning;
-pub use coerce::align_constants;
 use scope::Scope;
 use subquery::Subquery;
 
@@ -33,7 +33,7 @@ use subquery::Subquery;
 const MOST_COLUMNS: usize = 200_000;
 const MOST_BLOCKS: usize = 1000;
 
-type Bound<T> = Result<T, Failure>;
+type Binding<T> = Result<T, Failure>;
 
 /// An operator tree with the names of its outputs.
 pub struct Relation {
@@ -86,9 +86,50 @@ pub struct Binder<'a> {
     pub blanks: Blanks,
 }
 
+impl Features {
+    /// `CalcitePlanner.canHandleQbForCbo`
+    fn optimizer(self, tuning: &Tuning, has_joins: bool) -> Optimizer<'_> {
+        let is_refused = match tuning.release.optimizes_more_queries() {
+            true => self.sort_by && self.limit,
+            false => self.sort_by || self.lateral_view || self.having_distinct,
+        } || self.having_alias;
+        let is_cost_based =
+            tuning.cbo && !is_refused && !self.distribute_by && !self.script_or_sample && !self.multi_insert;
+        let has_choice = self.joins > 1 || self.subquery && tuning.release.orders_subqueries();
+        Optimizer { tuning, is_cost_based, has_joins, orders_joins: is_cost_based && has_choice }
+    }
+}
+
+pub struct Bound<'a> {
+    pub tree: Tree,
+    pub optimizer: Optimizer<'a>,
+    pub reads: Vec<Read>,
+    pub outline: Outline,
+    pub blanks: Blanks,
+}
+
+pub fn statement<'a>(
+    statement: &ast::Statement,
+    tables: &mut dyn Tables,
+    context: &Context<'a>,
+    blanks: Blanks,
+) -> Binding<Bound<'a>> {
+    let mut binder = Binder::new(tables, context, blanks);
+    let mut root = binder.statement(statement)?;
+    // Which way a statement takes shows only once it is bound, and the older one has its own joins for subqueries.
+    if binder.features.subquery && !binder.features.optimizer(context.tuning, true).is_cost_based {
+        let blanks = binder.blanks;
+        binder = Binder { is_cost_based: false, ..Binder::new(tables, context, blanks) };
+        root = binder.statement(statement)?;
+    }
+    let Binder { features, columns, doubts, reads, outline, blanks, .. } = binder;
+    let optimizer = features.optimizer(context.tuning, root.walk().any(|node| matches!(node.op, Op::Join(_))));
+    Ok(Bound { tree: Tree { root, columns, doubts }, optimizer, reads, outline, blanks })
+}
+
 impl<'a> Binder<'a> {
-    pub fn new(tables: &'a mut dyn Tables, context: &Context<'a>, blanks: Blanks) -> Self {
-        let Context { database, tuning, now } = *context;
+    fn new(tables: &'a mut dyn Tables, context: &Context<'a>, blanks: Blanks) -> Self {
+        let Context { database, tuning, now, .. } = *context;
         let (outer, subqueries, shared, doubts, columns, features) = Default::default();
         Self {
             tables,
@@ -111,6 +152,14 @@ impl<'a> Binder<'a> {
         }
     }
 
+    fn statement(&mut self, statement: &ast::Statement) -> Binding<Node> {
+        match statement {
+            ast::Statement::Query(query) => Ok(self.query(query, false)?.node),
+            ast::Statement::Write(write) => self.write(write),
+            _ => Err(Failure::Unplannable(format!("{} is not modelled", statement.verb()))),
+        }
+    }
+
     fn doubt(&mut self, text: &str) {
         if !self.doubts.iter().any(|doubt| doubt == text) {
             self.doubts.push(text.to_owned());
@@ -118,7 +167,7 @@ impl<'a> Binder<'a> {
     }
 
     /// Counts one more subquery, view or table.
-    fn grow(&mut self, span: Span) -> Bound<()> {
+    fn grow(&mut self, span: Span) -> Binding<()> {
         self.blocks += 1;
         if self.blocks > MOST_BLOCKS || self.columns.count() > MOST_COLUMNS {
             let message = "with its views and CTEs written out, this statement passes the limit of 1,000 tables and subqueries or 200,000 columns";

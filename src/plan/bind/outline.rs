@@ -4,13 +4,13 @@ use std::ops::Range;
 
 use super::Binder;
 use super::scope::Scope;
+use crate::base::Purpose;
 use crate::base::Span;
 use crate::catalog::DataType;
 use crate::hql::ast::{self, ExprKind};
 use crate::plan::expr::{Column, Expr};
-use crate::plan::node::{Node, Op};
+use crate::plan::logical::{Node, Op};
 use crate::plan::outline::{Clause, KeyTest, UnlikeKeys};
-use crate::plan::purpose;
 
 impl Binder<'_> {
     pub(super) fn place(&self, span: Span) -> Span {
@@ -19,7 +19,7 @@ impl Binder<'_> {
 
     pub(super) fn note_clause<'e>(
         &mut self,
-        purpose: &'static str,
+        purpose: Purpose,
         span: Span,
         input: &Node,
         keys: impl IntoIterator<Item = &'e Expr>,
@@ -32,9 +32,9 @@ impl Binder<'_> {
     pub(super) fn note_tail(&mut self, tail: &ast::Tail, input: &Node, keys: &[Expr]) {
         let sorted = |keys: &[ast::SortKey]| span_of(keys.iter().map(|key| &key.expr));
         for (purpose, span) in [
-            (purpose::ORDER_BY, sorted(&tail.order_by)),
-            (purpose::SORT_BY, sorted(&tail.sort_by)),
-            (purpose::DISTRIBUTE_BY, span_of(&tail.distribute_by)),
+            (Purpose::OrderBy, sorted(&tail.order_by)),
+            (Purpose::SortBy, sorted(&tail.sort_by)),
+            (Purpose::DistributeBy, span_of(&tail.distribute_by)),
         ] {
             span.into_iter().for_each(|span| self.note_clause(purpose, span, input, keys));
         }
@@ -79,7 +79,7 @@ impl Binder<'_> {
     /// A query's reads are bound one after another.
     fn reads_of(&self, node: &Node) -> Range<usize> {
         let first = std::iter::successors(Some(node), |it| it.inputs.first()).last().and_then(|it| it.scans().next());
-        first.map_or(0, |(_, scan)| scan.read)..self.reads.len()
+        first.map_or(0, |scan| scan.read)..self.reads.len()
     }
 }
 
@@ -89,11 +89,11 @@ pub(super) fn span_of<'a>(exprs: impl IntoIterator<Item = &'a ast::Expr>) -> Opt
 
 /// The reads of which `column`, an output of `input`, is a partition key. Past a subquery only the name tells.
 fn keys_behind<'a>(column: &'a Column, input: &Node) -> Vec<(usize, &'a Column)> {
-    let mut scans: Vec<_> = input.scans().map(|(_, scan)| scan).collect();
+    let mut scans: Vec<_> = input.scans().collect();
     if scans.iter().any(|scan| scan.columns.contains(column)) {
         scans.retain(|scan| scan.columns.contains(column));
     }
-    scans.retain(|scan| scan.table.partition_keys.iter().any(|key| *key.name == *column.name));
+    scans.retain(|scan| scan.has_key(column));
     if scans.is_empty() || !input.outputs().contains(column) {
         return Vec::new();
     }

@@ -4,17 +4,18 @@ use std::sync::Arc;
 
 use super::expr::Block;
 use super::scope::Scope;
-use super::{Binder, Bound, Relation};
+use super::{Binder, Binding, Relation};
 use crate::hql::ast::{self, Body};
+use crate::plan::descriptors::Limit;
 use crate::plan::expr::{Column, Expr};
-use crate::plan::node::{Limit, Node, Op, Sort};
+use crate::plan::logical::{Node, Op, Sort};
 
 /// An arbitrary guess.
 const USUAL_LIMIT: i64 = 1000;
 
 impl Binder<'_> {
     /// `is_inner` says that the rows go on to another operator, not to the user.
-    pub fn query(&mut self, query: &ast::Query, is_inner: bool) -> Bound<Relation> {
+    pub fn query(&mut self, query: &ast::Query, is_inner: bool) -> Binding<Relation> {
         self.with_ctes(&query.with, |binder| match &query.body {
             Body::Select(select) => binder.select(select, &query.tail, is_inner),
             Body::Nested(inner) if query.tail == ast::Tail::default() => binder.query(inner, is_inner),
@@ -25,7 +26,7 @@ impl Binder<'_> {
         })
     }
 
-    pub fn with_ctes<T>(&mut self, ctes: &[ast::Cte], bind: impl FnOnce(&mut Self) -> Bound<T>) -> Bound<T> {
+    pub fn with_ctes<T>(&mut self, ctes: &[ast::Cte], bind: impl FnOnce(&mut Self) -> Binding<T>) -> Binding<T> {
         let outer = self.ctes.len();
         self.ctes.extend(ctes.iter().cloned().map(Arc::new));
         let bound = bind(self);
@@ -33,7 +34,7 @@ impl Binder<'_> {
         bound
     }
 
-    pub(super) fn body(&mut self, body: &Body) -> Bound<Relation> {
+    pub(super) fn body(&mut self, body: &Body) -> Binding<Relation> {
         match body {
             Body::Select(select) => self.select(select, &ast::Tail::default(), true),
             Body::Nested(query) => self.query(query, true),
@@ -48,7 +49,7 @@ impl Binder<'_> {
     }
 
     /// Sorts and limits rows whose keys can name only their own columns.
-    pub(super) fn tail_of(&mut self, relation: Relation, tail: &ast::Tail, is_inner: bool) -> Bound<Relation> {
+    pub(super) fn tail_of(&mut self, relation: Relation, tail: &ast::Tail, is_inner: bool) -> Binding<Relation> {
         let mut scope = Scope::default();
         scope.add("", relation.columns.clone(), false);
         let aliases = relation.columns.iter().map(|(name, column)| (name.clone(), column.into())).collect();
@@ -74,8 +75,9 @@ impl Binder<'_> {
         if !keys.is_empty() {
             self.note_tail(tail, &node, &keys);
             let distribute_by = keys.split_off(keys.len() - tail.distribute_by.len());
-            let is_idle = is_inner && tail.limit.is_none() && keys != distribute_by;
-            node = node.then(Op::Sort(Sort { keys, distribute_by, is_total: !tail.order_by.is_empty(), is_idle }));
+            let is_in_subquery = is_inner && tail.limit.is_none() && keys != distribute_by;
+            node =
+                node.then(Op::Sort(Sort { keys, distribute_by, is_total: !tail.order_by.is_empty(), is_in_subquery }));
         }
         match tail.limit {
             Some(ast::Limit { offset, rows }) => {

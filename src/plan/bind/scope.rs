@@ -1,6 +1,6 @@
 //! The columns that an expression can name.
 
-use super::{Bound, invalid};
+use super::{Binding, invalid};
 use crate::base::Span;
 use crate::base::text::{did_you_mean, first_few, near_names};
 use crate::plan::expr::Column;
@@ -39,7 +39,7 @@ impl Scope {
         self.of_table(qualifier).filter(|entry| !entry.is_hidden)
     }
 
-    pub fn find(&self, qualifier: Option<&str>, name: &str, span: Span) -> Bound<Option<&Column>> {
+    pub fn find(&self, qualifier: Option<&str>, name: &str, span: Span) -> Binding<Option<&Column>> {
         let mut found: Vec<&Entry> = self.of_table(qualifier).filter(|entry| entry.name == name).collect();
         if found.iter().any(|entry| !entry.is_hidden) {
             found.retain(|entry| !entry.is_hidden);
@@ -53,7 +53,7 @@ impl Scope {
         }
     }
 
-    pub fn require(&self, qualifier: Option<&str>, name: &str, span: Span) -> Bound<&Column> {
+    pub fn require(&self, qualifier: Option<&str>, name: &str, span: Span) -> Binding<&Column> {
         self.find(qualifier, name, span)?.ok_or_else(|| {
             let names: Vec<&str> = self.visible(qualifier).map(|entry| entry.name.as_str()).collect();
             let hint = match near_names(name, names.iter().copied()) {

@@ -4,20 +4,21 @@ use super::expr::{Block, Found};
 use super::group::{after_grouping, position};
 use super::outline::span_of;
 use super::scope::Scope;
-use super::{Binder, Bound, Relation, invalid};
+use super::{Binder, Binding, Relation, invalid};
+use crate::base::Purpose;
 use crate::base::Span;
 use crate::catalog::DataType;
 use crate::hql::ast::{self, ExprKind, Item};
+use crate::plan::descriptors::{Aggregate, Explode, Select, unchanged};
 use crate::plan::expr::{Column, Expr};
 use crate::plan::functions::{TABLE_FUNCTIONS, table_function};
-use crate::plan::node::{Aggregate, Explode, Node, Op, Select, unchanged};
-use crate::plan::purpose;
+use crate::plan::logical::{Node, Op};
 
 /// An expression, with the place to blame if it does not fit the grouping.
 type Placed = (Expr, Span);
 
 impl Binder<'_> {
-    pub(super) fn select(&mut self, select: &ast::Select, tail: &ast::Tail, is_inner: bool) -> Bound<Relation> {
+    pub(super) fn select(&mut self, select: &ast::Select, tail: &ast::Tail, is_inner: bool) -> Binding<Relation> {
         let (mut node, scope) = match &select.from {
             Some(source) => self.source(source)?,
             None => {
@@ -52,9 +53,9 @@ impl Binder<'_> {
         let Found { aggregates, windows, shuffling, .. } = block.found.unwrap_or_default();
         if let Some((span, grouping)) = select.group_by.as_ref().and_then(|it| span_of(&it.keys)).zip(grouping.as_ref())
         {
-            self.note_clause(purpose::GROUP_BY, span, &node, grouping.keys.iter().map(|(_, key)| key));
+            self.note_clause(Purpose::GroupBy, span, &node, grouping.keys.iter().map(|(_, key)| key));
         }
-        shuffling.iter().for_each(|(purpose, span, keys)| self.note_clause(purpose, *span, &node, keys));
+        shuffling.iter().for_each(|(purpose, span, keys)| self.note_clause(*purpose, *span, &node, keys));
         let mut windows: Vec<Op> = windows.into_iter().map(Op::Window).collect();
 
         if grouping.is_some() || !aggregates.is_empty() {
@@ -95,7 +96,7 @@ impl Binder<'_> {
         }
     }
 
-    fn items(&mut self, items: &[Item], block: &mut Block) -> Bound<(Vec<String>, Vec<Placed>)> {
+    fn items(&mut self, items: &[Item], block: &mut Block) -> Binding<(Vec<String>, Vec<Placed>)> {
         let mut bound: Vec<(String, Placed)> = Vec::new();
         for item in items {
             match item {
@@ -120,7 +121,7 @@ impl Binder<'_> {
     }
 
     /// The keys of ORDER BY, SORT BY and DISTRIBUTE BY, in that order.
-    pub(super) fn tail_keys(&mut self, tail: &ast::Tail, block: &mut Block) -> Bound<Vec<Placed>> {
+    pub(super) fn tail_keys(&mut self, tail: &ast::Tail, block: &mut Block) -> Binding<Vec<Placed>> {
         let by_position = self.tuning.order_by_position || self.tuning.both_by_position;
         let sorted = tail.order_by.iter().chain(&tail.sort_by).map(|key| (&key.expr, by_position));
         let mut keys = Vec::new();
@@ -143,7 +144,7 @@ impl Binder<'_> {
         mut items: Vec<(Column, Expr)>,
         sort_keys: Vec<Placed>,
         select: &ast::Select,
-    ) -> Bound<(Node, Vec<Column>, Vec<Expr>)> {
+    ) -> Binding<(Node, Vec<Column>, Vec<Expr>)> {
         let shown: Vec<Column> = items.iter().map(|(column, _)| column.clone()).collect();
         let mut keys = Vec::new();
         for (key, span) in sort_keys {
@@ -169,11 +170,11 @@ impl Binder<'_> {
             }),
         };
         let node = node.then(op);
-        Ok((if select.distinct { node.select_all(false) } else { node }, shown, keys))
+        Ok((if select.distinct { node.select_all() } else { node }, shown, keys))
     }
 
     /// A SELECT of one table function or of a TRANSFORM script. None for any other.
-    fn table_valued(&mut self, select: &ast::Select, scope: &Scope) -> Bound<Option<Explode>> {
+    fn table_valued(&mut self, select: &ast::Select, scope: &Scope) -> Binding<Option<Explode>> {
         Ok(Some(match (&select.transform, select.items.as_slice()) {
             (Some(outputs), items) => {
                 self.features.script_or_sample = true;
@@ -195,7 +196,7 @@ impl Binder<'_> {
         }))
     }
 
-    pub(super) fn explode(&mut self, call: &ast::Expr, aliases: &[String], scope: &Scope) -> Bound<Explode> {
+    pub(super) fn explode(&mut self, call: &ast::Expr, aliases: &[String], scope: &Scope) -> Binding<Explode> {
         let ExprKind::Call(name, args) = &call.kind else {
             return Err(invalid(call.span, "expected a table function"));
         };

@@ -2,18 +2,19 @@
 //! `HiveExceptRewriteRule`).
 
 use super::query::named;
-use super::{Binder, Bound, Relation, invalid};
+use super::{Binder, Binding, Relation, invalid};
 use crate::catalog::DataType;
 use crate::hql::ast::{Body, SetKind, SetOperator};
+use crate::plan::descriptors::{Explode, Union, unchanged};
 use crate::plan::expr::{Column, Expr};
 use crate::plan::functions::common;
-use crate::plan::node::{Explode, Node, Op, unchanged};
+use crate::plan::logical::{Node, Op};
 
 /// Rows, and those of their columns that count.
 type Side = (Node, Vec<Column>);
 
 impl Binder<'_> {
-    pub(super) fn set_operations(&mut self, first: &Body, rest: &[(SetOperator, Body)]) -> Bound<Relation> {
+    pub(super) fn set_operations(&mut self, first: &Body, rest: &[(SetOperator, Body)]) -> Binding<Relation> {
         let side =
             |relation: Relation| (relation.node, relation.columns.into_iter().map(|(_, column)| column).collect());
         let mut left: Side = side(self.body(first)?);
@@ -41,7 +42,7 @@ impl Binder<'_> {
                 SetOperator { kind: SetKind::Union, all: true, .. } => self.union(sides),
                 SetOperator { kind: SetKind::Union, .. } => {
                     let (node, columns) = self.union(sides);
-                    (node.grouped(&columns, Vec::new()).select_all(false), columns)
+                    (node.grouped(&columns, Vec::new()).select_all(), columns)
                 }
                 SetOperator { kind: SetKind::Intersect, all, .. } => self.intersect(sides, all),
                 SetOperator { all, .. } => self.except(sides, all),
@@ -63,12 +64,12 @@ impl Binder<'_> {
             (node.outputs(), node)
         };
         let (columns, inputs) = sides.into_iter().map(converted).unzip();
-        (Node::new(Op::Union(outputs.clone(), columns), inputs), outputs)
+        (Node::new(Op::Union(Union { outputs: outputs.clone(), sides: columns }), inputs), outputs)
     }
 
     /// Each distinct row with its count, in the last column.
     fn counted(&mut self, (node, keys): Side) -> Side {
-        let node = node.grouped(&keys, vec![self.columns.call("count", Vec::new())]).select_all(false);
+        let node = node.grouped(&keys, vec![self.columns.call("count", Vec::new())]).select_all();
         let columns = node.outputs();
         (node, columns)
     }

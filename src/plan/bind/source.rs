@@ -4,19 +4,20 @@ use std::sync::Arc;
 
 use super::expr::Block;
 use super::scope::Scope;
-use super::{Binder, Bound, MOST_BLOCKS, Relation, invalid};
+use super::{Binder, Binding, MOST_BLOCKS, Relation, invalid};
+use crate::base::Purpose;
 use crate::base::Span;
 use crate::catalog::{Table, TableKind, TableName};
-use crate::estimate::Basis;
 use crate::estimate::widths::hidden_columns;
 use crate::hql::ast::{self, Source};
 use crate::hql::{Problem, parse_query};
+use crate::plan::descriptors::{Explode, Scan};
 use crate::plan::expr::{Column, Expr};
-use crate::plan::node::{Explode, Node, Op, Scan};
-use crate::plan::{Failure, Found, Missing, Read, purpose};
+use crate::plan::logical::{Node, Op};
+use crate::plan::{Failure, Found, Missing, Read};
 
 impl Binder<'_> {
-    pub(super) fn source(&mut self, source: &Source) -> Bound<(Node, Scope)> {
+    pub(super) fn source(&mut self, source: &Source) -> Binding<(Node, Scope)> {
         match source {
             Source::Table { name, alias, is_sampled } => {
                 self.grow(name.span)?;
@@ -43,7 +44,7 @@ impl Binder<'_> {
         TableName::new(name.database.as_deref().unwrap_or(&self.database), &name.name)
     }
 
-    pub(super) fn find(&mut self, name: &TableName, span: Span) -> Bound<Found> {
+    pub(super) fn find(&mut self, name: &TableName, span: Span) -> Binding<Found> {
         self.tables.find(name).map_err(|missing| match missing {
             Missing::Absent(message) => invalid(span, message),
             Missing::Unfilled(placeholder) => Failure::Invalid(Problem::unfilled(span, &placeholder)),
@@ -53,7 +54,7 @@ impl Binder<'_> {
         })
     }
 
-    fn named(&mut self, name: &ast::TableRef, alias: &str, is_sampled: bool) -> Bound<(Node, Scope)> {
+    fn named(&mut self, name: &ast::TableRef, alias: &str, is_sampled: bool) -> Binding<(Node, Scope)> {
         let cte = self.ctes.iter().rposition(|cte| name.database.is_none() && cte.name == name.name);
         if let Some(at) = cte {
             let later = self.ctes.split_off(at);
@@ -82,7 +83,7 @@ impl Binder<'_> {
         }
     }
 
-    fn view(&mut self, query: &ast::Query, database: &str, name: &TableName, span: Span) -> Bound<Relation> {
+    fn view(&mut self, query: &ast::Query, database: &str, name: &TableName, span: Span) -> Binding<Relation> {
         let outer = (std::mem::replace(&mut self.database, database.to_owned()), std::mem::take(&mut self.ctes));
         let outer_view = self.view_name.replace(self.place(span));
         let relation = self.query(query, true);
@@ -113,13 +114,12 @@ impl Binder<'_> {
             columns,
             fixed_lengths: Vec::new(),
             has_cached_columns: false,
-            basis: Basis::Nothing,
         };
         self.reads.push(Read::new(table, is_sampled, self.tuning.release));
         (Node::new(Op::Scan(scan), Vec::new()), scope)
     }
 
-    fn join(&mut self, join: &ast::Join) -> Bound<(Node, Scope)> {
+    fn join(&mut self, join: &ast::Join) -> Binding<(Node, Scope)> {
         let ((left, mut scope), (right, mut right_scope)) = (self.source(&join.left)?, self.source(&join.right)?);
         let mut terms = Vec::new();
         for name in &join.using {
@@ -146,7 +146,7 @@ impl Binder<'_> {
             (None, Source::Table { name, .. }) => join.span.to(name.span),
             _ => join.span,
         };
-        self.note_clause(purpose::JOIN, place, &left, &terms);
+        self.note_clause(Purpose::Join, place, &left, &terms);
         Ok((left.join(join.kind, right, terms), scope))
     }
 }

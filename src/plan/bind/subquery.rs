@@ -5,13 +5,14 @@
 
 use super::correlation::Lifter;
 use super::expr::Block;
-use super::{Binder, Bound, invalid};
+use super::{Binder, Binding, invalid};
 use crate::base::Span;
 use crate::catalog::DataType;
 use crate::hql::ast::{self, JoinKind};
+use crate::plan::descriptors::{Aggregate, unchanged};
 use crate::plan::expr::{Column, Expr};
-use crate::plan::join::Origin;
-use crate::plan::node::{Aggregate, Node, Op, unchanged};
+use crate::plan::logical::Origin;
+use crate::plan::logical::{Node, Op};
 
 const UNTIED_OTHERWISE: &str = "Hive unties this kind of correlated subquery with joins that are not modelled";
 
@@ -44,7 +45,7 @@ struct Untied {
 }
 
 impl Binder<'_> {
-    pub(super) fn subquery(&mut self, usage: Use, query: &ast::Query, span: Span, block: &Block) -> Bound<Expr> {
+    pub(super) fn subquery(&mut self, usage: Use, query: &ast::Query, span: Span, block: &Block) -> Binding<Expr> {
         self.features.subquery = true;
         let main = self.untied(query, span, block)?;
         let (subjects, is_scalar) = match &usage {
@@ -92,7 +93,7 @@ impl Binder<'_> {
         Ok(Expr::Call("subquery", args, ty))
     }
 
-    fn untied(&mut self, query: &ast::Query, span: Span, block: &Block) -> Bound<Untied> {
+    fn untied(&mut self, query: &ast::Query, span: Span, block: &Block) -> Binding<Untied> {
         self.grow(span)?;
         let joins = self.features.joins;
         self.outer.push(block.scope.clone());
@@ -116,7 +117,7 @@ impl Binder<'_> {
     }
 
     /// Its last two columns are the count of the rows, and that of the values.
-    fn counter(&mut self, query: &ast::Query, span: Span, block: &Block, is_check: bool) -> Bound<(Node, Vec<Expr>)> {
+    fn counter(&mut self, query: &ast::Query, span: Span, block: &Block, is_check: bool) -> Binding<(Node, Vec<Expr>)> {
         let Untied { node, columns, terms, keys, .. } = self.untied(query, span, block)?;
         let calls =
             vec![self.columns.call("count", Vec::new()), self.columns.call("count", vec![(&columns[0]).into()])];
@@ -124,11 +125,11 @@ impl Binder<'_> {
         let node = node
             .grouped(&keys, calls)
             .filtered(is_check.then(|| Expr::test("<=", vec![check, Expr::int(1)])).into_iter().collect());
-        Ok((node.select_all(false), terms))
+        Ok((node.select_all(), terms))
     }
 
     /// Binds a WHERE or HAVING.
-    pub(super) fn condition(&mut self, written: &ast::Expr, block: &mut Block) -> Bound<Expr> {
+    pub(super) fn condition(&mut self, written: &ast::Expr, block: &mut Block) -> Binding<Expr> {
         let mut pending = vec![written];
         while let Some(term) = pending.pop() {
             match &term.kind {

@@ -3,43 +3,45 @@
 use std::sync::Arc;
 
 use super::scope::Scope;
-use super::{Binder, Bound, Relation, invalid};
+use super::{Binder, Binding, Relation, invalid};
 use crate::base::Span;
 use crate::catalog::{self, Table};
 use crate::hql::Problem;
 use crate::hql::ast::{self, Target};
+use crate::plan::descriptors::Write;
 use crate::plan::expr::Expr;
-use crate::plan::node::{Node, Op, Write};
+use crate::plan::logical::{Node, Op};
 use crate::plan::placeholders::Blank;
 use crate::plan::value::Value;
 use crate::plan::{Failure, Found, define_table, eval::fold};
 
 impl Binder<'_> {
-    pub fn write(&mut self, write: &ast::Write) -> Bound<Node> {
+    pub fn write(&mut self, write: &ast::Write) -> Binding<Node> {
         self.features.multi_insert = write.inserts.len() > 1;
         if self.features.multi_insert {
             self.doubt("Hive may divide the filters and shuffles of a multi-insert in another way");
         }
         self.with_ctes(&write.with, |binder| {
-            let mut shared = write.from.as_ref().map(|source| binder.source(source)).transpose()?;
-            if let Some((node, _)) = shared.as_mut().filter(|_| binder.features.multi_insert) {
-                node.update(|node| node.then(Op::Shared));
-            }
-            let mut inserts = Vec::new();
-            for (position, (target, query)) in write.inserts.iter().enumerate() {
-                // Each insert has a copy of the input.
-                for _ in shared.iter().flat_map(|(node, _)| node.scans()) {
-                    binder.grow(Span::default())?;
+            let from = write.from.as_ref().map(|source| binder.source(source)).transpose()?;
+            let (source, from) = match from {
+                Some((node, scope)) if binder.features.multi_insert => {
+                    let rows = Node::new(Op::From(node.outputs()), Vec::new());
+                    (Some(node), Some((rows, scope)))
                 }
-                binder.shared.clone_from(&shared);
+                from => (None, from),
+            };
+            let mut inputs: Vec<Node> = source.into_iter().collect();
+            for (position, (target, query)) in write.inserts.iter().enumerate() {
+                binder.grow(Span::default())?;
+                binder.shared.clone_from(&from);
                 let relation = binder.query(query, false)?;
-                inserts.push(binder.insert(position, target, relation)?);
+                inputs.push(binder.insert(position, target, relation)?);
             }
-            Ok(if inserts.len() == 1 { inserts.remove(0) } else { Node::new(Op::Inserts, inserts) })
+            Ok(if inputs.len() == 1 { inputs.remove(0) } else { Node::new(Op::MultiInsert, inputs) })
         })
     }
 
-    fn insert(&mut self, position: usize, target: &Target, Relation { mut node, columns }: Relation) -> Bound<Node> {
+    fn insert(&mut self, position: usize, target: &Target, Relation { mut node, columns }: Relation) -> Binding<Node> {
         // No client applies the limit again.
         if let Op::Limit(limit) = &mut node.op {
             limit.is_inner = true;

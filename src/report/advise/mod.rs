@@ -6,6 +6,7 @@ mod rewrite;
 mod stage;
 mod templated;
 mod terminal;
+mod trace;
 mod trial;
 
 use std::sync::Arc;
@@ -13,6 +14,7 @@ use std::sync::Arc;
 pub use failure::FailureView;
 use serde::Serialize;
 pub use stage::{Counts, Observed, OperatorView, StageView, TableView};
+pub use trace::PassView;
 pub use trial::{Trial, TrialStage};
 
 use super::{Context, FindingView};
@@ -83,6 +85,8 @@ pub struct Statement {
     pub changes_files: bool,
     pub remarks: Vec<String>,
     pub what_if: Vec<Trial>,
+    /// With `--trace`, what each of Hive's passes does to the plan.
+    pub trace: Vec<PassView>,
     #[serde(skip)]
     subject: Subject,
 }
@@ -202,6 +206,7 @@ impl Statement {
             other_settings,
             remarks,
             what_if,
+            trace: Vec::new(),
             subject,
         }
     }

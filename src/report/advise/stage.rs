@@ -21,6 +21,8 @@ pub struct StageView {
     pub name: String,
     /// The stages that feed it.
     pub inputs: Vec<String>,
+    /// The stages that tell its scan at run time which partitions to read.
+    pub pruned_by: Vec<String>,
     /// The clause that a reducer serves, or the table that a mapper reads.
     pub work: String,
     pub table: Option<TableView>,
@@ -142,6 +144,7 @@ impl StageView {
         let added = added.zip(1..).map(|(at, number)| Self {
             name: format!("New {number}"),
             inputs: Vec::new(),
+            pruned_by: Vec::new(),
             explanation: "only the advised settings make this stage".to_owned(),
             advised: counts(&advice.after, &advice.advised, at),
             ..Self::new(&advice.after, at, tuning, is_table)
@@ -167,6 +170,7 @@ impl StageView {
         let mut view = Self {
             name: stage.name.clone(),
             inputs: stage.inputs.iter().map(|&input| forecast.stages[input].name.clone()).collect(),
+            pruned_by: stage.pruned_by.iter().map(|&input| forecast.stages[input].name.clone()).collect(),
             likely_bytes: likely.map(|it| it.bytes),
             evidence: likely.map(|it| describe_evidence(it.evidence)),
             mappers: forecast.mappers[at],

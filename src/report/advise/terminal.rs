@@ -30,6 +30,10 @@ impl Statement {
             page.heading("Repair the statistics first, then advise again");
             render_findings(&self.repairs, |finding| finding.table.clone(), page);
         }
+        if !self.trace.is_empty() {
+            page.heading("How Hive gets to its plan");
+            self.trace.iter().for_each(|pass| pass.render(page));
+        }
         if self.note.is_some() {
             return self.render_remarks(page);
         }

@@ -94,7 +94,7 @@ impl Case {
         self.settings.iter().for_each(|(key, value)| settings.set_by_flag(key, value, "--hiveconf").unwrap());
         let tuning = &Tuning::read(&settings).unwrap();
         let query = plan::whole_table_query(&self.selection.table.name, None);
-        let context = Context { database: "db", tuning, now: Default::default() };
+        let context = Context { database: "db", tuning, now: Default::default(), is_traced: false };
         let prepared = plan::prepare(&query, &mut self.clone(), &context).unwrap();
         let plan = prepared.plan(std::slice::from_ref(&self.selection), tuning);
         let reduce = plan.stages.last().and_then(|stage| stage.reduce());

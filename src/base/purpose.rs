@@ -1,0 +1,41 @@
+//! What a shuffle is for.
+
+use std::fmt;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Purpose {
+    GroupBy,
+    OrderBy,
+    SortBy,
+    /// CLUSTER BY too.
+    #[default]
+    DistributeBy,
+    Limit,
+    Window,
+    Join,
+    /// Of a write.
+    Buckets,
+    DynamicPartitions,
+    ColumnStatistics,
+    /// It passes on a broadcast between two stages that have an edge already.
+    Relay,
+}
+
+/// As a report names it, before the keys.
+impl fmt::Display for Purpose {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Purpose::GroupBy => "GROUP BY",
+            Purpose::OrderBy => "ORDER BY",
+            Purpose::SortBy => "SORT BY",
+            Purpose::DistributeBy => "DISTRIBUTE BY",
+            Purpose::Limit => "LIMIT",
+            Purpose::Window => "window by",
+            Purpose::Join => "JOIN",
+            Purpose::Buckets => "buckets by",
+            Purpose::DynamicPartitions => "partitions by",
+            Purpose::ColumnStatistics => "column statistics",
+            Purpose::Relay => "a relay of a broadcast",
+        })
+    }
+}

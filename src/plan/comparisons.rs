@@ -1,0 +1,155 @@
+//! Rewrites of comparisons with constants: merged ranges, and lists of values.
+
+use super::optimizer::Optimizer;
+use super::simplify::MOST_TERMS_COMPARED;
+use crate::base::Release;
+use crate::catalog::DataType;
+use crate::plan::eval::compare;
+use crate::plan::expr::Expr;
+use crate::plan::value::Value;
+
+const MIRRORED: [(&str, &str); 6] = [("=", "="), ("<>", "<>"), ("<", ">"), (">", "<"), ("<=", ">="), (">=", "<=")];
+
+/// `subject operator constant`, whichever way round it was written.
+struct Comparison<'a> {
+    subject: &'a Expr,
+    operator: &'static str,
+    constant: &'a Expr,
+    value: &'a Value,
+}
+
+impl<'a> Comparison<'a> {
+    fn of(term: &'a Expr) -> Option<Self> {
+        let (name, [left, right]) = term.call() else { return None };
+        let &(operator, mirrored) = MIRRORED.iter().find(|(it, _)| *it == name)?;
+        match (left.constant(), right.constant()) {
+            (None, Some(value)) => Some(Self { subject: left, operator, constant: right, value }),
+            (Some(value), None) => Some(Self { subject: right, operator: mirrored, constant: left, value }),
+            _ => None,
+        }
+    }
+
+    fn admits(&self, value: &Value) -> bool {
+        compare(self.operator, value, self.value) != Value::Boolean(false)
+    }
+
+    fn is_lower_bound(&self) -> bool {
+        self.operator.starts_with('>')
+    }
+}
+
+/// Calcite's simplification of an AND, which also moves its NULL tests and then its negations to the end.
+pub fn merge_conjuncts(mut terms: Vec<Expr>, release: Release) -> Vec<Expr> {
+    let mut dropped = vec![false; terms.len()];
+    let comparisons: Vec<_> =
+        terms.iter().enumerate().filter_map(|(at, term)| Some((at, Comparison::of(term)?))).collect();
+    for (at, this) in &comparisons {
+        for (other_at, other) in
+            comparisons.iter().filter(|(other_at, other)| other_at != at && other.subject == this.subject)
+        {
+            let is_cast = this.subject.call().0 == "cast";
+            let has_range = if is_cast { release.merges_ranges_of_casts() } else { release.merges_ranges() };
+            let is_comparable = this.operator == "=" && other.operator == "=" || has_range;
+            if dropped[*at] || !is_comparable || this.operator == "<>" || other.operator == "<>" && this.operator != "="
+            {
+                continue;
+            }
+            let is_same_side = other.operator != "=" && this.is_lower_bound() == other.is_lower_bound();
+            match other.admits(this.value) {
+                false if this.operator == "=" || other.operator != "=" && !is_same_side => return vec![Expr::FALSE],
+                true if this.operator == "=" || is_same_side => {
+                    dropped[*other_at] |= other.operator != "<>" || release.normalizes_predicates()
+                }
+                _ => {}
+            }
+        }
+    }
+    for (at, term) in terms.iter().enumerate() {
+        if let (test @ ("isnotnull" | "isnull"), [subject]) = term.call() {
+            let is_strict = |other: &Expr| {
+                (MIRRORED.iter().any(|(it, _)| *it == other.call().0) || ["in", "between"].contains(&other.call().0))
+                    && other.call().1.contains(subject)
+            };
+            match terms.iter().any(is_strict) {
+                true if test == "isnull" && release.merges_ranges() => return vec![Expr::FALSE],
+                is_implied => dropped[at] |= is_implied && test == "isnotnull",
+            }
+        }
+    }
+    let mut dropped = dropped.into_iter();
+    terms.retain(|_| dropped.next() == Some(false));
+    terms.sort_by_key(|term| {
+        ["isnotnull", "not"].iter().position(|it| *it == term.call().0 && !is_not_between(term, release))
+    });
+    if release.normalizes_predicates() { pair_bounds(terms, (">=", "<="), |between| between) } else { terms }
+}
+
+fn is_not_between(term: &Expr, release: Release) -> bool {
+    release.merges_ranges() && term.call().0 == "not" && term.call().1.iter().any(|inner| inner.call().0 == "between")
+}
+
+/// Joins each pair of these operators on one subject into a BETWEEN, which `wrap` may negate.
+fn pair_bounds(mut terms: Vec<Expr>, (first, second): (&str, &str), wrap: fn(Expr) -> Expr) -> Vec<Expr> {
+    let mut at = 0;
+    while at < terms.len() {
+        let pair = Comparison::of(&terms[at]).filter(|low| low.operator == first).and_then(|low| {
+            let mut others = terms.iter().enumerate().filter_map(|(at, term)| Some((at, Comparison::of(term)?)));
+            let (other, high) = others.find(|(_, high)| high.operator == second && high.subject == low.subject)?;
+            Some((other, [low.subject, low.constant, high.constant].map(Expr::clone)))
+        });
+        match pair {
+            Some((other, args)) => {
+                terms[at] = wrap(Expr::test("between", args.into()));
+                terms.remove(other);
+                at = at.min(other);
+            }
+            None => at += 1,
+        }
+    }
+    terms
+}
+
+/// Hive's point lookup: enough equalities on the same columns become one `IN`.
+pub fn merge_disjuncts(mut terms: Vec<Expr>, Optimizer { tuning, is_cost_based, .. }: Optimizer) -> Vec<Expr> {
+    let is_modern = is_cost_based && tuning.release.normalizes_predicates();
+    if is_modern && terms.len() <= MOST_TERMS_COMPARED {
+        terms = pair_bounds(terms, ("<", ">"), |between| Expr::test("not", vec![between]));
+    }
+    let points: Vec<_> = terms.iter().map(|term| as_points(term, is_modern)).collect();
+    let mut lists: Vec<Vec<Expr>> = Vec::new();
+    for (subject, values) in points.iter().flatten() {
+        match lists.iter().position(|list| list[0] == *subject) {
+            Some(at) => lists[at].extend(values.iter().cloned()),
+            None if lists.len() < MOST_TERMS_COMPARED => lists.push([std::slice::from_ref(subject), values].concat()),
+            None => {}
+        }
+    }
+    let is_whole = lists.len() == 1 && points.iter().all(Option::is_some);
+    // Hive's older rule looks up columns only.
+    lists.retain(|list| is_cost_based || list[0].column().is_some() || list[0].call().0 == "struct");
+    lists.retain(|list| tuning.point_lookup && list.len() as i32 > tuning.point_lookup_min && (is_modern || is_whole));
+    let is_listed = |point: &Option<(Expr, _)>| {
+        point.as_ref().is_some_and(|(subject, _)| lists.iter().any(|list| list[0] == *subject))
+    };
+    let others: Vec<Expr> =
+        terms.into_iter().zip(&points).filter(|(_, point)| !is_listed(point)).map(|(term, _)| term).collect();
+    others.into_iter().chain(lists.into_iter().map(|list| Expr::test("in", list))).collect()
+}
+
+/// A term as a subject and the values that it may have. Equalities on several columns give structs.
+fn as_points(term: &Expr, takes_lists: bool) -> Option<(Expr, Vec<Expr>)> {
+    let equality = |term: &Expr| {
+        Comparison::of(term).filter(|it| it.operator == "=").map(|it| (it.subject.clone(), it.constant.clone()))
+    };
+    let record = |fields| Expr::Call("struct", fields, DataType::Void);
+    match term.call() {
+        ("in", [subject, values @ ..]) if takes_lists => Some((subject.clone(), values.to_vec())),
+        ("and", terms) => {
+            let mut pairs: Vec<_> = terms.iter().map(equality).collect::<Option<_>>()?;
+            pairs.sort_by_key(|(subject, _)| subject.columns().next().map(|column| column.key));
+            let (subjects, values) = pairs.into_iter().unzip();
+            Some((record(subjects), vec![record(values)]))
+        }
+        _ => equality(term).map(|(subject, value)| (subject, vec![value])),
+    }
+}

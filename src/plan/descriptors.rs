@@ -1,0 +1,186 @@
+//! What an operator does, apart from where it stands. Calcite's tree and Hive's graph both have these.
+
+use std::sync::Arc;
+
+use super::aggregates::AggregateCall;
+use super::expr::{Column, Expr};
+use crate::catalog::{Selection, Table};
+use crate::estimate::{ScanColumn, ScanRequest};
+
+#[derive(Clone, Debug)]
+pub struct Scan {
+    /// Its position among the statement's reads.
+    pub read: usize,
+    pub table: Arc<Table>,
+    pub columns: Vec<Column>,
+    /// As in `estimate::ScanRequest`.
+    pub fixed_lengths: Vec<(String, i64)>,
+    pub has_cached_columns: bool,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Select {
+    pub items: Vec<(Column, Expr)>,
+    /// Items that were pruned, but that Hive still counts.
+    pub pruned: Vec<(Column, Expr)>,
+    /// Hive does not size a `SELECT *` afresh.
+    pub is_star: bool,
+    /// Hive removes a SELECT that changes nothing. We keep it for the new keys that it gives, and do not show it.
+    pub is_removed: bool,
+}
+
+/// A table function, alone or in a lateral view, or a TRANSFORM script.
+#[derive(Clone, Debug, Default)]
+pub struct Explode {
+    pub args: Vec<Expr>,
+    pub outputs: Vec<Column>,
+    /// The input columns that a lateral view passes on. None for a table function alone.
+    pub kept: Option<Vec<Column>>,
+    /// Columns that were pruned from those, but that Hive still counts.
+    pub pruned: Vec<Column>,
+    /// Terms on the function's own columns, which Hive tests before it adds the kept ones.
+    pub filter: Vec<Expr>,
+    /// Why we are not sure of the outputs.
+    pub doubt: Option<String>,
+}
+
+/// UNION ALL.
+#[derive(Clone, Debug)]
+pub struct Union {
+    pub outputs: Vec<Column>,
+    /// The matching columns of each input.
+    pub sides: Vec<Vec<Column>>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Limit {
+    pub rows: i64,
+    pub offset: i64,
+    /// Whether a later operator reads the rows, so that they must be exactly this many.
+    pub is_inner: bool,
+}
+
+#[derive(Clone, Debug)]
+pub struct Write {
+    /// None for a directory.
+    pub table: Option<Arc<Table>>,
+    /// Its place among the statement's inserts.
+    pub position: usize,
+    pub is_new: bool,
+    /// One for each stored column, and then one for each dynamic partition key.
+    pub values: Vec<Expr>,
+    pub dynamic_keys: usize,
+    pub static_keys: Vec<Expr>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Window {
+    pub partition_by: Vec<Expr>,
+    pub order_by: Vec<(Expr, bool)>,
+    pub calls: Vec<(Column, AggregateCall)>,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Aggregate {
+    pub keys: Vec<(Column, Expr)>,
+    pub calls: Vec<(Column, AggregateCall)>,
+    /// With ROLLUP, CUBE or GROUPING SETS: `GROUPING__ID`, and for each set the keys in it.
+    pub sets: Option<(Column, Vec<Vec<Column>>)>,
+}
+
+/// Items that pass columns on under their own keys.
+pub fn unchanged(columns: &[Column]) -> Vec<(Column, Expr)> {
+    columns.iter().map(|column| (column.clone(), column.into())).collect()
+}
+
+pub fn defined<T>(items: &[(Column, T)]) -> impl Iterator<Item = &Column> {
+    items.iter().map(|(column, _)| column)
+}
+
+impl Scan {
+    /// Asks `estimate` about this scan.
+    pub fn request<T>(&self, selections: &[Selection], answer: impl FnOnce(&ScanRequest) -> T) -> T {
+        let read: Vec<_> =
+            self.columns.iter().map(|it| ScanColumn { key: it.key, name: &it.name, ty: &it.ty }).collect();
+        let (fixed_lengths, has_cached_columns) = (&self.fixed_lengths, self.has_cached_columns);
+        answer(&ScanRequest { selection: &selections[self.read], read: &read, fixed_lengths, has_cached_columns })
+    }
+
+    pub fn has_key(&self, column: &Column) -> bool {
+        self.table.partition_keys.iter().any(|key| *key.name == *column.name)
+    }
+}
+
+impl Select {
+    pub fn of(items: Vec<(Column, Expr)>) -> Self {
+        Self { items, ..Self::default() }
+    }
+
+    /// Whether it gives just these columns, in their order.
+    pub fn is_identity(&self, input: &[Column]) -> bool {
+        self.items.iter().map(|(_, expr)| expr.column()).eq(input.iter().map(Some))
+    }
+}
+
+impl Explode {
+    pub fn columns(&self) -> impl Iterator<Item = &Column> {
+        self.kept.iter().flatten().chain(&self.outputs)
+    }
+}
+
+impl Union {
+    /// A term over the outputs, as one over each input.
+    pub fn for_each_side(&self, term: &Expr) -> impl Iterator<Item = Expr> {
+        let position = |column: &Column| self.outputs.iter().position(|it| it == column);
+        self.sides.iter().map(move |side| {
+            let mut term = term.clone();
+            term.replace(&|part| Some((&side[position(part.column()?)?]).into()));
+            term
+        })
+    }
+
+    pub fn retain(&mut self, is_needed: impl Fn(&Column) -> bool) {
+        for side in &mut self.sides {
+            let mut wanted = self.outputs.iter().map(&is_needed);
+            side.retain(|_| wanted.next() == Some(true));
+        }
+        self.outputs.retain(is_needed);
+    }
+}
+
+impl Write {
+    pub fn dynamic_values(&self) -> &[Expr] {
+        &self.values[self.values.len() - self.dynamic_keys..]
+    }
+}
+
+impl Window {
+    pub fn expressions(&self) -> impl Iterator<Item = &Expr> {
+        let args = self.calls.iter().flat_map(|(_, call)| &call.args);
+        self.partition_by.iter().chain(self.order_by.iter().map(|(expr, _)| expr)).chain(args)
+    }
+
+    pub fn expressions_mut(&mut self) -> impl Iterator<Item = &mut Expr> {
+        let args = self.calls.iter_mut().flat_map(|(_, call)| &mut call.args);
+        self.partition_by.iter_mut().chain(self.order_by.iter_mut().map(|(expr, _)| expr)).chain(args)
+    }
+}
+
+impl Aggregate {
+    pub fn columns(&self) -> impl Iterator<Item = &Column> {
+        defined(&self.keys).chain(self.sets.iter().map(|(id, _)| id)).chain(defined(&self.calls))
+    }
+
+    pub fn expressions(&self) -> impl Iterator<Item = &Expr> {
+        self.keys.iter().map(|(_, expr)| expr).chain(self.calls.iter().flat_map(|(_, call)| &call.args))
+    }
+
+    pub fn expressions_mut(&mut self) -> impl Iterator<Item = &mut Expr> {
+        self.keys.iter_mut().map(|(_, expr)| expr).chain(self.calls.iter_mut().flat_map(|(_, call)| &mut call.args))
+    }
+
+    /// Whether every grouping set has the columns of this term, so that it may be tested before the grouping.
+    pub fn has_in_every_set(&self, term: &Expr) -> bool {
+        self.sets.iter().flat_map(|(_, sets)| sets).all(|set| term.uses_only(set))
+    }
+}

@@ -1,0 +1,111 @@
+//! The passes that each engine runs on the operators, in Hive's order, and the cutting of stages after them.
+
+mod dynamic_pruning;
+mod join_summary;
+mod map_join;
+mod parallel_edges;
+mod parallelism;
+mod shared_work;
+pub mod stages;
+mod traits;
+
+pub use join_summary::{JoinInput, JoinSummary};
+
+use super::operators::{
+    Graph, constants, count_distinct, deduplication, dynamic_partitions, merge_selects, partition_terms, prune,
+    pushdown, stats, top_n,
+};
+use super::pass::Pass;
+use crate::base::{Engine, Release};
+use crate::settings::key;
+
+/// On every engine. They need no statistics, and after them each scan knows its filter and its columns.
+pub const BEFORE_LOADING: &[Pass<Graph>] = &[
+    Pass::new("PredicatePushDown", pushdown::all_filters)
+        .switch(key::PUSH_PREDICATES, |it| it.push_predicates)
+        .when(|it| !it.is_cost_based),
+    Pass::new("SimplePredicatePushDown", pushdown::after_calcite)
+        .switch(key::PUSH_PREDICATES, |it| it.push_predicates)
+        .when(|it| it.is_cost_based),
+    Pass::new("ConstantPropagate", constants::propagate)
+        .switch(key::PROPAGATE_CONSTANTS, |it| it.propagate_constants)
+        .when(|it| !it.is_cost_based),
+    Pass::new("ColumnPruner", prune::columns),
+];
+
+const PARTITION_TERMS: Pass<Graph> = Pass::new("PartitionConditionRemover", partition_terms::remove);
+const SORT_PARTITIONS: Pass<Graph> = Pass::new("SortedDynPartitionOptimizer", dynamic_partitions::sort);
+const MERGE_SINKS: Pass<Graph> = Pass::new("ReduceSinkDeDuplication", deduplication::merge_sinks)
+    .switch(key::MERGE_SHUFFLES, |it| it.merge_shuffles);
+const MERGE_SELECTS: Pass<Graph> = Pass::new("NonBlockingOpDeDupProc", merge_selects::merge);
+const REMOVE_SELECTS: Pass<Graph> = Pass::new("IdentityProjectRemover", merge_selects::remove_identities);
+const ANNOTATE: Pass<Graph> = Pass::new("AnnotateWithStatistics", stats::annotate);
+
+const TEZ: &[Pass<Graph>] = &[
+    PARTITION_TERMS,
+    Pass::new("CountDistinctRewriteProc", count_distinct::split)
+        .switch(key::SPLIT_COUNT_DISTINCT, |it| it.split_count_distinct),
+    SORT_PARTITIONS.only_in(merges_before_sizing),
+    MERGE_SINKS.only_in(merges_before_sizing),
+    MERGE_SELECTS,
+    REMOVE_SELECTS,
+    Pass::new("TopNKeyProcessor", top_n::add).switch(key::TOP_N_KEY, |it| it.top_n_key),
+    Pass::new("DynamicPartitionPruningOptimization", dynamic_pruning::add_events)
+        .switch(key::DYNAMIC_PRUNING, |it| it.dynamic_pruning),
+    ANNOTATE,
+    SORT_PARTITIONS.only_in(Release::merges_shuffles_by_size),
+    MERGE_SINKS.only_in(Release::merges_shuffles_by_size),
+    MERGE_SELECTS.only_in(Release::merges_shuffles_by_size),
+    Pass::new("SetReducerParallelism", parallelism::set_loads),
+    Pass::new("ConvertJoinMapJoin", map_join::on_tez),
+    Pass::new("ReduceSinkJoinDeDuplication", parallelism::tie)
+        .only_in(Release::ties_repeated_shuffles)
+        .switch(key::TIE_JOINS, |it| it.tie_joins),
+    Pass::new("RemoveDynamicPruningBySize", dynamic_pruning::remove_large_events),
+    Pass::new("TezCompiler.runCycleAnalysisForPartitionPruning", dynamic_pruning::break_cycles),
+];
+
+const MAP_REDUCE: &[Pass<Graph>] = &[
+    PARTITION_TERMS,
+    SORT_PARTITIONS,
+    MERGE_SINKS,
+    MERGE_SELECTS,
+    REMOVE_SELECTS,
+    ANNOTATE,
+    Pass::new("CommonJoinTaskDispatcher", map_join::on_map_reduce),
+];
+
+const SPARK: &[Pass<Graph>] = &[
+    PARTITION_TERMS,
+    SORT_PARTITIONS,
+    MERGE_SINKS,
+    MERGE_SELECTS,
+    REMOVE_SELECTS,
+    ANNOTATE,
+    Pass::new("SetSparkReducerParallelism", parallelism::set_loads),
+    Pass::new("SparkMapJoinOptimizer", map_join::on_spark),
+];
+
+/// These let one operator stand for several. They change no size, and the columns after such an operator keep the keys
+/// of the one that it has replaced. So whatever follows columns reads the graph as it was before them.
+const SHARING_ON_TEZ: &[Pass<Graph>] = &[
+    Pass::new("SharedWorkOptimizer", shared_work::share).switch(key::SHARE_SCANS, |it| it.share_scans),
+    Pass::new("ParallelEdgeFixer", parallel_edges::relay).switch(key::RELAY_BROADCASTS, |it| it.relay_broadcasts),
+];
+
+pub fn passes(engine: Engine) -> &'static [Pass<Graph>] {
+    match engine {
+        Engine::Tez => TEZ,
+        Engine::MapReduce => MAP_REDUCE,
+        Engine::Spark => SPARK,
+    }
+}
+
+/// Empty if no table is read twice.
+pub fn sharing_passes(engine: Engine, graph: &Graph) -> &'static [Pass<Graph>] {
+    if engine == Engine::Tez && shared_work::reads_a_table_twice(graph) { SHARING_ON_TEZ } else { &[] }
+}
+
+fn merges_before_sizing(release: Release) -> bool {
+    !release.merges_shuffles_by_size()
+}

@@ -1,0 +1,87 @@
+//! A number for each operator that is the same for two which do the same with their parents' rows.
+//!
+//! Hive compares columns by their names, which are those of the table next to a scan, and positions everywhere else.
+
+use std::collections::HashMap;
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash};
+
+use crate::catalog::Selection;
+use crate::estimate::ColumnKey;
+use crate::plan::aggregates::AggregateCall;
+use crate::plan::expr::{Column, Expr};
+use crate::plan::operators::{Graph, Kind, Op};
+
+/// By id. Two scans are alike if they read the same partitions of one table, whatever their columns.
+pub fn of_all(graph: &Graph, selections: &[Selection]) -> Vec<u64> {
+    let mut numbers = vec![0; graph.size()];
+    graph.all().for_each(|op| numbers[op.id] = hash((op.kind().name(), Names::before(op).number(op, selections))));
+    numbers
+}
+
+fn hash(value: impl Hash) -> u64 {
+    BuildHasherDefault::<DefaultHasher>::default().hash_one(value)
+}
+
+/// The names of the columns that an operator gets.
+struct Names(HashMap<ColumnKey, u64>);
+
+impl Names {
+    fn before(op: Op) -> Self {
+        let of_parent = |(side, parent): (usize, Op)| {
+            let is_stored = parent.chain().find(|it| !it.kind().passes_columns()).is_some_and(|it| it.scan().is_some());
+            let name = move |(at, column): (usize, Column)| match is_stored {
+                true => (column.key, hash((side, column.name))),
+                false => (column.key, hash((side, at))),
+            };
+            parent.outputs().into_iter().enumerate().map(name)
+        };
+        Self(op.parents().enumerate().flat_map(of_parent).collect())
+    }
+
+    fn number(&self, op: Op, selections: &[Selection]) -> u64 {
+        let expressions = self.list(op.kind().expressions());
+        let calls = |calls: &[(Column, AggregateCall)]| {
+            hash(calls.iter().map(|(_, it)| (it.name, it.distinct)).collect::<Vec<_>>())
+        };
+        let rest = match op.kind() {
+            Kind::TableScan(scan) => {
+                hash((&scan.table.name, selections[scan.read].parts.iter().map(|part| &part.name).collect::<Vec<_>>()))
+            }
+            Kind::GroupBy(it) => {
+                hash((it.mode, calls(&it.aggregate.calls), it.aggregate.sets.as_ref().map(|(_, sets)| sets.len())))
+            }
+            Kind::Ptf(window) => calls(&window.calls),
+            Kind::Limit(limit) => hash((limit.rows, limit.offset)),
+            Kind::ReduceSink(sink) => {
+                let tag = op.children().flat_map(Op::parents).position(|it| it.id == op.id);
+                hash((self.columns(&sink.columns), sink.count, tag))
+            }
+            Kind::Join(join) => {
+                let keys = join.method.big().map(|big| (big, self.list(&join.keys[big])));
+                hash((join.kinds.iter().map(|&kind| kind as u8).collect::<Vec<_>>(), keys, self.columns(&join.columns)))
+            }
+            Kind::Event(event) => hash(event.key.only_column().map(|it| &it.name)),
+            // Hive finds no two of these equal.
+            Kind::Values(_) | Kind::Explode(_) | Kind::FileSink(_) | Kind::Result(_) => hash(op.id),
+            Kind::Filter(_) | Kind::Select(_) | Kind::Union(_) | Kind::TopNKey(_) => 0,
+        };
+        hash((expressions, rest))
+    }
+
+    fn columns(&self, columns: &[Column]) -> u64 {
+        hash(columns.iter().map(|column| self.0.get(&column.key)).collect::<Vec<_>>())
+    }
+
+    fn list<'a>(&self, exprs: impl IntoIterator<Item = &'a Expr>) -> u64 {
+        hash(exprs.into_iter().map(|expr| self.expr(expr)).collect::<Vec<_>>())
+    }
+
+    fn expr(&self, expr: &Expr) -> u64 {
+        match expr {
+            Expr::Column(column) => self.0.get(&column.key).copied().unwrap_or(0),
+            Expr::Constant(value, _) => hash(value.as_text()),
+            Expr::Call("and", terms, _) => terms.iter().map(|term| self.expr(term)).fold(0, u64::wrapping_add),
+            Expr::Call(name, args, _) => hash((name, self.list(args))),
+        }
+    }
+}

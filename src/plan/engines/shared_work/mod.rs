@@ -1,0 +1,198 @@
+//! On Tez, branches that begin alike are run once (`SharedWorkOptimizer`).
+//!
+//! Scans of one table are merged first, the largest table first. Then come the reducers that those feed alike.
+
+mod likeness;
+mod overlap;
+pub mod works;
+
+use std::cmp::Reverse;
+use std::collections::{HashMap, HashSet};
+
+use overlap::Overlap;
+use works::Works;
+
+use super::dynamic_pruning::events;
+use crate::plan::operators::{Graph, Id, Kind, Op};
+use crate::plan::pass::Given;
+use crate::settings::Tuning;
+
+struct Sharer<'a> {
+    graph: &'a mut Graph,
+    tuning: &'a Tuning,
+    likeness: Vec<u64>,
+    works: Works,
+}
+
+/// What two scans must have in common.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Events {
+    Same,
+    /// Each has some, and the merged scan reads the partitions that either needs.
+    Any,
+}
+
+pub fn reads_a_table_twice(graph: &Graph) -> bool {
+    let mut tables = HashSet::new();
+    graph.scans().any(|(_, scan)| !tables.insert(&scan.table.name))
+}
+
+pub fn share(graph: &mut Graph, Given { tuning, selections, .. }: Given) {
+    let likeness = likeness::of_all(graph, selections);
+    for id in graph.all().filter(|op| op.kind().is_removed()).map(|op| op.id).collect::<Vec<_>>() {
+        graph.bypass(id);
+    }
+    let works = Works::of(graph);
+    let by_table = scans_by_table(graph, &works, tuning);
+    let mut sharer = Sharer { graph, tuning, likeness, works };
+    for scans in by_table {
+        sharer.merge_scans(&scans, Events::Same);
+        if tuning.release.shares_table_by_table() {
+            sharer.merge_reducers();
+            if tuning.unite_pruned_scans && sharer.merge_scans(&scans, Events::Any) {
+                sharer.merge_reducers();
+            }
+        }
+    }
+    if !tuning.release.shares_table_by_table() {
+        sharer.merge_reducers();
+    }
+}
+
+/// The tables with the most bytes in all come first. Scans that feed a union are never shared, so they are left out.
+fn scans_by_table(graph: &Graph, works: &Works, tuning: &Tuning) -> Vec<Vec<Id>> {
+    let bytes = |id: Id| graph.get(id).stats().map_or(0, |it| it.bytes);
+    let (mut tables, mut positions): (Vec<Vec<Id>>, _) = (Vec::new(), HashMap::new());
+    let mut scans: Vec<_> = graph.scans().collect();
+    if tuning.release.shares_table_by_table() {
+        let is_filtered = |op: Op| op.children().any(|it| matches!(it.kind(), Kind::Filter(_)));
+        arrange_as_heap(&mut scans, |&(op, _)| (is_filtered(op), Reverse(bytes(op.id))));
+    }
+    for (op, scan) in scans {
+        let at = *positions.entry(&scan.table.name).or_insert(tables.len());
+        tables.resize(tables.len().max(at + 1), Vec::new());
+        tables[at].push(op.id);
+    }
+    tables.sort_by_key(|scans| Reverse(scans.iter().map(|&id| bytes(id)).fold(0, i64::saturating_add)));
+    let unions = graph.all().filter(|op| matches!(op.kind(), Kind::Union(_)));
+    let with_union: HashSet<usize> = unions.map(|op| works.of_operator(op.id)).collect();
+    for scans in &mut tables {
+        scans.retain(|&id| !with_union.contains(&works.of_operator(id)));
+    }
+    tables
+}
+
+/// Hive puts the scans in a priority queue and then reads its array, which is only partly sorted.
+fn arrange_as_heap<T, K: Ord>(items: &mut [T], key: impl Fn(&T) -> K) {
+    for mut at in 1..items.len() {
+        while at > 0 && key(&items[at]) < key(&items[(at - 1) / 2]) {
+            items.swap(at, (at - 1) / 2);
+            at = (at - 1) / 2;
+        }
+    }
+}
+
+impl Sharer<'_> {
+    /// Scans with the same columns go first. False if none were merged.
+    fn merge_scans(&mut self, scans: &[Id], events: Events) -> bool {
+        let mut has_merged = false;
+        for may_differ in [false].into_iter().chain(self.tuning.share_unlike_scans.then_some(true)) {
+            let mut kept: Vec<Id> = Vec::new();
+            for &scan in scans {
+                let overlap = |&other: &Id| {
+                    let are_there = self.graph.has(other) && self.graph.has(scan);
+                    let are_alike = are_there && self.likeness[other] == self.likeness[scan];
+                    (are_alike && (may_differ || self.read_the_same_columns(other, scan)))
+                        .then(|| self.overlap_of_scans(other, scan, events))?
+                };
+                match kept.iter().find_map(overlap) {
+                    Some(overlap) => {
+                        self.merge_two_scans(&overlap, events);
+                        has_merged = true;
+                    }
+                    None => kept.push(scan),
+                }
+            }
+        }
+        has_merged
+    }
+
+    fn overlap_of_scans(&self, kept: Id, gone: Id, events: Events) -> Option<Overlap> {
+        let overlap = match events {
+            Events::Same => self.get_the_same_events(kept, gone).then(|| self.overlap_from_scans(kept, gone)),
+            Events::Any => [kept, gone]
+                .iter()
+                .all(|&id| self.events_for(id).next().is_some())
+                .then(|| Overlap::of_scans(kept, gone)),
+        };
+        overlap.filter(|it| self.may_share(it))
+    }
+
+    fn merge_two_scans(&mut self, overlap: &Overlap, events: Events) {
+        let (kept, gone) = overlap.pairs[0];
+        let mut columns = self.graph.get(gone).outputs();
+        if let Kind::TableScan(scan) = self.graph.kind_mut(kept) {
+            columns.retain(|column| scan.columns.iter().all(|own| own.name != column.name));
+            scan.columns.extend(columns);
+        }
+        for event in self.events_for(gone).filter(|_| events == Events::Any).collect::<Vec<_>>() {
+            if let Kind::Event(event) = self.graph.kind_mut(event) {
+                event.scan = kept;
+            }
+        }
+        self.apply(overlap);
+        if overlap.pairs.len() == 1 && self.tuning.share_downstream {
+            self.merge_children(kept);
+            self.works = Works::of(self.graph);
+        }
+    }
+
+    fn apply(&mut self, overlap: &Overlap) {
+        let (kept, gone) = overlap.pairs[overlap.pairs.len() - 1];
+        self.graph.replace(gone, kept);
+        loop {
+            let orphan = events(self.graph).find(|(_, event)| !self.graph.has(event.scan)).map(|(op, _)| op.id);
+            let Some(orphan) = orphan else { break };
+            self.graph.remove_branch(orphan);
+        }
+        self.works = Works::of(self.graph);
+    }
+
+    /// Merges the children that are alike, and theirs, as far as they stay in one work.
+    fn merge_children(&mut self, parent: Id) {
+        let is_plain = |op: &Op| op.sink().is_none() && op.parents().len() == 1 && !matches!(op.kind(), Kind::Event(_));
+        let mut first_of: HashMap<u64, Id> = HashMap::new();
+        for child in self.graph.get(parent).children().filter(is_plain).map(|it| it.id).collect::<Vec<_>>() {
+            let kept = *first_of.entry(self.likeness[child]).or_insert(child);
+            if kept != child {
+                self.graph.replace(child, kept);
+                self.merge_children(kept);
+            }
+        }
+    }
+
+    /// Sinks that have one parent and are alike, with readers that are alike, become one. The largest go first.
+    fn merge_reducers(&mut self) {
+        while self.tuning.share_reducers
+            && let Some(overlap) = self.next_overlap_of_sinks()
+        {
+            self.apply(&overlap);
+        }
+    }
+
+    fn next_overlap_of_sinks(&self) -> Option<Overlap> {
+        let size = |op: &Op| op.stats().map_or(0, |it| it.bytes).saturating_mul(op.children().len() as i64);
+        let mut parents: Vec<Op> = self.graph.all().filter(|op| op.branches()).collect();
+        parents.sort_by_key(|op| Reverse(size(op)));
+        parents.into_iter().find_map(|parent| {
+            let mut earlier: HashMap<[u64; 2], Vec<Id>> = HashMap::new();
+            parent.children().filter(|it| it.sink().is_some()).find_map(|sink| {
+                let alike = earlier.entry([self.likeness[sink.id], self.likeness[sink.only_child()?.id]]).or_default();
+                let overlap =
+                    alike.iter().map(|&kept| self.overlap_from_sinks(kept, sink.id)).find(|it| self.may_share(it));
+                alike.push(sink.id);
+                overlap
+            })
+        })
+    }
+}

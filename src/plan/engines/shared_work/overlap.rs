@@ -1,0 +1,137 @@
+//! What two branches have in common, and whether Tez could run that once.
+
+use super::Sharer;
+use super::works::{Edge, EdgeKind};
+use crate::plan::operators::{Id, Join, Kind, Method, Op};
+
+pub struct Overlap {
+    /// Each operator that is kept with the one that it replaces, from the first to the last.
+    pub pairs: Vec<(Id, Id)>,
+    /// What goes with the replaced ones: their other inputs, and the events for their scan.
+    leaving: Vec<Id>,
+    /// Whether Hive adds up the hash tables of the two works. It does not where it gives up at their filters.
+    counts_memory: bool,
+}
+
+impl Overlap {
+    /// Of two scans alone, whose events will both go to the one that is kept.
+    pub fn of_scans(kept: Id, gone: Id) -> Self {
+        Self { pairs: vec![(kept, gone)], leaving: Vec::new(), counts_memory: false }
+    }
+}
+
+impl Sharer<'_> {
+    /// Two scans, and as much after them as is alike.
+    pub(super) fn overlap_from_scans(&self, kept: Id, gone: Id) -> Overlap {
+        let mut overlap = Overlap { leaving: self.events_for(gone).collect(), ..Overlap::of_scans(kept, gone) };
+        let Some((first, second)) = self.graph.get(kept).only_child().zip(self.graph.get(gone).only_child()) else {
+            return overlap;
+        };
+        let are_filters = [first, second].iter().all(|it| matches!(it.kind(), Kind::Filter(_)));
+        overlap.counts_memory =
+            !are_filters || self.are_alike(first, second) && !first.branches() && !second.branches();
+        self.extend(&mut overlap, (kept, gone));
+        overlap
+    }
+
+    /// The readers of two sinks that are alike and have one parent, and as much after them as is alike.
+    pub(super) fn overlap_from_sinks(&self, kept: Id, gone: Id) -> Overlap {
+        let mut overlap = Overlap { pairs: Vec::new(), leaving: vec![gone], counts_memory: true };
+        self.extend(&mut overlap, (kept, gone));
+        overlap
+    }
+
+    /// Goes on from two operators for as long as each has one child, and those are alike in all their inputs.
+    fn extend(&self, overlap: &mut Overlap, mut last: (Id, Id)) {
+        while let Some((kept, gone)) = self.graph.get(last.0).only_child().zip(self.graph.get(last.1).only_child())
+            && kept.id != gone.id
+            && kept.sink().is_none()
+            && self.are_alike(kept, gone)
+            && kept.parents().zip(gone.parents()).all(|(a, b)| match (a.id == last.0, b.id == last.1) {
+                (false, false) => self.give_the_same_rows(a, b),
+                (is_first, is_second) => is_first && is_second,
+            })
+        {
+            let mut own: Vec<Op> = gone.parents().filter(|it| it.id != last.1).collect();
+            while let Some(op) = own.pop().filter(|it| !it.branches()) {
+                overlap.leaving.push(op.id);
+                own.extend(op.parents().filter(|it| !it.branches()));
+            }
+            last = (kept.id, gone.id);
+            overlap.pairs.push(last);
+        }
+    }
+
+    pub(super) fn are_alike(&self, a: Op, b: Op) -> bool {
+        self.likeness[a.id] == self.likeness[b.id] && a.parents().len() == b.parents().len()
+    }
+
+    fn give_the_same_rows(&self, a: Op, b: Op) -> bool {
+        a.id == b.id
+            || self.are_alike(a, b)
+                && (a.scan().is_none()
+                    || self.read_the_same_columns(a.id, b.id) && self.get_the_same_events(a.id, b.id))
+                && a.parents().zip(b.parents()).all(|(a, b)| self.give_the_same_rows(a, b))
+    }
+
+    pub(super) fn read_the_same_columns(&self, a: Id, b: Id) -> bool {
+        let names =
+            |id| self.graph.get(id).scan().into_iter().flat_map(|scan| &scan.columns).map(|column| &column.name);
+        names(a).eq(names(b))
+    }
+
+    pub(super) fn get_the_same_events(&self, a: Id, b: Id) -> bool {
+        let mut others: Vec<Id> = self.events_for(b).collect();
+        let mut has_partner = |event: Id| {
+            let is_same = |&other: &Id| self.give_the_same_rows(self.graph.get(event), self.graph.get(other));
+            others.iter().position(is_same).map(|at| others.remove(at)).is_some()
+        };
+        self.events_for(a).all(&mut has_partner) && others.is_empty()
+    }
+
+    pub(super) fn events_for(&self, scan: Id) -> impl Iterator<Item = Id> {
+        let arriving = self.works.arriving[self.works.of_operator(scan)].iter();
+        arriving.filter(move |edge| edge.reader == scan).map(|edge| edge.sender)
+    }
+
+    /// `SharedWorkOptimizer.validPreConditions`
+    pub(super) fn may_share(&self, overlap: &Overlap) -> bool {
+        let Some(&(kept, gone)) = overlap.pairs.first() else { return false };
+        let (works, kept, gone) = (&self.works, self.works.of_operator(kept), self.works.of_operator(gone));
+        // Two edges cannot join the same two works, unless one needs no edge of Tez's or can be relayed.
+        let counts = |edge: &&Edge| match edge.kind {
+            EdgeKind::Shuffle => true,
+            EdgeKind::Relayable => !self.tuning.relay_broadcasts,
+            EdgeKind::Event => !self.tuning.release.allows_parallel_events(),
+        };
+        let have_common = |edges: &[Vec<Edge>], end: fn(&Edge) -> usize, is_spared: &dyn Fn(usize) -> bool| {
+            let ends = |work: usize| edges[work].iter().filter(counts).map(end);
+            ends(gone).any(|work| !is_spared(work) && ends(kept).any(|other| other == work))
+        };
+        let has_leaving = |work: usize| overlap.leaving.iter().any(|&id| works.of_operator(id) == work);
+        let is_leaving = |id: Id| overlap.leaving.contains(&id);
+        kept != gone
+            && !have_common(&works.leaving, |edge| edge.to, &|_| false)
+            && !have_common(&works.arriving, |edge| edge.from, &has_leaving)
+            && self.have_room(kept, gone, overlap)
+            && !works.leads(kept, gone, is_leaving)
+            && !works.leads(gone, kept, is_leaving)
+    }
+
+    /// Whether one task can do both works.
+    fn have_room(&self, kept: usize, gone: usize, overlap: &Overlap) -> bool {
+        let members = |work: usize| self.works.members[work].iter().map(|&id| self.graph.get(id));
+        let method = |op: Op| if let Kind::Join(Join { method, .. }) = op.kind() { Some(*method) } else { None };
+        let merges = |work: usize| members(work).any(|op| matches!(method(op), Some(Method::SortMerge { .. })));
+        let held = |op: Op| if let Some(Method::MapJoin { bytes, .. }) = method(op) { bytes } else { 0 };
+        let own = members(gone).filter(|op| overlap.pairs.iter().all(|(_, gone)| *gone != op.id));
+        let is_barred = match self.tuning.release.shares_no_merge_joins() {
+            true => merges(kept) || merges(gone),
+            false => merges(kept) && merges(gone),
+        };
+        let bytes = members(kept).chain(own).map(held).fold(0, i64::saturating_add);
+        !is_barred
+            && !members(kept).chain(members(gone)).any(|op| matches!(op.kind(), Kind::Union(_)))
+            && (!overlap.counts_memory || bytes <= self.tuning.map_join_bytes)
+    }
+}

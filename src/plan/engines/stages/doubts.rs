@@ -1,0 +1,66 @@
+//! Why the figures of a stage may differ from Hive's.
+
+use super::Stage;
+use crate::base::Engine;
+use crate::hql::ast::JoinKind;
+use crate::plan::descriptors::{Scan, Window};
+use crate::plan::expr::Expr;
+use crate::plan::operators::{Join, Kind, Op};
+use crate::settings::Tuning;
+
+pub fn of(op: Op, tuning: &Tuning) -> Vec<String> {
+    let unknown =
+        |args: &[Expr]| Some(format!("hivetune does not know the function `{}`", args.first()?.constant()?.as_text()?));
+    let in_expressions =
+        op.kind().expressions().into_iter().flat_map(Expr::walk).filter_map(|expr| match expr.call() {
+            ("udf", args) => unknown(args),
+            ("subquery", _) => Some("a subquery in this place is not modelled".to_owned()),
+            _ => None,
+        });
+    let calls = match op.kind() {
+        Kind::GroupBy(grouping) => &grouping.aggregate.calls[..],
+        Kind::Ptf(Window { calls, .. }) => calls,
+        _ => &[],
+    };
+    let in_calls = calls.iter().filter(|(_, call)| call.name == "udf").filter_map(|(_, call)| unknown(&call.args));
+    let own = match op.kind() {
+        Kind::Explode(explode) => explode.doubt.clone(),
+        Kind::Join(join) if may_get_bloom_filter(join, op, tuning) => {
+            Some("Hive may add a stage of one reducer that builds a Bloom filter for this join".to_owned())
+        }
+        _ => None,
+    };
+    in_expressions.chain(in_calls).chain(own).collect()
+}
+
+/// Semijoin reduction (`DynamicPartitionPruningOptimization`) needs a very large table that Hive manages.
+fn may_get_bloom_filter(join: &Join, op: Op, tuning: &Tuning) -> bool {
+    let is_target = |(op, scan): (Op, &Scan)| {
+        !(tuning.distrust_external && scan.table.is_external())
+            && op.stats().is_some_and(|it| it.rows >= tuning.least_rows_filtered)
+    };
+    tuning.engine == Engine::Tez
+        && tuning.bloom_filters
+        && tuning.scan_filters
+        && join.kinds != [JoinKind::Full]
+        && op.scans().any(is_target)
+}
+
+/// What is in doubt before a stage is in doubt in it.
+pub fn pass_on(stages: &mut [Stage]) {
+    let mut is_done = vec![false; stages.len()];
+    (0..stages.len()).for_each(|at| gather(stages, at, &mut is_done));
+}
+
+fn gather(stages: &mut [Stage], at: usize, is_done: &mut [bool]) {
+    if std::mem::replace(&mut is_done[at], true) {
+        return;
+    }
+    for input in stages[at].inputs.clone() {
+        gather(stages, input, is_done);
+        let earlier = stages[input].doubts.clone();
+        stages[at].doubts.extend(earlier);
+    }
+    stages[at].doubts.sort();
+    stages[at].doubts.dedup();
+}

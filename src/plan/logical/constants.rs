@@ -1,0 +1,76 @@
+//! After `WHERE c = 5`, Calcite puts 5 in place of `c` (`HiveReduceExpressionsRule`, and the rules that pull constants
+//! up). That changes widths, distinct counts and grouping keys.
+
+use super::{Node, Op, Tree};
+use crate::plan::descriptors::{Aggregate, unchanged};
+use crate::plan::expr::Expr;
+use crate::plan::inlining::{Constants, constant_items, fill_in, fixed_by};
+use crate::plan::optimizer::Optimizer;
+use crate::plan::pass::Given;
+use crate::plan::simplify::simplify;
+
+pub fn reduce(tree: &mut Tree, given: Given) {
+    propagate(&mut tree.root, given.optimizer);
+}
+
+/// Gives the output columns that are known to be constant.
+fn propagate(node: &mut Node, optimizer: Optimizer) -> Constants {
+    let each: Vec<Constants> = node.inputs.iter_mut().map(|input| propagate(input, optimizer)).collect();
+    let mut known = if matches!(node.op, Op::Union(_)) { Vec::new() } else { each.concat() };
+    if !known.is_empty() && !matches!(&node.op, Op::Aggregate(Aggregate { sets: Some(_), .. }) | Op::Write(_)) {
+        fill_in(node.op.expressions_mut(), &known);
+    }
+    match &mut node.op {
+        Op::Filter(condition) => {
+            *condition = simplify(condition.clone(), optimizer);
+            known.extend(fixed_by(condition, true));
+            if *condition == Expr::TRUE {
+                node.bypass();
+            }
+            known
+        }
+        Op::Select(select) => constant_items(&select.items),
+        Op::Aggregate(aggregate @ Aggregate { sets: None, .. }) => {
+            let known = constant_items(&aggregate.keys);
+            drop_constant_keys(node, &known);
+            known
+        }
+        Op::Sort(sort) => {
+            sort.keys.retain(|key| key.constant().is_none());
+            if sort.keys.is_empty() && sort.distribute_by.is_empty() && optimizer.tuning.release.drops_constant_sorts()
+            {
+                node.bypass();
+            } else if !sort.is_total && !known.is_empty() {
+                // Calcite adds the constants after the sort, so that they are not shuffled.
+                select_constants(node, unchanged(&node.outputs()), &known);
+            }
+            known
+        }
+        Op::Join(join) => {
+            join.condition = simplify(join.condition.clone(), optimizer);
+            (0..).zip(each).filter(|(side, _)| join.kind.preserves(*side)).flat_map(|(_, known)| known).collect()
+        }
+        Op::Limit(_) | Op::Window(_) | Op::Write(_) => known,
+        _ => Vec::new(),
+    }
+}
+
+/// One key stays even if all are constant, since no key at all would give a row for an empty input.
+fn drop_constant_keys(node: &mut Node, constants: &Constants) {
+    let items = unchanged(&node.outputs());
+    let Op::Aggregate(aggregate) = &mut node.op else { return };
+    if constants.is_empty() || aggregate.keys.len() == 1 {
+        return;
+    }
+    let first = aggregate.keys.first().cloned();
+    aggregate.keys.retain(|(_, key)| key.constant().is_none());
+    if aggregate.keys.is_empty() {
+        aggregate.keys.extend(first);
+    }
+    select_constants(node, items, constants);
+}
+
+fn select_constants(node: &mut Node, mut items: Constants, constants: &Constants) {
+    items.iter_mut().for_each(|(_, expr)| expr.inline(constants));
+    node.update(|node| node.select(items));
+}

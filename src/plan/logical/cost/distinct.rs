@@ -1,0 +1,83 @@
+//! Calcite's distinct counts (`HiveRelMdDistinctRowCount`).
+
+use super::selectivity::guessed;
+use super::{Model, Rel};
+use crate::plan::descriptors::Union;
+use crate::plan::expr::{Column, Expr};
+use crate::plan::logical::Op;
+
+impl Model<'_> {
+    pub(super) fn distinct(&self, rel: &Rel, columns: &[Column]) -> f64 {
+        if columns.is_empty() && !matches!(rel.op, Op::Join(_)) {
+            return 1.0;
+        }
+        let input = || &rel.inputs[0];
+        let of = |input: &Rel| {
+            self.distinct(input, &columns.iter().filter(|it| input.columns.contains(it)).cloned().collect::<Vec<_>>())
+        };
+        match &rel.op {
+            Op::Scan(_) => {
+                let count = |column: &Column| rel.scanned.as_ref()?.column(column.key).map(|it| it.distinct as f64);
+                let product: Option<f64> = columns.iter().map(count).product();
+                self.is_blind.set(self.is_blind.get() || product.is_none());
+                product.unwrap_or(1.0).min(rel.rows)
+            }
+            Op::Filter(condition) if matches!(input().op, Op::Aggregate(_)) => {
+                of(input()) * guessed(&condition.clone().terms("and"))
+            }
+            Op::Select(select) => self
+                .distinct_of(input(), select.items.iter().filter(|(it, _)| columns.contains(it)).map(|(_, expr)| expr)),
+            Op::Aggregate(aggregate) => {
+                let keys = aggregate.keys.iter().filter(|(it, _)| columns.contains(it)).map(|(_, key)| key);
+                self.distinct_of(
+                    input(),
+                    keys.chain(
+                        aggregate.calls.iter().filter(|(it, _)| columns.contains(it)).flat_map(|(_, call)| &call.args),
+                    ),
+                )
+            }
+            Op::Join(join) if !join.kind.is_test() => self.drawn(of(input()).max(of(&rel.inputs[1])), rel.rows),
+            Op::Union(Union { outputs, sides }) => {
+                let own = |side: &[Column]| {
+                    side.iter()
+                        .zip(outputs)
+                        .filter(|(_, it)| columns.contains(it))
+                        .map(|(own, _)| own.clone())
+                        .collect::<Vec<_>>()
+                };
+                rel.inputs.iter().zip(sides).map(|(input, side)| self.distinct(input, &own(side))).sum()
+            }
+            _ => rel.inputs.first().map_or(1.0, |input| of(input)),
+        }
+    }
+
+    /// The combinations of the values of expressions over `input`.
+    pub(super) fn distinct_of<'e>(&self, input: &Rel, exprs: impl Iterator<Item = &'e Expr>) -> f64 {
+        let (plain, computed): (Vec<&Expr>, Vec<&Expr>) = exprs.partition(|expr| expr.column().is_some());
+        let base = self.distinct(input, &plain.iter().filter_map(|it| it.column().cloned()).collect::<Vec<_>>());
+        match computed.is_empty() {
+            true => base,
+            false => self.drawn(computed.iter().fold(base, |all, expr| all * self.results(input, expr)), input.rows),
+        }
+    }
+
+    fn results(&self, input: &Rel, expr: &Expr) -> f64 {
+        let values = match (expr, expr.call()) {
+            (Expr::Column(column), _) => self.distinct(input, std::slice::from_ref(column)),
+            (Expr::Constant(..), _) => 1.0,
+            (_, ("+" | "-", [a, b])) => self.results(input, a).max(self.results(input, b)),
+            (_, ("*" | "/", [a, b])) => self.results(input, a) * self.results(input, b),
+            (_, (_, [only])) => self.results(input, only),
+            _ => input.rows / 10.0,
+        };
+        self.drawn(values, input.rows)
+    }
+
+    /// How many of `values` turn up among `rows`.
+    fn drawn(&self, values: f64, rows: f64) -> f64 {
+        let values = values.min(f64::MAX);
+        let exponent =
+            if self.tuning.release.draws_values_exactly() { rows * (1.0 - 1.0 / values).ln() } else { -rows / values };
+        if values > 0.0 { ((1.0 - exponent.exp()) * values).min(values).min(rows).max(0.0) } else { 0.0 }
+    }
+}

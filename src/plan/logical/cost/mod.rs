@@ -1,0 +1,108 @@
+//! The steps in which Calcite goes by statistics: the order of joins, and the order of a filter's terms.
+//!
+//! Its estimates are its own. They choose a plan, and the sizes of that plan are then worked out afresh.
+
+mod distinct;
+mod order;
+mod predicates;
+mod rows;
+mod selectivity;
+
+use std::cell::Cell;
+use std::rc::Rc;
+
+use super::{Node, Op, Tree};
+use crate::catalog::Selection;
+use crate::estimate::{ColumnKey, Stats, weighed_scan};
+use crate::plan::expr::{Column, Expr};
+use crate::plan::pass::Given;
+use crate::settings::Tuning;
+
+/// An operator with Calcite's estimates. The orders that are tried share their parts.
+struct Rel {
+    op: Op,
+    inputs: Vec<Rc<Rel>>,
+    columns: Vec<Column>,
+    rows: f64,
+    /// The rows that go into the joins along the costliest path.
+    cost: f64,
+    /// The columns that are each taken for a primary key.
+    unique: Vec<ColumnKey>,
+    scanned: Option<Stats>,
+}
+
+struct Model<'a> {
+    tuning: &'a Tuning,
+    /// Set when a column without statistics is asked about, which makes Hive keep the order that was written.
+    is_blind: Cell<bool>,
+}
+
+pub fn order_joins(tree: &mut Tree, given: Given) {
+    let model = Model { tuning: given.tuning, is_blind: Cell::new(false) };
+    let mut is_too_wide = false;
+    let ordered = order::all(&model.of_node(&tree.root, given.selections), &model, &mut is_too_wide);
+    if !model.is_blind.get() {
+        tree.root = ordered.to_node(&|_, _| ());
+    }
+    if is_too_wide {
+        tree.doubts.push(format!("a join of more than {} tables is taken in the order written", order::MOST_FACTORS));
+    }
+}
+
+pub fn sort_predicates(tree: &mut Tree, given: Given) {
+    if tree.root.walk().any(|it| matches!(&it.op, Op::Filter(it) if ["and", "or"].contains(&it.call().0))) {
+        let model = Model { tuning: given.tuning, is_blind: Cell::new(false) };
+        tree.root =
+            model.of_node(&tree.root, given.selections).to_node(&|condition, input| model.sort_terms(condition, input));
+    }
+}
+
+impl Model<'_> {
+    fn of_node(&self, node: &Node, selections: &[Selection]) -> Rc<Rel> {
+        let scanned = if let Op::Scan(scan) = &node.op {
+            Some(scan.request(selections, |it| weighed_scan(it, self.tuning)))
+        } else {
+            None
+        };
+        let inputs = node.inputs.iter().map(|input| self.of_node(input, selections)).collect();
+        self.estimated(node.op.clone(), inputs, scanned)
+    }
+
+    fn rel(&self, op: Op, inputs: Vec<Rc<Rel>>) -> Rc<Rel> {
+        self.estimated(op, inputs, None)
+    }
+
+    fn estimated(&self, op: Op, inputs: Vec<Rc<Rel>>, scanned: Option<Stats>) -> Rc<Rel> {
+        let passed: Vec<&[Column]> = inputs.iter().take(op.passed_inputs()).map(|it| it.columns.as_slice()).collect();
+        let mut columns = passed.concat();
+        op.add_own_outputs(&mut columns);
+        let costs = inputs.iter().map(|input| input.cost);
+        let cost = match &op {
+            Op::Join(join) if !join.kind.is_test() => inputs[0].rows + inputs[1].rows + costs.fold(0.0, f64::max),
+            _ => costs.sum(),
+        };
+        let mut rel = Rel { op, inputs, columns, rows: 0.0, cost, unique: Vec::new(), scanned };
+        (rel.rows, rel.unique) = (self.rows(&rel).clamp(1.0, f64::MAX), rows::unique_columns(&rel));
+        Rc::new(rel)
+    }
+}
+
+impl Rel {
+    /// `change` gets the condition of each filter, with the filter's input.
+    fn to_node(&self, change: &dyn Fn(&mut Expr, &Rel)) -> Node {
+        let mut op = self.op.clone();
+        if let Op::Filter(condition) = &mut op {
+            change(condition, &self.inputs[0]);
+        }
+        Node::new(op, self.inputs.iter().map(|input| input.to_node(change)).collect())
+    }
+
+    /// The scan that this only filters and projects.
+    fn only_scan(&self) -> Option<&Rel> {
+        match self.op {
+            Op::Scan(_) => Some(self),
+            Op::Filter(_) | Op::Select(_) => self.inputs[0].only_scan(),
+            _ => None,
+        }
+    }
+}

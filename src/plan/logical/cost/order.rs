@@ -1,0 +1,263 @@
+//! The order of joins (`LoptOptimizeJoinRule`).
+//!
+//! Starting from each table in turn, Calcite adds the best-connected table next, at the depth where it costs least.
+//! The cheapest of these trees wins, and the larger input of each join goes on the left.
+
+use std::cell::RefCell;
+use std::collections::HashMap;
+use std::rc::Rc;
+
+use super::{Model, Rel};
+use crate::hql::ast::JoinKind;
+use crate::plan::descriptors::{Select, unchanged};
+use crate::plan::expr::{Column, Expr};
+use crate::plan::logical::Join;
+use crate::plan::logical::Op;
+
+/// The search takes time in the fourth power of the tables.
+pub const MOST_FACTORS: usize = 40;
+/// Bounds the memory of a very wide join.
+const MOST_REMEMBERED: usize = 2000;
+const EPSILON: f64 = 1e-5;
+
+/// A bit for each factor.
+type Members = u64;
+
+/// Joins that can be put in any order: inner ones, with at most one outer join on top.
+struct Group<'a> {
+    model: &'a Model<'a>,
+    factors: Vec<Rc<Rel>>,
+    terms: Vec<(Members, Expr)>,
+    /// The factor that the outer join pads, and that join.
+    padded: Option<(usize, Join)>,
+    /// Those that the outer join's condition needs beside it.
+    awaited: Members,
+    weights: Vec<Vec<u8>>,
+    /// Each start soon comes to the same joins. The key is the addresses of the halves, which the tree keeps alive.
+    joined: RefCell<HashMap<[*const Rel; 2], Tree>>,
+}
+
+#[derive(Clone)]
+struct Tree {
+    rel: Rc<Rel>,
+    members: Members,
+    /// The columns of this join and of all below it, which settles ties.
+    width: usize,
+    halves: Option<Rc<[Tree; 2]>>,
+}
+
+fn movable(rel: &Rel) -> Option<&Join> {
+    if let Op::Join(join) = &rel.op {
+        Some(join).filter(|it| !it.kind.is_test() && it.kind != JoinKind::Full)
+    } else {
+        None
+    }
+}
+
+pub fn all(rel: &Rc<Rel>, model: &Model, is_too_wide: &mut bool) -> Rc<Rel> {
+    let (mut factors, mut terms) = (Vec::new(), Vec::new());
+    let Some(join) = movable(rel) else {
+        let inputs: Vec<_> = rel.inputs.iter().map(|input| all(input, model, is_too_wide)).collect();
+        return if inputs.is_empty() { rel.clone() } else { model.rel(rel.op.clone(), inputs) };
+    };
+    if join.kind == JoinKind::Inner {
+        terms = join.terms();
+    }
+    let mut padded = None;
+    for (side, input) in rel.inputs.iter().enumerate() {
+        if join.kind.pads(side) {
+            padded = Some((factors.len(), join.clone()));
+            factors.push(input);
+        } else {
+            gather(input, &mut factors, &mut terms);
+        }
+    }
+    if factors.len() > MOST_FACTORS {
+        *is_too_wide = true;
+        return rel.clone();
+    }
+    let factors = factors.into_iter().map(|factor| all(factor, model, is_too_wide)).collect();
+    restored(Group::new(model, factors, terms, padded).best().rel, &rel.columns, model)
+}
+
+fn gather<'a>(rel: &'a Rc<Rel>, factors: &mut Vec<&'a Rc<Rel>>, terms: &mut Vec<Expr>) {
+    match movable(rel).filter(|join| join.kind == JoinKind::Inner) {
+        Some(join) => {
+            terms.extend(join.terms());
+            rel.inputs.iter().for_each(|input| gather(input, factors, terms));
+        }
+        None => factors.push(rel),
+    }
+}
+
+/// With the columns in their old order: by exchanging the sides again if that does it (`HiveJoinCommuteRule`).
+fn restored(rel: Rc<Rel>, columns: &[Column], model: &Model) -> Rc<Rel> {
+    match (&rel.op, rel.inputs.as_slice()) {
+        _ if rel.columns == columns => rel,
+        (Op::Join(join), [left, right]) if right.columns.iter().chain(&left.columns).eq(columns) => {
+            let swapped = Rel {
+                op: Op::Join(Join { kind: join.kind.mirrored(), ..join.clone() }),
+                inputs: vec![right.clone(), left.clone()],
+                columns: columns.into(),
+                unique: rel.unique.clone(),
+                scanned: None,
+                ..*rel
+            };
+            Rc::new(swapped)
+        }
+        _ => model.rel(Op::Select(Select { items: unchanged(columns), ..Select::default() }), vec![rel]),
+    }
+}
+
+fn each(members: Members) -> impl Iterator<Item = usize> {
+    (0..Members::BITS as usize).filter(move |at| members >> at & 1 == 1)
+}
+
+impl<'a> Group<'a> {
+    fn new(model: &'a Model<'a>, factors: Vec<Rc<Rel>>, terms: Vec<Expr>, padded: Option<(usize, Join)>) -> Self {
+        let members = |expr: &Expr| {
+            (0..factors.len())
+                .filter(|&at| expr.uses_any(&factors[at].columns))
+                .fold(0, |all: Members, at| all | 1 << at)
+        };
+        let outer_terms = padded.iter().flat_map(|(_, join)| join.terms());
+        let mut weights = vec![vec![0; factors.len()]; factors.len()];
+        for term in terms.iter().cloned().chain(outer_terms) {
+            let (name @ ("=" | "<>" | "<" | "<=" | ">" | ">=" | "in"), [first, ..]) = term.call() else { continue };
+            let used = members(&term);
+            let weight =
+                if used.count_ones() == 2 && members(first).count_ones() == 1 { 2 + u8::from(name == "=") } else { 1 };
+            for (a, b) in each(used).flat_map(|a| each(used).map(move |b| (a, b))).filter(|(a, b)| a != b) {
+                weights[a][b] = weight.max(weights[a][b]);
+            }
+        }
+        let awaited = padded.as_ref().map_or(0, |(at, join)| members(&join.condition) & !(1 << at));
+        let terms = terms.into_iter().map(|term| (members(&term), term)).collect();
+        Self { model, factors, terms, padded, awaited, weights, joined: RefCell::default() }
+    }
+
+    fn outer_join(&self, factor: usize) -> Option<&Join> {
+        self.padded.as_ref().filter(|(at, _)| *at == factor).map(|(_, join)| join)
+    }
+
+    fn best(&self) -> Tree {
+        let trees = (0..self.factors.len())
+            .filter(|&first| self.outer_join(first).is_none())
+            .map(|first| self.starting_with(first));
+        trees.min_by(|a, b| a.rel.cost.total_cmp(&b.rel.cost)).expect("an outer join pads one factor of at least two")
+    }
+
+    fn starting_with(&self, first: usize) -> Tree {
+        let mut tree = self.leaf(first);
+        while let Some(next) = self.next(tree.members) {
+            let linked = each(tree.members).filter(|&at| self.weights[at][next] > 0).fold(0, |all, at| all | 1 << at);
+            tree = self.add(&tree, next, linked | self.outer_join(next).map_or(0, |_| self.awaited));
+        }
+        tree
+    }
+
+    /// The factor with the strongest tie to those added, and among such the one with the most key values.
+    fn next(&self, added: Members) -> Option<usize> {
+        let is_ready =
+            |&at: &usize| added >> at & 1 == 0 && (self.outer_join(at).is_none() || self.awaited & !added == 0);
+        let mut best: Option<(usize, u8, Option<f64>)> = None;
+        for factor in (0..self.factors.len()).filter(is_ready) {
+            let weight = each(added).map(|at| self.weights[at][factor]).max().unwrap_or(0);
+            if best.is_none_or(|(_, most, _)| weight >= most) {
+                let values = (weight > 0).then(|| self.key_values(factor, added));
+                if best.is_none_or(|(_, most, so_far)| weight > most || so_far.is_none() || values > so_far) {
+                    best = Some((factor, weight, values));
+                }
+            }
+        }
+        best.map(|(factor, ..)| factor)
+    }
+
+    fn key_values(&self, factor: usize, added: Members) -> f64 {
+        let terms = || {
+            self.terms
+                .iter()
+                .filter(|(used, _)| used >> factor & 1 == 1 && used & !(added | 1 << factor) == 0)
+                .map(|(_, term)| term)
+        };
+        let is_key = |column: &&Column| {
+            terms()
+                .chain(self.outer_join(factor).map(|it| &it.condition))
+                .flat_map(Expr::columns)
+                .any(|it| it == *column)
+        };
+        let rel = &self.factors[factor];
+        self.model.distinct(rel, &rel.columns.iter().filter(is_key).cloned().collect::<Vec<_>>())
+    }
+
+    fn leaf(&self, factor: usize) -> Tree {
+        let rel = self.factors[factor].clone();
+        Tree { members: 1 << factor, width: rel.columns.len(), halves: None, rel }
+    }
+
+    /// On top of the tree, or inside the half that has all the factors that it `needs`.
+    fn add(&self, tree: &Tree, factor: usize, needs: Members) -> Tree {
+        let top = self.join(tree.clone(), self.leaf(factor));
+        let (Some(halves), Op::Join(join)) = (&tree.halves, &tree.rel.op) else { return top };
+        let Some(side) = (0..2).find(|&side| needs & !halves[side].members == 0 && !join.kind.pads(side)) else {
+            return top;
+        };
+        let mut halves = (**halves).clone();
+        halves[side] = self.add(&halves[side], factor, needs);
+        let [left, right] = halves;
+        let inside = self.join(left, right);
+        let is_tie = (inside.rel.cost - top.rel.cost).abs() < EPSILON;
+        if if is_tie { inside.width < top.width } else { inside.rel.cost < top.rel.cost } { inside } else { top }
+    }
+
+    fn join(&self, left: Tree, right: Tree) -> Tree {
+        let is_tie = (left.rel.rows - right.rel.rows).abs() < EPSILON;
+        let halves = if left.rel.rows < right.rel.rows || is_tie && left.width < right.width {
+            [right, left]
+        } else {
+            [left, right]
+        };
+        let key = halves.each_ref().map(|half| Rc::as_ptr(&half.rel));
+        let mut joined = self.joined.borrow_mut();
+        if let Some(tree) = joined.get(&key) {
+            return tree.clone();
+        }
+        let tree = self.new_join(halves);
+        if joined.len() < MOST_REMEMBERED {
+            joined.insert(key, tree.clone());
+        }
+        tree
+    }
+
+    fn new_join(&self, halves: [Tree; 2]) -> Tree {
+        let members = halves[0].members | halves[1].members;
+        let join = match self
+            .padded
+            .as_ref()
+            .and_then(|(at, join)| Some((halves.iter().position(|half| half.members == 1 << at)?, join)))
+        {
+            Some((side, join)) => Join {
+                kind: [JoinKind::Right, JoinKind::Left][side],
+                inferred: Vec::new(),
+                condition: join.condition.clone(),
+                ..*join
+            },
+            None => {
+                let is_new = |used: Members| {
+                    used & !members == 0 && halves.iter().all(|half| half.halves.is_none() || used & !half.members != 0)
+                };
+                Join::new(
+                    JoinKind::Inner,
+                    self.terms.iter().filter(|(used, _)| is_new(*used)).map(|(_, term)| term.clone()).collect(),
+                )
+            }
+        };
+        let rel = self.model.rel(Op::Join(join), halves.iter().map(|half| half.rel.clone()).collect());
+        Tree {
+            members,
+            width: rel.columns.len() + halves[0].width + halves[1].width,
+            halves: Some(Rc::new(halves)),
+            rel,
+        }
+    }
+}

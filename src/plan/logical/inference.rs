@@ -1,0 +1,187 @@
+//! Filters that a join implies for its inputs (`HiveJoinAddNotNullRule`, `HiveJoinPushTransitivePredicatesRule`,
+//! `HivePreFilteringRule`).
+
+use super::Tree;
+use super::pushdown::push_from_condition;
+use super::{Join, Origin, keys_of, operands};
+use super::{Node, Op};
+use crate::base::Release;
+use crate::catalog::DataType;
+use crate::hql::ast::JoinKind;
+use crate::plan::expr::{Column, Expr};
+use crate::plan::functions::common;
+use crate::plan::optimizer::Optimizer;
+use crate::plan::pass::Given;
+use crate::plan::simplify::simplify;
+
+const COMPARISONS: [&str; 6] = ["=", "<>", "<", "<=", ">", ">="];
+
+/// Puts new filters below the joins. False if there were none to add.
+pub fn infer(root: &mut Node, release: Release) -> bool {
+    let mut has_added = false;
+    facts(root, release, &mut has_added);
+    has_added
+}
+
+/// Gives the terms that hold for every row of `node`.
+fn facts(node: &mut Node, release: Release, has_added: &mut bool) -> Vec<Expr> {
+    let mut each: Vec<Vec<Expr>> = node.inputs.iter_mut().map(|input| facts(input, release, has_added)).collect();
+    match &mut node.op {
+        Op::Filter(condition) => {
+            [each.remove(0), condition.clone().terms("and").into_iter().filter(Expr::is_deterministic).collect()]
+                .concat()
+        }
+        Op::Select(select) => renamed(each.remove(0), &select.items),
+        Op::Aggregate(aggregate) if aggregate.sets.is_none() => renamed(each.remove(0), &aggregate.keys),
+        Op::Sort(_) | Op::Limit(_) | Op::Window(_) => each.remove(0),
+        Op::Join(join) => {
+            let left = node.inputs[0].outputs();
+            align_types(join, &left);
+            for side in 0..2 {
+                let mut terms =
+                    [not_null(join, &left, side, release), carried_over(join, &left, side, &each[1 - side], release)]
+                        .concat();
+                terms.retain(|term| !each[side].contains(term) && !join.inferred.contains(term));
+                let contradicts =
+                    |fact: &Expr| matches!(fact.call(), ("isnull", [key]) if terms.contains(&key.clone().not_null()));
+                if each[side].iter().any(contradicts) {
+                    terms.push(Expr::FALSE);
+                }
+                join.inferred.extend(terms.iter().cloned());
+                each[side].extend(terms.iter().cloned());
+                *has_added |= !terms.is_empty();
+                node.inputs[side].update(|input| input.filtered(terms));
+            }
+            each.into_iter()
+                .enumerate()
+                .filter(|(side, _)| join.kind.preserves(*side))
+                .flat_map(|(_, terms)| terms)
+                .collect()
+        }
+        _ => Vec::new(),
+    }
+}
+
+/// The terms over the columns that `items` pass on, and those that its constants make true.
+fn renamed(mut terms: Vec<Expr>, items: &[(Column, Expr)]) -> Vec<Expr> {
+    let new_name =
+        |column: &Column| items.iter().find(|(_, expr)| expr.column() == Some(column)).map(|(it, _)| Expr::from(it));
+    terms.retain(|term| term.columns().all(|column| new_name(column).is_some()));
+    terms.iter_mut().for_each(|term| term.replace(&|part| new_name(part.column()?)));
+    let constants = items.iter().filter(|(_, expr)| expr.constant().is_some() && *expr.ty() != DataType::Void);
+    terms.extend(constants.map(|(column, value)| Expr::test("=", vec![column.into(), value.clone()])));
+    terms
+}
+
+/// Keys of two types are both converted to one.
+fn align_types(join: &mut Join, left: &[Column]) {
+    let differs = |term: &Expr| {
+        keys_of(term, left).is_some_and(|[a, b]| std::mem::discriminant(a.ty()) != std::mem::discriminant(b.ty()))
+    };
+    join.condition.replace(&|term| {
+        let (name, [a, b]) = term.call() else { return None };
+        let is_mixed = a.ty().is_text() && b.ty().is_numeric() || a.ty().is_numeric() && b.ty().is_text();
+        let ty = if is_mixed { DataType::Double } else { common(a.ty(), b.ty()) };
+        differs(term).then(|| Expr::test(name, vec![a.clone().cast(ty.clone()), b.clone().cast(ty)]))
+    });
+}
+
+fn not_null(join: &Join, left: &[Column], side: usize, release: Release) -> Vec<Expr> {
+    let is_wide = release.filters_all_join_nulls();
+    let is_filtered = match join.kind {
+        _ if join.origin == Origin::CorrelatedSubquery && !release.decorrelates_cleanly() => false,
+        JoinKind::Inner | JoinKind::Semi => true,
+        kind => is_wide && !kind.keeps(side),
+    };
+    let is_strict = |term: &&Expr| term.call().0 == "=" || is_wide && COMPARISONS.contains(&term.call().0);
+    let terms = if is_filtered { join.terms() } else { Vec::new() };
+    terms.iter().filter(is_strict).filter_map(|term| Some(operands(term, left)?[side].clone().not_null())).collect()
+}
+
+/// The terms of the other side that hold for this one through equal keys.
+fn carried_over(join: &Join, left: &[Column], side: usize, others: &[Expr], release: Release) -> Vec<Expr> {
+    if join.kind.keeps(side) {
+        return Vec::new();
+    }
+    let pairs: Vec<(Column, Expr)> = (join.split(left).0.into_iter())
+        .filter_map(|keys| Some((keys[1 - side].column()?.clone(), keys[side].column()?.into())))
+        .collect();
+    let theirs: Vec<Column> = pairs.iter().map(|(column, _)| column.clone()).collect();
+    let is_idle = |term: &Expr| matches!(term.call(), ("=", [a, b]) if a == b);
+    let is_allowed = |term: &Expr| {
+        !is_idle(term) && (release.infers_disjunctions() || term.walk().all(|part| part.call().0 != "or"))
+    };
+    let mut terms: Vec<Expr> = others
+        .iter()
+        .filter(|it| it.columns().next().is_some() && it.uses_only(&theirs) && is_allowed(it))
+        .cloned()
+        .collect();
+    terms.iter_mut().for_each(|term| term.inline(&pairs));
+    terms
+}
+
+/// `(a = 1 AND b = 2) OR (a = 3 AND b = 4)` also says `a = 1 OR a = 3`, which can go below a join.
+pub fn filter_alternatives(tree: &mut Tree, given: Given) {
+    tree.root.each_up(&mut |node| add_alternatives(node, given.optimizer));
+}
+
+fn add_alternatives(node: &mut Node, optimizer: Optimizer) {
+    let (Op::Filter(condition), [input]) = (&mut node.op, node.inputs.as_slice()) else { return };
+    if matches!(input.op, Op::Scan(_)) {
+        return;
+    }
+    let implied: Vec<Expr> = condition.clone().terms("and").into_iter().filter_map(for_each_column).flatten().collect();
+    if !implied.is_empty() {
+        *condition = simplify(Expr::joined("and", [implied, vec![condition.clone()]].concat()), optimizer);
+    }
+}
+
+/// None unless the term is an OR of terms that each test one column.
+fn for_each_column(term: Expr) -> Option<Vec<Expr>> {
+    let only_column = |term: &Expr| term.only_column().filter(|_| term.is_deterministic()).cloned();
+    let with_columns =
+        |alternative: Expr| alternative.terms("and").into_iter().map(|it| Some((only_column(&it)?, it))).collect();
+    let alternatives: Vec<Vec<(Column, Expr)>> =
+        term.terms("or").into_iter().map(with_columns).collect::<Option<_>>()?;
+    let mut columns: Vec<&Column> = alternatives[0].iter().map(|(column, _)| column).collect();
+    columns.retain(|column| alternatives.iter().all(|terms| terms.iter().any(|(it, _)| it == *column)));
+    let of_column = |column: &Column| {
+        alternatives.iter().flatten().filter(|(it, _)| it == column).map(|(_, term)| term.clone()).collect()
+    };
+    (alternatives.len() > 1).then(|| columns.into_iter().map(|column| Expr::joined("or", of_column(column))).collect())
+}
+
+/// Without Calcite, Hive takes keys from the WHERE, and filters the inputs by the ON clause.
+pub fn as_written(tree: &mut Tree, given: Given) {
+    tree.root.each_up(&mut |node| sort_out_terms(node, given.optimizer));
+}
+
+fn sort_out_terms(node: &mut Node, optimizer: Optimizer) {
+    if let (Op::Filter(condition), [input @ Node { op: Op::Join(_), .. }]) = (&mut node.op, node.inputs.as_mut_slice())
+    {
+        for term in condition.clone().terms("and") {
+            add_key(input, &term);
+        }
+    } else if let Op::Join(join) = &mut node.op {
+        let (inputs, mut below) = ([0, 1].map(|side| node.inputs[side].outputs()), [Vec::new(), Vec::new()]);
+        push_from_condition(join, &inputs, &mut below);
+        let own = below.clone();
+        for (side, terms) in below.iter_mut().enumerate().filter(|_| !join.kind.pads(0) && !join.kind.pads(1)) {
+            terms.extend(carried_over(join, &inputs[0], side, &own[1 - side], optimizer.tuning.release));
+        }
+        align_types(join, &inputs[0]);
+        node.inputs.iter_mut().zip(below).for_each(|(input, terms)| input.update(|input| input.filtered(terms)));
+    }
+}
+
+/// Gives an equality to the inner join whose sides it spans.
+fn add_key(node: &mut Node, term: &Expr) {
+    let source = if matches!(node.op, Op::Filter(_)) { &mut node.inputs[0] } else { node };
+    let Op::Join(join @ Join { kind: JoinKind::Inner, .. }) = &mut source.op else { return };
+    let left = source.inputs[0].outputs();
+    match keys_of(term, &left) {
+        Some(_) => join.condition = Expr::joined("and", [join.terms(), vec![term.clone()]].concat()),
+        None if term.uses_only(&left) => add_key(&mut source.inputs[0], term),
+        None => {}
+    }
+}

@@ -1,0 +1,55 @@
+//! A join as it is written, and how its condition divides between the sides.
+
+use crate::hql::ast::JoinKind;
+use crate::plan::expr::{Column, Expr};
+
+#[derive(Clone, Debug)]
+pub struct Join {
+    pub kind: JoinKind,
+    pub condition: Expr,
+    pub origin: Origin,
+    /// The terms that were inferred for its sides, so that none is inferred twice.
+    pub inferred: Vec<Expr>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Origin {
+    Written,
+    Subquery,
+    CorrelatedSubquery,
+}
+
+impl Join {
+    pub fn new(kind: JoinKind, terms: Vec<Expr>) -> Self {
+        Self { kind, condition: Expr::joined("and", terms), origin: Origin::Written, inferred: Vec::new() }
+    }
+
+    pub fn terms(&self) -> Vec<Expr> {
+        self.condition.clone().terms("and").into_iter().filter(|term| *term != Expr::TRUE).collect()
+    }
+
+    /// The pairs of keys, each left first, and the other terms.
+    pub fn split(&self, left: &[Column]) -> (Vec<[Expr; 2]>, Vec<Expr>) {
+        let (mut keys, mut others) = (Vec::new(), self.terms());
+        others.retain(|term| keys_of(term, left).map(|pair| keys.push(pair.map(Expr::clone))).is_none());
+        (keys, others)
+    }
+}
+
+/// The two operands of a term if each uses one side alone, left first.
+pub fn operands<'a>(term: &'a Expr, left: &[Column]) -> Option<[&'a Expr; 2]> {
+    let (_, [a, b]) = term.call() else { return None };
+    let side = |expr: &Expr| {
+        let mut sides = expr.columns().map(|column| left.contains(column));
+        sides.next().filter(|&first| sides.all(|side| side == first))
+    };
+    match (side(a)?, side(b)?) {
+        (true, false) => Some([a, b]),
+        (false, true) => Some([b, a]),
+        _ => None,
+    }
+}
+
+pub fn keys_of<'a>(term: &'a Expr, left: &[Column]) -> Option<[&'a Expr; 2]> {
+    operands(term, left).filter(|_| ["=", "<=>"].contains(&term.call().0))
+}

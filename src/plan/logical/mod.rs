@@ -1,0 +1,92 @@
+//! Calcite's part: the logical tree, and its rewrites as far as they change a size or a stage.
+
+mod aggregates;
+mod alignment;
+mod constants;
+mod cost;
+mod destinations;
+mod display;
+mod distinct;
+mod emptiness;
+mod inference;
+mod join;
+mod limits;
+mod merge;
+mod projections;
+mod pushdown;
+mod semi_joins;
+mod tree;
+mod trim;
+mod types;
+
+pub use destinations::{Destination, Shares, destinations};
+pub use emptiness::gives_no_rows;
+pub use join::{Join, Origin, keys_of, operands};
+pub use tree::{Node, Op, Sort, Tree};
+
+use super::optimizer::Optimizer;
+use super::pass::Pass;
+use crate::base::{Engine, Release};
+use crate::settings::key;
+
+/// The passes that need no statistics. After them it is known what each scan reads.
+pub const BEFORE_LOADING: &[Pass<Tree>] = &[
+    Pass::new("TypeCheckProcFactory", types::convert_conditions),
+    Pass::new("SemanticAnalyzer.removeOBInSubQuery", limits::drop_inner_sorts)
+        .switch(key::DROP_INNER_ORDER, |it| it.drop_inner_order),
+    Pass::new("SemanticAnalyzer.pushJoinFilters", inference::as_written).when(|it| !it.is_cost_based),
+    Pass::new("HiveExpandDistinctAggregatesRule", distinct::expand_all)
+        .switch(key::REWRITE_DISTINCT, |it| it.rewrite_distinct)
+        .when(|it| it.is_cost_based && it.tuning.engine != Engine::MapReduce),
+    Pass::new("HiveSubQueryRemoveRule", semi_joins::as_inner_joins).when(with_joins),
+    Pass::new("HivePreFilteringRule", inference::filter_alternatives).when(with_joins),
+    Pass::new(MOVE_FILTERS, pushdown::move_filters).when(cost_based),
+    Pass::new("HiveReduceExpressionsRule", constants::reduce).when(cost_based),
+    Pass::new("HiveAggregateReduceFunctionsRule", aggregates::reduce_all)
+        .only_in(Release::expands_averages)
+        .when(cost_based),
+    Pass::new(MOVE_FILTERS, pushdown::move_filters)
+        .when(|it| it.is_cost_based && (it.has_joins || it.tuning.release.expands_averages())),
+    Pass::new("HiveFilterSetOpTransposeRule", emptiness::drop_branches).when(cost_based),
+    Pass::new(TRIM, trim::unused_columns).when(cost_based),
+    Pass::new(MERGE, merge::projections).when(cost_based),
+    Pass::new("HiveProjectJoinTransposeRule", projections::push_below_joins)
+        .only_in(Release::moves_join_projections)
+        .when(with_joins),
+    Pass::new(TRIM, trim::unused_columns).only_in(Release::moves_join_projections).when(with_joins),
+    Pass::new(TRIM, trim::inputs_of_joins).when(with_joins),
+    Pass::new("HiveAntiSemiJoinRule", semi_joins::find_anti_joins)
+        .switch(key::ANTI_JOINS, |it| it.anti_joins)
+        .when(with_joins),
+    Pass::new("HiveJoinProjectTransposeRule", projections::lift_above_joins)
+        .only_in(Release::moves_join_projections)
+        .when(|it| it.orders_joins && it.has_joins),
+    Pass::new(MERGE, merge::projections).when(with_joins),
+    Pass::new("RelOptHiveTable.getColStat", trim::cache_column_stats).when(cost_based),
+];
+
+/// These change neither the filter of a scan nor its columns.
+pub const AFTER_LOADING: &[Pass<Tree>] = &[
+    Pass::new("LoptOptimizeJoinRule", cost::order_joins).when(|it| it.orders_joins),
+    Pass::new("HiveFilterSortPredicates", cost::sort_predicates)
+        .switch(key::SORT_PREDICATES, |it| it.sort_predicates)
+        .when(cost_based),
+    Pass::new(MERGE, merge::projections).when(cost_based),
+    Pass::new("HiveSemiJoinRule", semi_joins::convert_all).when(cost_based),
+    Pass::new("HiveSortRemoveRule", limits::drop_outer_select).when(cost_based),
+    Pass::new("HiveAggregateSortLimitRule", limits::rewrite).only_in(Release::rewrites_limits).when(cost_based),
+    Pass::new("HiveRelColumnsAlignment", alignment::align_keys).when(cost_based),
+];
+
+/// With the rules that go with it: `HiveJoinAddNotNullRule` and `HiveJoinPushTransitivePredicatesRule`.
+const MOVE_FILTERS: &str = "HiveFilterJoinRule";
+const TRIM: &str = "HiveRelFieldTrimmer";
+const MERGE: &str = "HiveProjectMergeRule";
+
+fn cost_based(optimizer: &Optimizer) -> bool {
+    optimizer.is_cost_based
+}
+
+fn with_joins(optimizer: &Optimizer) -> bool {
+    optimizer.is_cost_based && optimizer.has_joins
+}

@@ -1,0 +1,108 @@
+//! The projections around a join (`HiveProjectJoinTransposeRule`, `HiveJoinProjectTransposeRule`).
+
+use super::Tree;
+use super::aggregates::OF_VARIANCE;
+use super::merge::merge_selects;
+use super::{Node, Op};
+use crate::plan::descriptors::unchanged;
+use crate::plan::expr::{Column, Columns, Expr};
+use crate::plan::pass::Given;
+
+/// Computes below a join what needs just one of its tables, where a projection reads the join.
+pub fn push_below_joins(tree: &mut Tree, _: Given) {
+    push_expressions(&mut tree.root, &mut tree.columns);
+}
+
+fn push_expressions(node: &mut Node, columns: &mut Columns) {
+    if let (Op::Select(_) | Op::Aggregate(_), [joined @ Node { op: Op::Join(_), .. }]) =
+        (&node.op, node.inputs.as_mut_slice())
+    {
+        let mut added = Vec::new();
+        for expr in node.op.expressions_mut() {
+            push(expr, joined, &mut added, columns);
+        }
+        push_from_conditions(joined, &mut added, columns);
+        define(joined, &added);
+    }
+    node.inputs.iter_mut().for_each(|input| push_expressions(input, columns));
+}
+
+fn push_from_conditions(node: &mut Node, added: &mut Vec<(Column, Expr)>, columns: &mut Columns) {
+    let Op::Join(join) = &node.op else { return };
+    if !join.kind.is_test() {
+        let mut condition = join.condition.clone();
+        push(&mut condition, node, added, columns);
+        *node.op.expressions_mut()[0] = condition;
+        node.inputs.iter_mut().for_each(|input| push_from_conditions(input, added, columns));
+    }
+}
+
+fn push(expr: &mut Expr, joined: &Node, added: &mut Vec<(Column, Expr)>, columns: &mut Columns) {
+    if !["", OF_VARIANCE].contains(&expr.call().0)
+        && expr.columns().next().is_some()
+        && expr.is_deterministic()
+        && has_one_source(expr, joined)
+    {
+        if added.iter().all(|(_, other)| other != expr) {
+            added.push(columns.define(expr.clone()));
+        }
+        expr.replace(&|part| added.iter().find(|(_, other)| other == part).map(|(column, _)| column.into()));
+    } else if let Expr::Call(_, args, _) = expr {
+        args.iter_mut().for_each(|arg| push(arg, joined, added, columns));
+    }
+}
+
+/// Whether one input of the joins has all its columns, and no outer join on the way changes its value.
+fn has_one_source(expr: &Expr, node: &Node) -> bool {
+    let Op::Join(join) = &node.op else { return true };
+    node.inputs.iter().enumerate().any(|(side, input)| {
+        let outputs = input.outputs();
+        let is_below =
+            |input: &Node| matches!(&input.op, Op::Join(it) if it.kind.is_test()) || has_one_source(expr, input);
+        !join.kind.is_test()
+            && expr.uses_only(&outputs)
+            && (!join.kind.pads(side) || expr.keeps_null(&outputs))
+            && is_below(input)
+    })
+}
+
+/// Adds each definition to the input that has its columns.
+fn define(node: &mut Node, added: &[(Column, Expr)]) {
+    if matches!(&node.op, Op::Join(join) if !join.kind.is_test()) {
+        return node.inputs.iter_mut().for_each(|input| define(input, added));
+    }
+    let outputs = node.outputs();
+    let own: Vec<_> = added.iter().filter(|(_, expr)| expr.uses_only(&outputs)).cloned().collect();
+    if !own.is_empty() {
+        node.update(|node| node.select([unchanged(&outputs), own].concat()));
+    }
+}
+
+/// Moves a projection that stands between two joins above them, so that they can be put in order together.
+pub fn lift_above_joins(tree: &mut Tree, _: Given) {
+    tree.root.each_up(&mut |node| {
+        merge_selects(node);
+        lift(node);
+    });
+}
+
+fn lift(node: &mut Node) {
+    let Op::Join(join) = &node.op else { return };
+    let (is_test, mut items, mut has_moved) = (join.kind.is_test(), Vec::new(), false);
+    for input in &mut node.inputs {
+        match (&input.op, input.inputs.first().map(|it| &it.op)) {
+            (Op::Select(select), Some(Op::Join(below)))
+                if !is_test && !below.kind.is_test() && select.items.iter().all(|(_, it)| it.is_deterministic()) =>
+            {
+                node.op.expressions_mut()[0].inline(&select.items);
+                items.extend(select.items.iter().cloned());
+                input.bypass();
+                has_moved = true;
+            }
+            _ => items.extend(unchanged(&input.outputs())),
+        }
+    }
+    if has_moved {
+        node.update(|node| node.select(items));
+    }
+}

@@ -1,0 +1,119 @@
+//! Moves each term of a filter as near to its table as it can go (`HiveFilterJoinRule`, and the rules that exchange a
+//! filter with a projection, a grouping, a sort or a union).
+
+use super::{Join, Node, Op, Tree, inference, keys_of};
+use crate::hql::ast::JoinKind;
+use crate::plan::expr::{Column, Expr};
+use crate::plan::inlining::through;
+use crate::plan::optimizer::Optimizer;
+use crate::plan::pass::Given;
+use crate::plan::simplify::simplify;
+
+const MOST_ROUNDS_OF_INFERENCE: usize = 12;
+
+/// What is inferred across one join may be inferred again across the next.
+pub fn move_filters(tree: &mut Tree, Given { optimizer, tuning, .. }: Given) {
+    for round in 0..=MOST_ROUNDS_OF_INFERENCE {
+        tree.root.update(|root| push(root, Vec::new(), optimizer));
+        if round == MOST_ROUNDS_OF_INFERENCE
+            || !optimizer.has_joins
+            || !inference::infer(&mut tree.root, tuning.release)
+        {
+            return;
+        }
+    }
+}
+
+/// `terms` are those that have come down to this node's output.
+fn push(mut node: Node, mut terms: Vec<Expr>, optimizer: Optimizer) -> Node {
+    if let Op::Filter(condition) = &node.op
+        && condition.is_deterministic()
+    {
+        terms.splice(0..0, condition.clone().terms("and"));
+        return push(node.inputs.remove(0), terms, optimizer);
+    }
+    let mut below = vec![Vec::new(); node.inputs.len()];
+    match &mut node.op {
+        Op::Join(join) => {
+            let sides = [0, 1].map(|side| node.inputs[side].outputs());
+            through_join(join, &sides, &mut terms, &mut below, optimizer);
+        }
+        Op::Union(union) => {
+            for term in terms.drain(..) {
+                below.iter_mut().zip(union.for_each_side(&term)).for_each(|(terms, term)| terms.push(term));
+            }
+        }
+        op => terms.retain(|term| passed(term, op, optimizer).map(|term| below[0].push(term)).is_none()),
+    }
+    node.inputs = node.inputs.into_iter().zip(below).map(|(input, terms)| push(input, terms, optimizer)).collect();
+    match simplify(Expr::joined("and", terms), optimizer) {
+        condition if condition.constant() == Expr::TRUE.constant() => node,
+        condition => node.then(Op::Filter(condition)),
+    }
+}
+
+/// The term over the one input of `op`. None if it must stay above.
+fn passed(term: &Expr, op: &Op, optimizer: Optimizer) -> Option<Expr> {
+    match op {
+        Op::Sort(_) => Some(term.clone()),
+        Op::Select(select) => through(term, &select.items, optimizer),
+        Op::Aggregate(aggregate) if !aggregate.keys.is_empty() && aggregate.has_in_every_set(term) => {
+            let is_key = |column: &Column| aggregate.keys.iter().any(|(key, _)| key == column);
+            term.columns().all(is_key).then(|| through(term, &aggregate.keys, optimizer))?
+        }
+        Op::Window(window) => {
+            term.columns().all(|column| window.partition_by.contains(&column.into())).then(|| term.clone())
+        }
+        Op::Explode(explode) => explode.kept.as_ref().filter(|kept| term.uses_only(kept)).map(|_| term.clone()),
+        _ => None,
+    }
+}
+
+/// Leaves in `terms` those that stay above the join.
+fn through_join(
+    join: &mut Join,
+    sides: &[Vec<Column>; 2],
+    terms: &mut Vec<Expr>,
+    below: &mut [Vec<Expr>],
+    optimizer: Optimizer,
+) {
+    join.kind = narrowed(join.kind, terms, sides);
+    let mut own = join.terms();
+    for term in std::mem::take(terms) {
+        match (0..2).find(|&side| term.uses_only(&sides[side]) && !join.kind.pads(side)) {
+            Some(side) => below[side].push(term),
+            None if join.kind == JoinKind::Inner => own.push(term),
+            None => terms.push(term),
+        }
+    }
+    join.condition = Expr::joined("and", own);
+    push_from_condition(join, sides, below);
+    if join.kind == JoinKind::Inner && !optimizer.tuning.release.keeps_residual_terms() {
+        let (keys, others) = join.terms().into_iter().partition(|term| keys_of(term, &sides[0]).is_some());
+        join.condition = Expr::joined("and", keys);
+        terms.splice(0..0, others);
+    }
+}
+
+/// An outer join need not keep the rows that it pads, if a term above it drops them.
+fn narrowed(kind: JoinKind, terms: &[Expr], sides: &[Vec<Column>; 2]) -> JoinKind {
+    let pads = |side: usize| kind.pads(side) && !terms.iter().any(|term| term.rejects_null(&sides[side]));
+    match (pads(0), pads(1)) {
+        _ if kind.is_test() => kind,
+        (true, true) => JoinKind::Full,
+        (true, false) => JoinKind::Right,
+        (false, true) => JoinKind::Left,
+        (false, false) => JoinKind::Inner,
+    }
+}
+
+/// A term of an ON clause filters a side only if the join does not keep that side's unmatched rows.
+pub fn push_from_condition(join: &mut Join, sides: &[Vec<Column>; 2], below: &mut [Vec<Expr>]) {
+    let mut terms = join.terms();
+    terms.retain(|term| {
+        let side =
+            (0..2).find(|&side| term.uses_only(&sides[side]) && !join.kind.keeps(side) && term.is_deterministic());
+        side.map(|side| below[side].push(term.clone())).is_none()
+    });
+    join.condition = Expr::joined("and", terms);
+}

@@ -1,0 +1,80 @@
+//! Drops the columns, aggregates and windows that nothing uses (`HiveRelFieldTrimmer`).
+//!
+//! Scans and lateral views keep theirs, for Hive's own pruner.
+
+use std::collections::HashSet;
+
+use super::{Node, Op, Tree};
+use crate::estimate::ColumnKey;
+use crate::plan::descriptors::unchanged;
+use crate::plan::expr::{Columns, Expr};
+use crate::plan::inlining::fixed_by;
+use crate::plan::pass::Given;
+use crate::settings::Tuning;
+
+type Used = HashSet<ColumnKey>;
+
+pub fn unused_columns(tree: &mut Tree, _: Given) {
+    let mut shown = tree.root.outputs().iter().map(|column| column.key).collect();
+    keep(&mut tree.root, &mut shown);
+}
+
+/// A key belongs to one branch of the tree, so one set serves them all.
+fn keep(node: &mut Node, used: &mut Used) {
+    match &mut node.op {
+        Op::Select(select) => select.items.retain(|(column, _)| used.contains(&column.key)),
+        Op::Aggregate(aggregate) => aggregate.calls.retain(|(column, _)| used.contains(&column.key)),
+        Op::Union(union) => union.retain(|column| used.contains(&column.key)),
+        Op::Window(window) => {
+            window.calls.retain(|(column, _)| used.contains(&column.key));
+            if window.calls.is_empty() {
+                node.bypass();
+                return keep(node, used);
+            }
+        }
+        _ => {}
+    }
+    used.extend(node.used());
+    node.inputs.iter_mut().for_each(|input| keep(input, used));
+}
+
+/// Gives each table below a join a SELECT of the columns that are read. Before 4.0 it has those of the filter too.
+pub fn inputs_of_joins(tree: &mut Tree, given: Given) {
+    let mut used = tree.root.outputs().iter().map(|column| column.key).collect();
+    select_from_tables(&mut tree.root, &mut used, &mut tree.columns, given.tuning);
+}
+
+fn select_from_tables(node: &mut Node, used: &mut Used, columns: &mut Columns, tuning: &Tuning) {
+    used.extend(node.used());
+    let is_join = matches!(node.op, Op::Join(_));
+    for input in &mut node.inputs {
+        let is_table =
+            input.chain().find(|it| !matches!(it.op, Op::Filter(_))).is_some_and(|it| matches!(it.op, Op::Scan(_)));
+        if !is_join || !is_table {
+            select_from_tables(input, used, columns, tuning);
+            continue;
+        }
+        if !tuning.release.moves_join_projections() {
+            used.extend(input.used());
+        }
+        let mut items = unchanged(&input.outputs());
+        items.retain(|(column, _)| used.contains(&column.key));
+        if let Op::Filter(condition) = &input.op {
+            let constants = fixed_by(condition, true);
+            items.iter_mut().for_each(|(_, expr)| expr.inline(&constants));
+        }
+        if items.is_empty() {
+            items.push(columns.define(Expr::int(0)));
+        }
+        input.update(|input| input.select(items));
+    }
+}
+
+/// The statistics that the trimmer fetches stay at hand, and are used later whatever the settings say.
+pub fn cache_column_stats(tree: &mut Tree, Given { optimizer, tuning, .. }: Given) {
+    tree.root.each_up(&mut |node| {
+        if let Op::Scan(scan) = &mut node.op {
+            scan.has_cached_columns = tuning.release.always_caches_column_stats() || optimizer.orders_joins;
+        }
+    });
+}

@@ -1,0 +1,142 @@
+//! The operators of a join: a shuffle of each input by its keys. Joins on the same keys become one
+//! (`SemanticAnalyzer.mergeJoinTree`).
+
+use super::Lowering;
+use crate::base::Purpose;
+use crate::hql::ast::JoinKind;
+use crate::plan::descriptors::{Aggregate, Select, defined, unchanged};
+use crate::plan::expr::{Column, Expr};
+use crate::plan::logical::{self, Node, Op};
+use crate::plan::operators::{Id, Join, Kind, Method, Mode, ReduceSink};
+
+/// What is joined to all that stands to its left.
+struct Step {
+    /// For the left input, and then for each of `rights`.
+    keys: Vec<Vec<Expr>>,
+    rights: Vec<(JoinKind, Id)>,
+    terms: Vec<Expr>,
+    has_residual: bool,
+}
+
+impl Step {
+    fn is_inner(&self) -> bool {
+        self.rights.iter().all(|(kind, _)| *kind == JoinKind::Inner)
+    }
+
+    /// The keys of the later step's right input in the order of ours, if its left keys are those of one of our inputs.
+    fn keys_for(&self, later: &Step) -> Option<Vec<Expr>> {
+        let matched = |own: &Vec<Expr>| {
+            own.iter().map(|key| Some(later.keys[1][later.keys[0].iter().position(|it| it == key)?].clone())).collect()
+        };
+        let is_allowed = !later.keys[0].is_empty()
+            || [self, later].iter().flat_map(|it| &it.rights).all(|(kind, _)| !kind.pads(0) && !kind.pads(1));
+        self.keys
+            .iter()
+            .filter(|own| {
+                is_allowed && own.len() == later.keys[0].len() && later.keys[0].iter().all(|key| own.contains(key))
+            })
+            .find_map(matched)
+    }
+}
+
+impl Lowering<'_> {
+    pub(super) fn join(&mut self, mut node: &Node) -> Id {
+        let is_join = |node: &Node| matches!(node.op, Op::Join(_));
+        let mut written = Vec::new();
+        while let Op::Join(join) = &node.op {
+            // A join cannot stand on the right, so the sides change, or it becomes a subquery.
+            let is_turned = is_join(&node.inputs[1]) && !is_join(&node.inputs[0]) && !join.kind.is_test();
+            let [left, right] = if is_turned { [1, 0] } else { [0, 1] }.map(|side| &node.inputs[side]);
+            written.push((join, if is_turned { join.kind.mirrored() } else { join.kind }, right));
+            node = left;
+        }
+        let mut last = self.lower(node);
+        let mut steps: Vec<Step> =
+            written.into_iter().rev().map(|(join, kind, right)| self.step(join, kind, right)).collect();
+        steps.reverse();
+        while let Some(mut step) = steps.pop() {
+            if self.optimizer.tuning.merge_joins {
+                self.absorb(&mut step, &mut steps);
+            }
+            last = self.joined(last, step);
+        }
+        last
+    }
+
+    fn step(&mut self, join: &logical::Join, kind: JoinKind, input: &Node) -> Step {
+        let mut right = self.lower(input);
+        if matches!(input.op, Op::Join(_)) {
+            right = self.graph.select_all(right, false);
+        }
+        let own = self.graph.get(right).outputs();
+        let (pairs, terms) = join.split(&own);
+        let (mut right_keys, left_keys): (Vec<Expr>, Vec<Expr>) = pairs.into_iter().map(|[a, b]| (a, b)).unzip();
+        if kind.is_test() {
+            let tested = terms.iter().flat_map(Expr::columns).filter(|column| own.contains(column));
+            right = self.without_repeats(right, &mut right_keys, tested);
+        }
+        let has_residual = terms.iter().any(|term| term.uses_any(&own) && !term.uses_only(&own));
+        Step { keys: vec![left_keys, right_keys], rights: vec![(kind, right)], terms, has_residual }
+    }
+
+    /// Mappers drop the repeats of a side that is only tested. Each of its `keys` is then a column.
+    fn without_repeats<'c>(&mut self, side: Id, keys: &mut [Expr], tested: impl Iterator<Item = &'c Column>) -> Id {
+        let mut items = Vec::new();
+        for expr in keys.iter_mut().chain(&mut tested.map(Expr::from).collect::<Vec<_>>()) {
+            let item = match expr.column() {
+                Some(column) => (column.clone(), expr.clone()),
+                None => self.graph.columns.define(expr.clone()),
+            };
+            *expr = (&item.0).into();
+            items.extend((!items.contains(&item)).then_some(item));
+        }
+        let keys = unchanged(&defined(&items).cloned().collect::<Vec<_>>());
+        let selected = self.graph.then(side, Kind::Select(Select::of(items)));
+        self.graph.then(selected, Kind::group_by(Aggregate { keys, ..Aggregate::default() }, Mode::Hash))
+    }
+
+    /// `later` has the next step last. Joins that Calcite has put in order merge only with their neighbours.
+    fn absorb(&self, step: &mut Step, later: &mut Vec<Step>) {
+        let mut passed: Option<JoinKind> = None;
+        for at in (0..later.len()).rev() {
+            let (other, kind) = (&later[at], later[at].rights[0].0);
+            let is_blocked = (step.has_residual || other.has_residual) && !(step.is_inner() && other.is_inner());
+            if is_blocked || passed.is_some_and(|it| it != kind || self.optimizer.orders_joins || other.has_residual) {
+                return;
+            }
+            match step.keys_for(other) {
+                Some(keys) => {
+                    let Step { rights, terms, has_residual, .. } = later.remove(at);
+                    step.keys.push(keys);
+                    step.rights.extend(rights);
+                    step.terms.extend(terms);
+                    step.has_residual |= has_residual;
+                }
+                None => passed = passed.or(Some(kind)),
+            }
+        }
+    }
+
+    /// Calcite has filtered out NULL keys already. Without it Hive does so here, unless one of the joins is an outer join.
+    fn joined(&mut self, left: Id, step: Step) -> Id {
+        let (is_inner, Step { keys, rights, terms, has_residual }) = (step.is_inner(), step);
+        let (kinds, rights): (Vec<JoinKind>, Vec<Id>) = rights.into_iter().unzip();
+        let graph = &mut self.graph;
+        let visible = rights.iter().zip(&kinds).filter(|(_, kind)| !kind.is_test()).map(|(right, _)| right);
+        let shown: Vec<Column> = [&left].into_iter().chain(visible).flat_map(|&id| graph.get(id).outputs()).collect();
+        let drops_nulls = !self.optimizer.is_cost_based && kinds.iter().all(|kind| !kind.pads(0) && !kind.pads(1));
+        let not_null = |key: &Expr| if let ("cast", [written]) = key.call() { written } else { key }.clone().not_null();
+        let sink = |(input, keys): (Id, &Vec<Expr>)| {
+            let input = graph.filtered(input, keys.iter().filter(|_| drops_nulls).map(not_null).collect());
+            graph.sink(input, ReduceSink::new(keys.clone(), keys.clone(), keys.is_empty().then_some(1), Purpose::Join))
+        };
+        let sinks: Vec<Id> = [left].into_iter().chain(rights).zip(&keys).map(sink).collect();
+        let (after, terms) = if is_inner { (terms, Vec::new()) } else { (Vec::new(), terms) };
+        let hidden = (has_residual && kinds.iter().any(|kind| kind.is_test())).then(|| Select::of(unchanged(&shown)));
+        let columns =
+            if hidden.is_some() { sinks.iter().flat_map(|&id| graph.get(id).outputs()).collect() } else { shown };
+        let join = graph.add(Kind::Join(Join { kinds, keys, terms, columns, method: Method::Shuffle }), sinks);
+        let last = graph.filtered(join, after);
+        hidden.map_or(last, |select| graph.then(last, Kind::Select(select)))
+    }
+}

@@ -1,0 +1,100 @@
+//! Turns the logical tree into the operators that Hive runs (`SemanticAnalyzer.genPlan`).
+
+mod grouping;
+mod joining;
+mod writing;
+
+use super::{Graph, Id, Kind, ReduceSink};
+use crate::base::{Engine, Purpose};
+use crate::plan::descriptors::{Limit, Window};
+use crate::plan::logical::{Node, Op, Sort, Tree};
+use crate::plan::optimizer::Optimizer;
+
+struct Lowering<'a> {
+    optimizer: Optimizer<'a>,
+    graph: Graph,
+    /// The FROM clause of a multi-insert.
+    from: Option<Id>,
+}
+
+pub fn lower(tree: &Tree, optimizer: Optimizer) -> Graph {
+    let mut lowering = Lowering { optimizer, graph: Graph::new(tree.columns.clone()), from: None };
+    let last = lowering.lower(&tree.root);
+    let mut graph = lowering.graph;
+    if !matches!(tree.root.op, Op::Write(_) | Op::MultiInsert) {
+        graph.result(last);
+    }
+    graph
+}
+
+impl Lowering<'_> {
+    /// Gives the last of the operators that stand for `node`.
+    fn lower(&mut self, node: &Node) -> Id {
+        let mut parents = Vec::new();
+        for input in node.inputs.iter().filter(|_| !matches!(node.op, Op::Join(_))) {
+            parents.push(self.lower(input));
+            if matches!(node.op, Op::MultiInsert) {
+                self.from = Some(parents[0]);
+            }
+        }
+        let kind = match &node.op {
+            Op::Scan(scan) => Kind::TableScan(scan.clone()),
+            Op::Values(columns) => Kind::Values(columns.clone()),
+            Op::Filter(condition) => Kind::Filter(condition.clone()),
+            Op::Select(select) => Kind::Select(select.clone()),
+            Op::Explode(explode) => Kind::Explode(explode.clone()),
+            Op::Union(union) => Kind::Union(union.clone()),
+            Op::Join(_) => return self.join(node),
+            Op::Aggregate(aggregate) => return self.group(parents[0], aggregate.clone(), None),
+            Op::Write(write) => return self.write(parents[0], write),
+            Op::Sort(sort) => return self.sort(parents[0], sort),
+            Op::Window(window) => return self.window(parents[0], window),
+            Op::Limit(limit) => return self.limit(parents[0], *limit, node.input()),
+            Op::MultiInsert | Op::From(_) => return self.from.expect("the FROM clause is lowered first"),
+        };
+        self.graph.add(kind, parents)
+    }
+
+    /// A reduce sink, and the SELECT that reads it.
+    fn shuffle(&mut self, parent: Id, sink: ReduceSink) -> Id {
+        let sink = self.graph.sink(parent, sink);
+        self.graph.select_all(sink, false)
+    }
+
+    fn sort(&mut self, parent: Id, Sort { keys, distribute_by, is_total, .. }: &Sort) -> Id {
+        let purpose = match () {
+            () if *is_total => Purpose::OrderBy,
+            () if distribute_by.is_empty() => Purpose::SortBy,
+            () => Purpose::DistributeBy,
+        };
+        self.shuffle(parent, ReduceSink::new(keys.clone(), distribute_by.clone(), is_total.then_some(1), purpose))
+    }
+
+    fn window(&mut self, parent: Id, window: &Window) -> Id {
+        let ordered = window.order_by.iter().map(|(key, _)| key).filter(|key| !window.partition_by.contains(key));
+        let keys = window.partition_by.iter().chain(ordered).cloned().collect();
+        let sorted = self.shuffle(parent, ReduceSink::new(keys, window.partition_by.clone(), None, Purpose::Window));
+        let computed = self.graph.then(sorted, Kind::Ptf(window.clone()));
+        self.graph.select_all(computed, true)
+    }
+
+    /// Each task stops at the limit, so one reducer must apply it again, unless the client does.
+    fn limit(&mut self, parent: Id, limit: Limit, input: &Node) -> Id {
+        let tuning = self.optimizer.tuning;
+        let sort = if let Op::Sort(sort) = &input.op { Some(sort) } else { None };
+        if sort.is_some_and(|it| !it.is_total) && tuning.release.lifts_limits() && tuning.engine == Engine::Tez {
+            let sink = self.graph.get(parent).parent().id;
+            if let Kind::ReduceSink(sink) = self.graph.kind_mut(sink) {
+                sink.is_followed_by_limit = true;
+            }
+        }
+        let first = self.graph.then(parent, Kind::Limit(limit));
+        let needs_one_reducer =
+            sort.map_or(limit.is_inner, |it| !it.is_total && (limit.is_inner || !it.keys.is_empty()));
+        if !needs_one_reducer || !tuning.limit_extra_step {
+            return first;
+        }
+        let gathered = self.shuffle(first, ReduceSink::new(Vec::new(), Vec::new(), Some(1), Purpose::Limit));
+        self.graph.then(gathered, Kind::Limit(limit))
+    }
+}

@@ -1,0 +1,72 @@
+//! The operators around a write: a shuffle into buckets before it, and beside it a grouping that
+//! gathers column statistics (`ColumnStatsAutoGatherContext`).
+
+use super::Lowering;
+use crate::base::Purpose;
+use crate::catalog::{DataType, Table, TableKind};
+use crate::plan::descriptors::{Aggregate, Write};
+use crate::plan::expr::Expr;
+use crate::plan::operators::{Id, Kind, ReduceSink};
+use crate::settings::Tuning;
+
+impl Lowering<'_> {
+    pub(super) fn write(&mut self, mut rows: Id, write: &Write) -> Id {
+        if let Some(sink) = write.table.as_ref().and_then(|table| into_buckets(write, table, self.optimizer.tuning)) {
+            rows = self.shuffle(rows, sink);
+        }
+        let file_sink = self.graph.then(rows, Kind::FileSink(write.clone()));
+        if let Some(statistics) = write.table.as_ref().and_then(|table| self.gathering(write, table)) {
+            let measured = self.graph.select_all(rows, false);
+            let gathered = self.group(measured, statistics, Some(file_sink));
+            self.graph.result(gathered);
+        }
+        file_sink
+    }
+
+    fn gathering(&mut self, write: &Write, table: &Table) -> Option<Aggregate> {
+        let tuning = self.optimizer.tuning;
+        let is_modern = tuning.release.gathers_for_new_tables();
+        let is_possible = table.kind() == TableKind::Files
+            && table.columns.iter().all(|it| it.ty.can_have_stats())
+            && (is_modern || !write.is_new);
+        if !(tuning.gather_stats && tuning.gather_column_stats && is_possible) {
+            return None;
+        }
+        let (stored, dynamic) = write.values.split_at(write.values.len() - write.dynamic_keys);
+        let calls: Vec<_> = match is_modern {
+            true => stored.iter().flat_map(measures).chain([("count", Vec::new())]).collect(),
+            false => stored.iter().map(|value| ("compute_stats", vec![value.clone()])).collect(),
+        };
+        let calls = calls.into_iter().map(|(name, args)| self.graph.columns.call(name, args)).collect();
+        let keys = write.static_keys.iter().chain(dynamic).map(|key| self.graph.columns.define(key.clone())).collect();
+        Some(Aggregate { keys, calls, sets: None })
+    }
+}
+
+fn into_buckets(write: &Write, table: &Table, tuning: &Tuning) -> Option<ReduceSink> {
+    let buckets = table.storage.buckets.filter(|_| !table.storage.bucket_columns.is_empty())?;
+    let value_of = |name: &String| Some(write.values[table.columns.iter().position(|it| it.name == *name)?].clone());
+    let spread: Vec<Expr> = table.storage.bucket_columns.iter().filter_map(value_of).collect();
+    let keys: Vec<Expr> = table.storage.sort_columns.iter().filter_map(|(name, _)| value_of(name)).collect();
+    let keys = if keys.is_empty() && tuning.sort_buckets { spread.clone() } else { keys };
+    Some(ReduceSink::new(keys, spread, Some(reducers_for(buckets, tuning)), Purpose::Buckets))
+}
+
+/// The plain aggregates that make up one column's statistics.
+fn measures(value: &Expr) -> Vec<(&'static str, Vec<Expr>)> {
+    let length = Expr::Call("length", vec![value.clone()], DataType::Int);
+    let calls: &[(&'static str, &Expr)] = match value.ty() {
+        DataType::Boolean => &[("count", value); 3],
+        DataType::Binary => &[("max", &length), ("avg", &length), ("count", value)],
+        ty if ty.is_text() => &[("max", &length), ("avg", &length), ("count", value), ("compute_bit_vector", value)],
+        _ => &[("min", value), ("max", value), ("count", value), ("compute_bit_vector", value)],
+    };
+    calls.iter().map(|&(name, arg)| (name, vec![arg.clone()])).collect()
+}
+
+/// Each reducer writes the same number of buckets.
+fn reducers_for(buckets: u32, tuning: &Tuning) -> i32 {
+    let buckets = i32::try_from(buckets).unwrap_or(i32::MAX);
+    let most = if tuning.fixed_reducers > 0 { tuning.fixed_reducers } else { tuning.max_reducers };
+    (1..=buckets.min(most)).rev().find(|count| buckets % count == 0).unwrap_or(1)
+}

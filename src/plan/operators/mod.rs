@@ -1,0 +1,22 @@
+//! Hive's own part: the graph of operators, their statistics, and the passes that no engine has a say in.
+
+pub mod constants;
+pub mod count_distinct;
+pub mod deduplication;
+mod display;
+pub mod dynamic_partitions;
+mod from_stats;
+mod graph;
+mod kind;
+mod lower;
+pub mod merge_selects;
+pub mod partition_terms;
+pub mod prune;
+pub mod pushdown;
+pub mod stats;
+pub mod top_n;
+
+pub use from_stats::is_answered_from_stats;
+pub use graph::{Graph, Id, Op};
+pub use kind::{Event, GroupBy, Join, Kind, Method, Mode, ReduceSink};
+pub use lower::lower;

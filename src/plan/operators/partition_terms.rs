@@ -1,0 +1,57 @@
+//! Removes the terms of a filter that every selected partition answers alike (`PartitionConditionRemover`).
+
+use super::{Graph, Kind, prune};
+use crate::catalog::{DataType, Selection};
+use crate::plan::descriptors::Scan;
+use crate::plan::eval::Patterns;
+use crate::plan::expr::Expr;
+use crate::plan::pass::Given;
+use crate::plan::read::value_in_partition;
+use crate::plan::simplify::simplify;
+use crate::plan::value::Value;
+
+pub fn remove(graph: &mut Graph, given: Given) {
+    let partitioned = graph.scans().filter(|(_, scan)| scan.table.is_partitioned());
+    let changed = partitioned.flat_map(|(op, scan)| {
+        op.children().filter_map(move |filter| {
+            let Kind::Filter(condition) = filter.kind() else { return None };
+            let settled = settled(condition, scan, &given.selections[scan.read]);
+            (settled != *condition).then(|| (filter.id, simplify(settled, given.optimizer.without_calcite())))
+        })
+    });
+    let changed: Vec<_> = changed.collect();
+    if changed.is_empty() {
+        return;
+    }
+    for (filter, condition) in changed {
+        match condition == Expr::TRUE {
+            true => graph.bypass(filter),
+            false => *graph.kind_mut(filter) = Kind::Filter(condition),
+        }
+    }
+    // Hive prunes the columns after this pass. We have had to do it before, to know which statistics to load.
+    prune::columns(graph, given);
+}
+
+fn settled(condition: &Expr, scan: &Scan, selection: &Selection) -> Expr {
+    let patterns = Patterns::default();
+    let agreed = |part: &Expr| {
+        let mut answers = selection.parts.iter().map(|it| value_in_partition(part, &scan.table, &it.name, &patterns));
+        let first = answers.next()??;
+        answers.all(|answer| answer.as_ref() == Some(&first)).then_some(first)
+    };
+    let uses_keys = |part: &Expr| part.columns().any(|column| scan.has_key(column));
+    // Hive gives up on a test of a function whose value differs between the partitions.
+    let varies = |part: &Expr| {
+        matches!(part, Expr::Call(name, _, ty) if *ty != DataType::Boolean && *name != "struct")
+            && uses_keys(part)
+            && agreed(part).is_none()
+    };
+    let mut settled = condition.clone();
+    settled.replace(&|part| {
+        let is_tried = *part.ty() == DataType::Boolean && uses_keys(part) && !part.walk().any(varies);
+        let answer = is_tried.then(|| agreed(part))??;
+        (answer != Value::Null).then_some(Expr::Constant(answer, DataType::Boolean))
+    });
+    settled
+}

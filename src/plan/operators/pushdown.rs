@@ -1,0 +1,140 @@
+//! Moves each term of a filter as near to its table as it can go.
+
+use super::{Graph, Id, Kind, Mode, Op};
+use crate::plan::descriptors::{Explode, defined};
+use crate::plan::expr::{Column, Expr};
+use crate::plan::inlining::through;
+use crate::plan::optimizer::Optimizer;
+use crate::plan::pass::Given;
+use crate::plan::simplify::{MOST_TERMS_COMPARED, simplify, without_repeats};
+
+/// `PredicatePushDown`, for a statement that Calcite has not rewritten.
+pub fn all_filters(graph: &mut Graph, given: Given) {
+    push(graph, given.optimizer, |_| true);
+}
+
+/// `SimplePredicatePushDown`. After Calcite, Hive moves a filter only across the SELECTs that follow a window or a
+/// lateral view, and across that view.
+pub fn after_calcite(graph: &mut Graph, given: Given) {
+    let is_crossed = |op: Op| match op.kind() {
+        Kind::Filter(condition) => {
+            let source = op.parent().chain().find(|it| !matches!(it.kind(), Kind::Select(_))).map(Op::kind);
+            matches!(source, Some(Kind::Ptf(_) | Kind::Explode(Explode { kept: Some(_), .. })))
+                && condition.is_deterministic()
+        }
+        kind => matches!(kind, Kind::Select(_) | Kind::Explode(_)),
+    };
+    push(graph, given.optimizer.without_calcite(), is_crossed);
+}
+
+/// Goes from the last operator to the first. `is_crossed` says which filters move, and what they may pass.
+fn push(graph: &mut Graph, optimizer: Optimizer, is_crossed: impl Fn(Op) -> bool) {
+    let mut arrived: Vec<Vec<Expr>> = vec![Vec::new(); graph.size()];
+    for id in graph.order().into_iter().rev() {
+        let (op, mut terms) = (graph.get(id), std::mem::take(&mut arrived[id]));
+        let parents: Vec<Id> = op.parents().map(|it| it.id).collect();
+        let mut below = vec![Vec::new(); parents.len()];
+        let moves = is_crossed(op);
+        match op.kind() {
+            Kind::Filter(condition) if moves || !terms.is_empty() => {
+                terms.splice(0..0, condition.clone().terms("and"));
+                if moves && !op.parent().branches() {
+                    arrived[parents[0]] = terms.extract_if(.., |term| term.is_deterministic()).collect();
+                }
+                match condition_of(terms, optimizer) {
+                    Some(condition) => *graph.kind_mut(id) = Kind::Filter(condition),
+                    None => graph.bypass(id),
+                }
+                continue;
+            }
+            _ if terms.is_empty() || !moves => {}
+            Kind::Explode(Explode { kept: Some(_), outputs, .. }) => {
+                let own: Vec<Expr> = terms.extract_if(.., |term| term.uses_only(outputs)).collect();
+                terms.retain(|term| !descend(term, op, &mut below, optimizer));
+                if let Kind::Explode(explode) = graph.kind_mut(id) {
+                    explode.filter.extend(own);
+                }
+            }
+            _ => {
+                terms.retain(|term| !descend(term, op, &mut below, optimizer));
+                carry_across_keys(op, &mut below);
+            }
+        }
+        place(graph, id, terms, optimizer);
+        for (parent, terms) in parents.into_iter().zip(below) {
+            match graph.get(parent).branches() {
+                // The other children need all its rows.
+                true => _ = condition_of(terms, optimizer).map(|it| graph.insert_between(parent, id, Kind::Filter(it))),
+                false => arrived[parent] = terms,
+            }
+        }
+    }
+}
+
+/// Tests `terms` after an operator, in the filter that is there already or in a new one.
+fn place(graph: &mut Graph, id: Id, mut terms: Vec<Expr>, optimizer: Optimizer) {
+    if terms.is_empty() {
+        return;
+    }
+    if let Some(filter) = graph.get(id).only_child()
+        && let Kind::Filter(condition) = filter.kind()
+    {
+        terms.extend(condition.clone().terms("and"));
+        graph.bypass(filter.id);
+    }
+    if let Some(condition) = condition_of(terms, optimizer) {
+        graph.insert_after(id, Kind::Filter(condition));
+    }
+}
+
+/// None if every row passes.
+fn condition_of(terms: Vec<Expr>, optimizer: Optimizer) -> Option<Expr> {
+    let terms = if terms.len() <= MOST_TERMS_COMPARED { without_repeats(terms) } else { terms };
+    Some(simplify(Expr::joined("and", terms), optimizer)).filter(|it| it.constant() != Expr::TRUE.constant())
+}
+
+/// Hands a term to the parents that can apply it. False if it must stay after `op`.
+pub fn descend(term: &Expr, op: Op, below: &mut [Vec<Expr>], optimizer: Optimizer) -> bool {
+    let passed = match op.kind() {
+        Kind::ReduceSink(_) => Some(term.clone()),
+        Kind::Select(select) => through(term, &select.items, optimizer),
+        Kind::GroupBy(grouping) => {
+            let (aggregate, keys) = (&grouping.aggregate, &grouping.aggregate.keys);
+            let is_on_keys = !keys.is_empty() && term.columns().all(|column| defined(keys).any(|key| key == column));
+            let is_plain = |(column, key): &(Column, Expr)| key.column() == Some(column);
+            match grouping.mode {
+                Mode::Partials | Mode::MergePartial => (is_on_keys && keys.iter().all(is_plain)).then(|| term.clone()),
+                _ if optimizer.tuning.release.respects_grouping_sets() && !aggregate.has_in_every_set(term) => None,
+                _ => is_on_keys.then(|| through(term, keys, optimizer)).flatten(),
+            }
+        }
+        Kind::Explode(explode) => explode.kept.as_ref().filter(|kept| term.uses_only(kept)).map(|_| term.clone()),
+        Kind::Union(union) => {
+            below.iter_mut().zip(union.for_each_side(term)).for_each(|(terms, term)| terms.push(term));
+            return true;
+        }
+        Kind::Join(join) => {
+            let has_columns = |at: usize| op.parent_at(at).sink().is_some_and(|sink| term.uses_only(&sink.columns));
+            let parent = (0..below.len()).find(|&at| has_columns(at) && !join.pads(at));
+            return parent.map(|at| below[at].push(term.clone())).is_some();
+        }
+        _ => None,
+    };
+    passed.map(|term| below[0].push(term)).is_some()
+}
+
+/// A term on one parent's keys holds for the keys of the others too (`ReduceSinkPPD`).
+pub fn carry_across_keys(op: Op, below: &mut [Vec<Expr>]) {
+    let Kind::Join(join) = op.kind() else { return };
+    for (from, terms) in below.to_vec().iter().enumerate().filter(|(_, terms)| !terms.is_empty()) {
+        let own = op.parent_at(from).outputs();
+        for to in (0..below.len()).filter(|&to| to != from) {
+            for mut term in terms.iter().cloned() {
+                term.replace(&|part| join.keys[to].get(join.keys[from].iter().position(|key| key == part)?).cloned());
+                if !term.uses_any(&own) && !below[to].contains(&term) {
+                    below[to].push(term);
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,21 @@
+//! Which of Hive's two ways a statement takes.
+
+use crate::settings::Tuning;
+
+/// Calcite, the cost-based optimizer, rewrites most statements. One that uses DISTRIBUTE BY or the like gets only
+/// Hive's older, weaker rules.
+#[derive(Clone, Copy)]
+pub struct Optimizer<'a> {
+    pub tuning: &'a Tuning,
+    pub is_cost_based: bool,
+    pub has_joins: bool,
+    /// Whether Calcite puts the joins in order, for which it fetches column statistics whatever the settings say.
+    pub orders_joins: bool,
+}
+
+impl Optimizer<'_> {
+    /// For the rules that Hive applies to its own operators, also after Calcite.
+    pub fn without_calcite(self) -> Self {
+        Self { is_cost_based: false, ..self }
+    }
+}

@@ -1,0 +1,201 @@
+//! Takes a statement through Hive's compiler: binding, Calcite's passes, lowering, the engine's passes, and stages.
+//!
+//! It stops half way, when it is known what the statement reads, so that the catalog can load that. The second half
+//! asks for nothing more, and so can be run again under other settings or for other sizes.
+
+use std::cell::{OnceCell, RefCell};
+
+use super::bind::{self, Bound};
+use super::engines::stages::{self, Stage};
+use super::expr::Expr;
+use super::logical::{self, Destination, Node, Op, Tree};
+use super::operators::{self, Graph, Kind};
+use super::optimizer::Optimizer;
+use super::outline::Outline;
+use super::pass::{self, Given, Trace};
+use super::placeholders::Blanks;
+use super::{Context, Failure, Read, Tables, engines, filling, hidden_strings};
+use crate::catalog::Selection;
+use crate::hql::{Placeholder, ast};
+use crate::settings::Tuning;
+
+/// With more, one plan in six differs from Hive's in some stage, and from six tables on about half do.
+const MOST_SURE_TABLES: usize = 3;
+const LOWERING: &str = "SemanticAnalyzer.genPlan";
+
+/// A statement after the passes that need no statistics.
+pub struct Prepared {
+    pub reads: Vec<Read>,
+    pub outline: Outline,
+    /// As in `Optimizer`.
+    pub orders_joins: bool,
+    is_cost_based: bool,
+    has_joins: bool,
+    tree: Tree,
+    open_placeholder: Option<Placeholder>,
+    /// Of the passes so far, if the context asks for one.
+    trace: Option<Trace>,
+    /// The tree after all of Calcite's passes. No setting that advice changes has a say in those.
+    ordered: OnceCell<Tree>,
+    /// Its operators before the engine's passes, for each of the settings that have been tried.
+    lowered: RefCell<Vec<(Tuning, Graph)>>,
+}
+
+pub struct Plan {
+    /// With their statistics. Work that Hive shares is here once for each of its uses.
+    pub operators: Graph,
+    /// In the order of their numbers. Empty if Hive runs nothing.
+    pub stages: Vec<Stage>,
+    pub shortcut: Option<Shortcut>,
+    /// One whose value decides how many rows pass a filter.
+    pub open_placeholder: Option<Placeholder>,
+}
+
+/// Why Hive runs nothing.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Shortcut {
+    Statistics,
+    NoRows,
+    /// A pasted plan shows no job.
+    AsExplained,
+}
+
+/// A statement with placeholders is prepared twice: first to see what each is compared with, and then with values.
+pub fn prepare(statement: &ast::Statement, tables: &mut dyn Tables, context: &Context) -> Result<Prepared, Failure> {
+    let (opaque, mut blanks) = prepare_with(statement, tables, context, Blanks::default())?;
+    if blanks.is_empty() {
+        return Ok(opaque);
+    }
+    let unfilled = filling::fill(&mut blanks, &opaque.tree.root, &opaque.reads, tables);
+    let (mut prepared, blanks) = prepare_with(statement, tables, context, blanks)?;
+    prepared.reads.iter_mut().zip(unfilled).for_each(|(read, unfilled)| read.unfilled = unfilled);
+    prepared.open_placeholder = blanks.first_in_a_filter(&prepared.tree.root);
+    Ok(prepared)
+}
+
+fn prepare_with(
+    statement: &ast::Statement,
+    tables: &mut dyn Tables,
+    context: &Context,
+    blanks: Blanks,
+) -> Result<(Prepared, Blanks), Failure> {
+    let Bound { mut tree, optimizer, mut reads, outline, blanks } =
+        bind::statement(statement, tables, context, blanks)?;
+    let given = Given { optimizer, tuning: context.tuning, selections: &[] };
+    let hidden_doubt = hidden_strings::doubt(&tree.root);
+    let mut trace = context.is_traced.then(Trace::default);
+    trace.iter_mut().for_each(|it| it.note("CalcitePlanner.genLogicalPlan", &tree));
+    pass::run(logical::BEFORE_LOADING, &mut tree, given, &mut trace);
+    note_reads(&lower(&tree, given, &mut None), &mut reads);
+    hidden_strings::check(hidden_doubt.is_some(), &tree.root, &reads)?;
+
+    let Optimizer { is_cost_based, has_joins, orders_joins, .. } = optimizer;
+    tree.doubts.extend(hidden_doubt);
+    if orders_joins && reads.len() > MOST_SURE_TABLES {
+        tree.doubts
+            .push("with this many tables, Hive's order of the joins and the work that it shares may differ".into());
+    }
+    let (open_placeholder, ordered, lowered) = (None, OnceCell::new(), RefCell::default());
+    let prepared = Prepared {
+        reads,
+        outline,
+        orders_joins,
+        is_cost_based,
+        has_joins,
+        tree,
+        open_placeholder,
+        trace,
+        ordered,
+        lowered,
+    };
+    Ok((prepared, blanks))
+}
+
+fn lower(tree: &Tree, given: Given, trace: &mut Option<Trace>) -> Graph {
+    let mut graph = operators::lower(tree, given.optimizer);
+    trace.iter_mut().for_each(|it| it.note(LOWERING, &graph));
+    pass::run(engines::BEFORE_LOADING, &mut graph, given, trace);
+    graph
+}
+
+/// A read whose scan was rewritten away reads nothing.
+fn note_reads(graph: &Graph, reads: &mut [Read]) {
+    reads.iter_mut().for_each(|read| read.filter = Some(Expr::FALSE));
+    for (op, scan) in graph.scans() {
+        let condition =
+            |child: operators::Op| if let Kind::Filter(it) = child.kind() { Some(it.clone()) } else { None };
+        let read = &mut reads[scan.read];
+        read.columns = scan.columns.iter().filter(|it| !it.is_virtual).map(|it| it.name.to_string()).collect();
+        // A scan that several inserts share reads what any of them needs.
+        read.filter = op.children().map(condition).collect::<Option<_>>().map(|each| Expr::joined("or", each));
+    }
+}
+
+impl Prepared {
+    /// False spares the planning that would show it.
+    pub fn may_be_answered_from_stats(&self) -> bool {
+        let is_total = |node: &Node| matches!(&node.op, Op::Aggregate(it) if it.keys.iter().all(|(_, key)| key.constant().is_some()));
+        self.reads.len() == 1 && self.tree.root.walk().any(is_total)
+    }
+
+    /// Whether a placeholder decides how many rows pass a filter.
+    pub fn has_open_placeholder(&self) -> bool {
+        self.open_placeholder.is_some()
+    }
+
+    pub fn destinations(&self, selections: &[Selection]) -> Vec<Destination> {
+        logical::destinations(&self.tree.root, selections)
+    }
+
+    /// `selections` answer `reads`, one for one.
+    pub fn plan(&self, selections: &[Selection], tuning: &Tuning) -> Plan {
+        let given = self.given(selections, tuning);
+        let tree = self.ordered.get_or_init(|| self.order(given, &mut None));
+        let (mut lowered, key) = (self.lowered.borrow_mut(), tuning.without_counts());
+        let at = lowered.iter().position(|(it, _)| *it == key).unwrap_or_else(|| {
+            lowered.push((key, lower(tree, given, &mut None)));
+            lowered.len() - 1
+        });
+        self.finish(tree, lowered[at].1.clone(), given, &mut None)
+    }
+
+    /// What each pass does on the way to that plan. None unless the statement was prepared for it.
+    pub fn trace(&self, selections: &[Selection], tuning: &Tuning) -> Option<Trace> {
+        let (given, mut trace) = (self.given(selections, tuning), Some(self.trace.clone()?));
+        let tree = self.order(given, &mut trace);
+        self.finish(&tree, lower(&tree, given, &mut trace), given, &mut trace);
+        trace
+    }
+
+    fn given<'a>(&self, selections: &'a [Selection], tuning: &'a Tuning) -> Given<'a> {
+        let Self { is_cost_based, has_joins, orders_joins, .. } = *self;
+        Given { optimizer: Optimizer { tuning, is_cost_based, has_joins, orders_joins }, tuning, selections }
+    }
+
+    fn order(&self, given: Given, trace: &mut Option<Trace>) -> Tree {
+        let mut tree = self.tree.clone();
+        pass::run(logical::AFTER_LOADING, &mut tree, given, trace);
+        tree
+    }
+
+    fn finish(&self, tree: &Tree, mut operators: Graph, given: Given, trace: &mut Option<Trace>) -> Plan {
+        let Given { tuning, selections, .. } = given;
+        pass::run(engines::passes(tuning.engine), &mut operators, given, trace);
+        let sees_no_rows = self.is_cost_based && tuning.release.normalizes_predicates();
+        let shortcut = match () {
+            () if operators::is_answered_from_stats(&operators, selections, tuning) => Some(Shortcut::Statistics),
+            () => (sees_no_rows && logical::gives_no_rows(&tree.root)).then_some(Shortcut::NoRows),
+        };
+        let mut stages = match engines::sharing_passes(tuning.engine, &operators) {
+            _ if shortcut.is_some() => Vec::new(),
+            [] => stages::cut(&operators, &self.reads, given),
+            passes => {
+                let mut shared = operators.clone();
+                pass::run(passes, &mut shared, given, trace);
+                stages::cut(&shared, &self.reads, given)
+            }
+        };
+        stages.iter_mut().for_each(|stage| stage.doubts.extend(tree.doubts.iter().cloned()));
+        Plan { operators, stages, shortcut, open_placeholder: self.open_placeholder.clone() }
+    }
+}

@@ -184,6 +184,7 @@ impl Warehouse {
         depth: Option<Depth>,
     ) -> Result<Lint, Error> {
         let paths: Vec<PathBuf> = paths.iter().map(|path| path.as_ref().to_owned()).collect();
+        self.session.refresh();
         attempt(|| {
             let root = options.root.as_deref().unwrap_or(Path::new(".")).canonicalize()?;
             let (select, ignore) = (Rule::all_named(&options.select)?, Rule::all_named(&options.ignore)?);

@@ -5,32 +5,54 @@ use std::str::FromStr;
 
 use serde::Serialize;
 
-/// A line of Hive whose planner is mirrored.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub enum Release {
-    /// Checked against 2.3.10.
-    V2_3,
-    /// Checked against 3.1.3.
-    V3_1,
-    /// Checked against 4.0.1.
-    V4_0,
+macro_rules! releases {
+    ($($name:ident = ($major:literal, $minor:literal) judged by $judge:literal,)*) => {
+        /// A line of Hive whose planner is mirrored. `estimate/quirks.rs` has the differences.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+        pub enum Release {
+            $(#[doc = concat!("Checked against ", $judge, ".")] $name,)*
+        }
+
+        impl Release {
+            /// Oldest first.
+            pub(crate) const ALL: [Release; [$($major),*].len()] = [$(Release::$name),*];
+
+            fn number(self) -> (u32, u32) {
+                [$(($major, $minor)),*][self as usize]
+            }
+
+            /// The table of its settings that `lab/record keys` has written.
+            pub(crate) fn keys(self) -> &'static str {
+                [$(include_str!(concat!("../../data/keys-", $major, ".", $minor, ".tsv"))),*][self as usize]
+            }
+        }
+    };
+}
+
+releases! {
+    V2_3 = (2, 3) judged by "2.3.10",
+    V3_1 = (3, 1) judged by "3.1.3",
+    V4_0 = (4, 0) judged by "4.0.1",
+    V4_1 = (4, 1) judged by "4.1.0",
+    V4_2 = (4, 2) judged by "4.2.0",
 }
 
 impl Release {
-    pub(crate) const ALL: [Release; 3] = [Release::V2_3, Release::V3_1, Release::V4_0];
-
     pub(crate) fn has_engine(self, engine: Engine) -> bool {
         engine != Engine::Spark || self < Release::V4_0
+    }
+
+    /// The first of that major version that is not older, or else the last before it.
+    fn nearest(major: u32, minor: u32) -> Self {
+        let later = Self::ALL.into_iter().find(|it| it.number().0 == major && it.number().1 >= minor);
+        later.or(Self::ALL.into_iter().rfind(|it| it.number().0 <= major)).unwrap_or(Self::ALL[0])
     }
 }
 
 impl fmt::Display for Release {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(match self {
-            Release::V2_3 => "2.3",
-            Release::V3_1 => "3.1",
-            Release::V4_0 => "4.0",
-        })
+        let (major, minor) = self.number();
+        write!(f, "{major}.{minor}")
     }
 }
 
@@ -76,17 +98,13 @@ impl FromStr for HiveVersion {
         let (Some(Ok(major)), None | Some(Ok(_))) = (number(0), number(1)) else {
             return Err(format!("`{text}` is not a Hive version; write it like 2.3, 3.1.3 or 4.0"));
         };
-        let (release, modelled_minor) = match major {
-            0..=2 => (Release::V2_3, (2, 3)),
-            3 => (Release::V3_1, (3, 1)),
-            _ => (Release::V4_0, (4, 0)),
-        };
-        let minor = number(1).and_then(Result::ok).unwrap_or(modelled_minor.1);
+        let minor = number(1).and_then(Result::ok);
+        let release = Release::nearest(major, minor.unwrap_or(0));
         let is_preview = parts.get(3).is_some_and(|part| ["alpha", "beta", "SNAPSHOT"].contains(part));
         Ok(Self {
             text: text.to_owned(),
             release,
-            is_modelled: (major, minor) == modelled_minor,
+            is_modelled: (major, minor.unwrap_or(release.number().1)) == release.number(),
             is_vendor_build: (parts.len() > 3 && !is_preview) || matches!(number(2), Some(Ok(100..) | Err(_))),
         })
     }
@@ -154,7 +172,12 @@ mod tests {
             ("2.3.10", Release::V2_3, true, false),
             ("3", Release::V3_1, true, false),
             ("4.0.0-beta-1", Release::V4_0, true, false),
-            ("4.2.0", Release::V4_0, false, false),
+            ("3.0.0", Release::V3_1, false, false),
+            ("4", Release::V4_0, true, false),
+            ("4.1.0", Release::V4_1, true, false),
+            ("4.2.0", Release::V4_2, true, false),
+            ("4.3.0-SNAPSHOT", Release::V4_2, false, false),
+            ("5.0", Release::V4_2, false, false),
             ("1.2.1000.2.6.5.0-292", Release::V2_3, false, true),
             ("3.1.3-amzn-2", Release::V3_1, true, true),
             ("3.1.3000", Release::V3_1, true, true),

@@ -1,180 +1,253 @@
-//! A name for each change in Hive's behaviour between releases.
+//! A name for each change in Hive's behaviour, with the releases that have the behaviour and the code that shows it.
+//!
+//! A range that is open at its end passes the behaviour on to every new release.
 
-use crate::base::Release::{self, V2_3, V3_1, V4_0};
+use crate::base::Release::{self, V3_1, V4_0, V4_1};
 
 macro_rules! quirks {
-    ($($(#[$doc:meta])* $name:ident: $releases:pat,)*) => {
+    ($($(#[$doc:meta])* $name:ident: $releases:expr,)*) => {
         impl Release {
-            $($(#[$doc])* pub(crate) fn $name(self) -> bool { matches!(self, $releases) })*
+            $($(#[$doc])* pub(crate) fn $name(self) -> bool { ($releases).contains(&self) })*
         }
     };
 }
 
+// Scans
 quirks! {
-    // Scans (`StatsUtils.collectStatistics`)
-
     /// A partition without a raw size falls back to its own file size. Before, it counted as 0 bytes once any
-    /// other partition had one.
-    sizes_each_partition: V4_0,
-    /// The deserialization factor applies to a partitioned table's file sizes.
-    scales_partition_files: V3_1 | V4_0,
+    /// other partition had one. `BasicStats.DataSizeEstimator.apply`
+    sizes_each_partition: V4_0..,
+    /// A partition whose rows are guessed makes the statistics partial, even if the guess is above 0.
+    /// `BasicStats.RowNumEstimator.apply`
+    marks_guessed_partitions: V4_0..,
+    /// If no partition has rows, their sizes are added up and divided. `StatsUtils.collectStatistics`
+    guesses_rows_from_sum: ..V4_0,
+    /// The deserialization factor applies to a partitioned table's file sizes. `StatsUtils.collectStatistics`
+    scales_partition_files: V3_1..,
     /// A table's row count of 0 is believed, and rounded up to 1. Before, it was estimated from the size.
-    believes_zero_rows: V3_1 | V4_0,
+    /// `StatsUtils.getNumRows`
+    believes_zero_rows: V3_1..,
     /// Rows are estimated from the width of all columns, hidden ones included, not of those that are read.
-    measures_whole_rows: V3_1 | V4_0,
-    /// Those include the boolean `ROW__IS__DELETED`.
-    marks_deleted_rows: V4_0,
+    /// `StatsUtils.estimateRowSizeFromSchema`
+    measures_whole_rows: V3_1..,
+    /// Those include the boolean `ROW__IS__DELETED`. `VirtualColumn.getRegistry`
+    marks_deleted_rows: V4_0..,
+    /// With `hive.stats.estimate` off, the files do not stand in for a missing raw size.
+    /// `StatsUtils.collectStatistics`
+    can_refuse_file_sizes: V3_1..,
+    /// The order of joins rests on guessed rows where none are counted. `RelOptHiveTable.getRowCount`
+    orders_joins_by_guesses: V3_1..,
     /// The cost-based optimizer fetches column statistics for every query, not only for joins.
-    always_caches_column_stats: V4_0,
-    /// Columns without statistics get invented ones.
-    invents_column_stats: V3_1 | V4_0,
-    /// Timestamp columns keep their NULL count and range.
-    knows_timestamp_ranges: V4_0,
+    /// `HiveRelFieldTrimmer.fetchColStats`
+    always_caches_column_stats: V4_0..,
+    /// Columns without statistics get invented ones. `StatsUtils.estimateStatsForMissingCols`
+    invents_column_stats: V3_1..,
+    /// Not so for a table without partitions, if `hive.stats.estimate` is off. `StatsUtils.collectStatistics`
+    can_refuse_invented_stats: V4_0..,
+    /// Such a table is sized by its columns only if all that are read have statistics. `StatsUtils.collectStatistics`
+    needs_every_column_for_size: V4_0..,
+    /// An int is given the range of a bigint, and a bigint that of an int. `StatsUtils.estimateColStats`
+    swaps_invented_ranges: ..V4_1,
+    /// Dates and timestamps are given a range that starts in 1999. `StatsUtils.estimateColStats`
+    invents_recent_times: V4_0..,
+    /// That range ends with 2030, not with 2024. `StatsUtils.estimateColStats`
+    invents_times_until_2030: V4_1..,
+    /// Timestamp columns keep their NULL count and range. `StatsUtils.getColStatistics`
+    knows_timestamp_ranges: V4_0..,
+    /// A sum of sizes stops at the largest long. Before, it wrapped around. `Statistics.addToDataSize`
+    adds_sizes_safely: V4_1..,
+}
 
-    // Operators (`StatsRulesProcFactory`)
-
-    /// Any change of rows or bytes forgets that the basic statistics were partial.
-    forgets_partial_state: V2_3,
-    /// A filter shrinks the distinct counts only of the columns that it tests, and no count exceeds the rows.
-    shrinks_tested_columns_only: V4_0,
+// The statistics of operators. Classes that end in `StatsRule` are in `StatsRulesProcFactory`.
+quirks! {
+    /// Any change of rows or bytes forgets that the basic statistics were partial. `Statistics.setNumRows`
+    forgets_partial_state: ..V3_1,
+    /// A filter shrinks the distinct counts only of the columns that it tests. `StatsUtils.updateStats`
+    shrinks_tested_columns_only: V4_0..,
+    /// No count of distinct values or of NULLs exceeds the rows. `StatsUtils.updateStats`
+    caps_counts_at_rows: V4_0..,
     /// An operator without a rule of its own adds its input's column statistics to a copy of them.
-    doubles_nulls_by_default: V3_1 | V4_0,
-    /// Columns that were pruned from a SELECT still count towards its size.
-    counts_pruned_columns: V2_3 | V3_1,
-    /// `IN` leaves out values outside the column's range, and an OR cannot keep more rows than it got.
-    bounds_filters_by_range: V3_1 | V4_0,
-    /// Comparisons respect open and closed bounds, cover decimals, and turn a short BETWEEN into IN.
-    compares_bounds_exactly: V4_0,
-    /// A GROUP BY gives at least as many rows as its widest key, and aggregates get ranges.
-    bounds_groups_by_keys: V4_0,
-    /// A lateral view has a rule of its own. Before, its two branches were added up.
-    has_lateral_view_rule: V4_0,
-    /// A task's memory is counted in MiB rather than MB.
-    counts_memory_in_mebibytes: V4_0,
-
-    /// A stage with auto parallelism gets the session's `min-src-fraction` and `max-src-fraction`.
-    passes_start_fractions: V4_0,
-
-    /// An entry of `hive.conf.restricted.list` covers every key that starts with it.
-    restricts_by_prefix: V3_1 | V4_0,
-
-    /// The command line keeps a comment that follows a statement on its line.
-    keeps_trailing_comments: V2_3,
-    /// Vendors ship beeline as the `hive` command.
-    favours_beeline: V3_1 | V4_0,
-    /// The command line pairs its quotes, backticks included, and beeline knows block comments.
-    splits_scripts_by_sections: V4_0,
-
-    // Rewrites
-
-    /// The cost-based optimizer takes lateral views, SORT BY without LIMIT, and HAVING beside COUNT(DISTINCT).
-    optimizes_more_queries: V4_0,
-    /// Comparisons of one column are merged, and `IN` with one value is `=`.
-    merges_ranges: V3_1 | V4_0,
-    /// Pairs of comparisons become BETWEEN, `x = false` becomes `NOT x`, and a query that can give no rows is not run.
-    normalizes_predicates: V4_0,
-    /// A `varchar` or `char` column is cast to compare it with a string.
-    casts_short_text: V2_3 | V3_1,
-    /// The arguments of BETWEEN and `IN` are cast to one type, as those of a comparison always are.
-    casts_in_lists: V3_1 | V4_0,
-    /// An `IN` becomes one list for each type among its values, and a string literal takes a numeric column's type.
-    splits_lists_by_type: V4_0,
-    /// An AND is false if one of its terms is a comparison with NULL.
-    folds_null_conjuncts: V3_1 | V4_0,
-    /// Such a comparison is false by itself, and in an OR.
-    folds_null_comparisons: V4_0,
-    /// Bounds on a cast of a column are merged, as those on a column are.
-    merges_ranges_of_casts: V4_0,
-    /// The metastore takes filters with dates and timestamps, and compares them with a string key as text.
-    prunes_times_as_text: V4_0,
-    /// AVG and the variances are computed from sums and counts.
-    expands_averages: V3_1 | V4_0,
-    /// Several COUNT(DISTINCT)s become grouping sets even beside a GROUP BY.
-    expands_grouped_distincts: V4_0,
-    /// `GROUP__ID` is a bigint rather than an int.
-    has_wide_grouping_id: V3_1 | V4_0,
-    /// `GROUP BY .. LIMIT` is sorted by its keys, and a single row is neither sorted nor limited.
-    rewrites_limits: V4_0,
-    /// An ORDER BY whose keys are all constant is dropped.
-    drops_constant_sorts: V3_1 | V4_0,
-    /// Hive's older rule moves a filter on a computed column below its computation.
-    pushes_through_functions: V4_0,
-    /// It stops at a key that some grouping set leaves out.
-    respects_grouping_sets: V4_0,
-    /// The values of an `IN` stay ints beside a narrower column, which is cast.
-    widens_listed_columns: V3_1,
-    /// The first LIMIT after a SORT BY moves up to the shuffle.
-    lifts_limits: V4_0,
-    /// On Tez, shuffles are merged after they are sized, and not if that would leave few reducers.
-    merges_shuffles_by_size: V4_0,
-    /// The statistics of an external table do not answer a query.
-    distrusts_external_tables: V3_1 | V4_0,
-    /// Those of a transactional table do.
-    trusts_transactional_tables: V4_0,
-
-    // Joins and subqueries
-    /// A subquery counts as a join, so that joins are put in order even where just one is written.
-    orders_subqueries: V4_0,
-    /// An inner join keeps terms that are not equalities. Before, they were a filter above it.
-    keeps_residual_terms: V3_1 | V4_0,
-    /// Outer joins, and comparisons other than `=`, get NOT NULL filters too.
-    filters_all_join_nulls: V4_0,
-    /// A term with an OR is inferred for the other side of a join.
-    infers_disjunctions: V2_3 | V3_1,
-    /// What needs only one table is computed before the join, and projections do not keep joins apart.
-    moves_join_projections: V4_0,
-    /// `IN` with an uncorrelated subquery starts as a semi-join, not as a join with its distinct values.
-    starts_with_semi_joins: V4_0,
-    /// So does one with a correlated subquery, whose terms leave `IS NOT NULL` behind rather than `x = x`.
-    decorrelates_cleanly: V3_1 | V4_0,
-    /// A semi-join drops the grouping of its tested side, and a join under any aggregate may become one.
-    simplifies_semi_joins: V3_1 | V4_0,
-    /// A join with a grouping becomes a semi-join whichever side the grouping is on.
-    turns_either_side_semi: V4_0,
-    /// Calcite counts the distinct values in a sample by the exact formula, not by its exponential limit.
-    draws_values_exactly: V4_0,
-    /// Rows count as sorted after a grouping only if it is the one grouping of its stage.
-    distrusts_regrouped_order: V4_0,
-    /// A scalar subquery that is one aggregate is not run a second time to count its rows.
-    trusts_single_rows: V3_1 | V4_0,
-    /// A join's NULL counts follow its inputs'. Before, they were set to 0.
-    keeps_join_nulls: V3_1 | V4_0,
-    /// An outer join gains rows for the key values that find no match.
-    counts_unmatched_rows: V4_0,
+    /// `DefaultStatsRule.process`
+    doubles_nulls_by_default: V3_1..,
+    /// Columns that were pruned from a SELECT still count towards its size. `ColumnPrunerSelectProc.process`
+    counts_pruned_columns: ..V4_0,
+    /// `IN` leaves out values outside the column's range. `FilterStatsRule.evaluateInExpr`
+    bounds_filters_by_range: V3_1..,
+    /// Comparisons respect open and closed bounds. `FilterStatsRule.evaluateComparator`
+    compares_bounds_exactly: V4_0..,
+    /// A GROUP BY gives at least as many rows as its widest key. `GroupByStatsRule.process`
+    bounds_groups_by_keys: V4_0..,
+    /// A task's memory is counted in MiB rather than MB. `GroupByStatsRule.checkMapSideAggregation`
+    counts_memory_in_mebibytes: V4_0..,
+    /// A lateral view has a rule of its own. Before, its two branches were added up. `LateralViewJoinStatsRule.process`
+    has_lateral_view_rule: V4_0..,
+    /// A join's NULL counts follow its inputs'. Before, they were set to 0. `JoinStatsRule.updateNumNulls`
+    keeps_join_nulls: V3_1..,
+    /// An outer join gains rows for the key values that find no match. `JoinStatsRule.calculateUnmatchedRowsForOuter`
+    counts_unmatched_rows: V4_0..,
     /// A unique key shrinks only a foreign key of another table, which no filter has tested.
-    checks_key_independence: V4_0,
+    /// `JoinStatsRule.getCardinality`
+    checks_key_independence: V4_0..,
     /// The share that a join keeps of a unique key is that of its stricter input, not the product of both.
-    takes_least_join_share: V3_1 | V4_0,
-    /// A hash table's size includes its slots.
-    counts_hash_slots: V3_1 | V4_0,
-    /// It leaves out the Java overhead of each value.
-    discounts_hashed_objects: V4_0,
-    /// A shuffle that repeats the keys of the one before it gets the same, fixed count.
-    ties_repeated_shuffles: V3_1,
-    /// Work is shared one table after another, unfiltered scans first (`SharedWorkOptimizer.transform`).
-    shares_table_by_table: V4_0,
-    /// An event for pruning does not count as a second edge between two stages (`SharedWorkOptimizer.validPreConditions`).
-    allows_parallel_events: V4_0,
-    /// No stage with a sort-merge join is shared. Before, one of the two could have one (the same method).
-    shares_no_merge_joins: V4_0,
+    /// `JoinStatsRule.getSelectivityComplexTree`
+    takes_least_join_share: V3_1..,
+}
 
-    // Writes
-    /// The raw size of a Parquet table is one byte for each value.
-    counts_parquet_values: V2_3 | V3_1,
+// Sessions and their clients
+quirks! {
+    /// An entry of `hive.conf.restricted.list` covers every key that starts with it. `HiveConf.verifyAndSet`
+    restricts_by_prefix: V3_1..,
+    /// No session may change `hive.spark.rsc.conf.list`. `HiveConf.setupRestrictList`
+    restricts_spark_list: V3_1..V4_0,
+    /// No session may change `hive.conf.locked.list`. `HiveConf.setupRestrictList`
+    restricts_locked_list: V4_0..,
+    /// The command line keeps a comment that follows a statement on its line. `CliDriver.processCmd`
+    keeps_trailing_comments: ..V3_1,
+    /// Vendors ship beeline as the `hive` command. That is their packaging, not Hive's code.
+    favours_beeline: V3_1..,
+    /// The clients cut a script by its quoted and commented sections. `CliDriver.splitSemiColon`
+    splits_scripts_by_sections: V4_0..,
+}
+
+// Rewrites
+quirks! {
+    /// The cost-based optimizer takes lateral views, SORT BY without LIMIT, and HAVING beside COUNT(DISTINCT).
+    /// `CalcitePlanner.canHandleQbForCbo`
+    optimizes_more_queries: V4_0..,
+    /// Comparisons of one column are merged. Calcite's `RexSimplify.simplifyAnd2ForUnknownAsFalse`
+    merges_ranges: V3_1..,
+    /// So are those of a cast of a column. Calcite's `RexSimplify.simplifyAnd2ForUnknownAsFalse`
+    merges_ranges_of_casts: V4_0..,
+    /// A test whose form is redundant, such as `x = false`, is reduced. Calcite's `RexSimplify.simplifyComparison`
+    normalizes_predicates: V4_0..,
+    /// A `varchar` or `char` column is cast to compare it with a string. `RexNodeConverter.convert`
+    casts_short_text: ..V4_0,
+    /// The arguments of BETWEEN and `IN` are cast to one type, as those of a comparison always are.
+    /// `RexNodeConverter.convert`
+    casts_in_lists: V3_1..,
+    /// An `IN` becomes one list for each type among its values. `TypeCheckProcFactory.getXpathOrFuncExprNodeDesc`
+    splits_lists_by_type: V4_0..,
+    /// The values of an `IN` stay ints beside a narrower column, which is cast. `RexNodeConverter.convert`
+    widens_listed_columns: V3_1..V4_0,
+    /// An AND is false if one of its terms is a comparison with NULL.
+    /// Calcite's `RexSimplify.simplifyAnd2ForUnknownAsFalse`
+    folds_null_conjuncts: V3_1..,
+    /// Such a comparison is false by itself, and in an OR. Calcite's `RexSimplify.simplifyComparison`
+    folds_null_comparisons: V4_0..,
+    /// The metastore takes filters with dates and timestamps, and compares them with a string key as text.
+    /// `PartitionPruner.getPartitionsFromServer`
+    prunes_times_as_text: V4_0..,
+    /// AVG and the variances are computed from sums and counts. `HiveAggregateReduceFunctionsRule.onMatch`
+    expands_averages: V3_1..,
+    /// Several COUNT(DISTINCT)s become grouping sets even beside a GROUP BY. `HiveExpandDistinctAggregatesRule.onMatch`
+    expands_grouped_distincts: V4_0..,
+    /// `GROUPING__ID` is a bigint rather than an int. `VirtualColumn.GROUPINGID`
+    has_wide_grouping_id: V3_1..,
+    /// `GROUP BY .. LIMIT` is sorted by its keys (`HiveAggregateSortLimitRule.onMatch`), and a single row is neither
+    /// sorted nor limited (`HiveSortLimitRemoveRule.matches`).
+    rewrites_limits: V4_0..,
+    /// An ORDER BY whose keys are all constant is dropped. `HiveSortLimitPullUpConstantsRule.onMatch`
+    drops_constant_sorts: V3_1..,
+    /// Hive's older rule moves a filter on a computed column below its computation.
+    /// `ExprWalkerProcFactory.ColumnExprProcessor.process`
+    pushes_through_functions: V4_0..,
+    /// It stops at a key that some grouping set leaves out. `OpProcFactory.GroupByPPD.process`
+    respects_grouping_sets: V4_0..,
+    /// The first LIMIT after a SORT BY moves up to the shuffle. `OrderlessLimitPushDownOptimizer.transform`
+    lifts_limits: V4_0..,
+    /// The statistics of an external table do not answer a query. `StatsOptimizer.MetaDataProcessor.process`
+    distrusts_external_tables: V3_1..,
+    /// Those of a transactional table do. `StatsOptimizer.MetaDataProcessor.process`
+    trusts_transactional_tables: V4_0..,
+}
+
+// Joins and subqueries
+quirks! {
+    /// A subquery counts as a join, so that joins are put in order even where just one is written.
+    /// `CalcitePlanner.CalcitePlannerAction.apply`
+    orders_subqueries: V4_0..,
+    /// An inner join keeps terms that are not equalities. Before, they were a filter above it.
+    /// `SemanticAnalyzer.genJoinOperator`
+    keeps_residual_terms: V3_1..,
+    /// Every side that a join drops for a NULL gets a NOT NULL filter, not only those of an inner join on `=`.
+    /// `HiveJoinAddNotNullRule.onMatch`
+    filters_all_join_nulls: V4_0..,
+    /// A term with an OR is inferred for the other side of a join.
+    /// `HiveJoinPushTransitivePredicatesRule.getValidPreds`
+    infers_disjunctions: ..V4_0,
+    /// What needs only one table is computed before the join. `HiveProjectJoinTransposeRule.onMatch`
+    moves_join_projections: V4_0..,
+    /// `IN` with an uncorrelated subquery starts as a semi-join, not as a join with its distinct values.
+    /// `HiveSubQueryRemoveRule.rewriteInExists`
+    starts_with_semi_joins: V4_0..,
+    /// A correlated comparison moves to the join, with no second scan of the outer table.
+    /// `HiveRelDecorrelator.decorrelateRel`
+    decorrelates_cleanly: V3_1..,
+    /// A semi-join drops the grouping of its tested side. `HiveRemoveGBYSemiJoinRule.onMatch`
+    simplifies_semi_joins: V3_1..,
+    /// A join with a grouping becomes a semi-join whichever side the grouping is on.
+    /// `HiveSemiJoinRule.HiveProjectJoinToSemiJoinRuleSwapInputs`
+    turns_either_side_semi: V4_0..,
+    /// The distinct values in a sample are counted by the exact formula, not by its exponential limit.
+    /// Calcite's `RelMdUtil.numDistinctVals`
+    draws_values_exactly: V4_0..,
+    /// A scalar subquery that is one aggregate is not run a second time to count its rows.
+    /// `HiveSubQueryRemoveRule.apply`
+    trusts_single_rows: V3_1..,
+}
+
+// The engines
+quirks! {
+    /// On Tez, shuffles are merged after they are sized, and not if that would leave few reducers.
+    /// `TezCompiler.optimizeOperatorPlan`
+    merges_shuffles_by_size: V4_0..,
+    /// Rows count as sorted after a grouping only if it is the one grouping of its stage.
+    /// `ConvertJoinMapJoin.checkConvertJoinSMBJoin`
+    distrusts_regrouped_order: V4_0..,
+    /// A hash table's size includes its slots. `ConvertJoinMapJoin.computeOnlineDataSize`
+    counts_hash_slots: V3_1..,
+    /// It leaves out the Java overhead of each value. `ConvertJoinMapJoin.hashTableDataSizeAdjustment`
+    discounts_hashed_objects: V4_0..,
+    /// A shuffle that repeats the keys of the one before it gets the same, fixed count.
+    /// `ReduceSinkJoinDeDuplication.ReducerProc.process`
+    ties_repeated_shuffles: V3_1..V4_0,
+    /// Work is shared one table after another, unfiltered scans first. `SharedWorkOptimizer.transform`
+    shares_table_by_table: V4_0..,
+    /// An event for pruning does not count as a second edge between two stages.
+    /// `SharedWorkOptimizer.validPreConditions`
+    allows_parallel_events: V4_0..,
+    /// No stage with a sort-merge join is shared. Before, one of the two could have one.
+    /// `SharedWorkOptimizer.validPreConditions`
+    shares_no_merge_joins: V4_0..,
+    /// A mapper demands no more reduction of its groups than the statistics promise.
+    /// `SetHashGroupByMinReduction.process`
+    adapts_least_reduction: V4_0..,
+    /// A stage with auto parallelism gets the session's `min-src-fraction` and `max-src-fraction`.
+    /// `DagUtils.setupAutoReducerParallelism`
+    passes_start_fractions: V4_0..,
+}
+
+// Writes
+quirks! {
+    /// The raw size of a Parquet table is one byte for each value. `ParquetHiveSerDe.serialize`
+    counts_parquet_values: ..V4_0,
     /// ANALYZE NOSCAN counts a Parquet table's rows from its footers. Before, it marked 0 rows as accurate.
-    reads_parquet_footers: V3_1 | V4_0,
-    /// ANALYZE FOR COLUMNS puts a Parquet table's raw size back to rows x columns.
-    spoils_parquet_size_with_columns: V3_1,
-    /// ANALYZE FOR COLUMNS counts the rows and the raw size too, on every engine.
-    counts_rows_with_columns: V3_1 | V4_0,
+    /// `ProcessAnalyzeTable.process`
+    reads_parquet_footers: V3_1..,
+    /// ANALYZE FOR COLUMNS counts the rows and the raw size too, on every engine. `ColumnStatsSemanticAnalyzer.analyze`
+    counts_rows_with_columns: V3_1..,
+    /// That puts a Parquet table's raw size back to rows x columns. `ParquetHiveSerDe.getSerDeStats`
+    spoils_parquet_size_with_columns: V3_1..V4_0,
     /// CONCATENATE leaves the names of files that it cannot merge, and then keeps one of those that share a task id.
-    loses_unmerged_files: V2_3,
-    /// CREATE TABLE AS gathers column statistics too, and all do it with plain aggregates.
-    gathers_for_new_tables: V4_0,
-    /// An INSERT counts the rows of a transactional table.
-    counts_transactional_rows: V4_0,
-    /// INSERT INTO adds to the row count of a temporary table.
-    adds_to_temporary_counts: V3_1 | V4_0,
-    /// An INSERT gathers the column statistics of a temporary table.
-    measures_temporary_tables: V2_3 | V3_1,
+    /// `AbstractFileMergeOperator.closeOp`
+    loses_unmerged_files: ..V3_1,
+    /// CREATE TABLE AS gathers column statistics too (`SemanticAnalyzer.genFileSinkPlan`), and all writes do it with
+    /// plain aggregates (`ColumnStatsSemanticAnalyzer.genRewrittenQuery`).
+    gathers_for_new_tables: V4_0..,
+    /// An INSERT counts the rows of a transactional table. `BasicStatsTask.BasicStatsProcessor.process`
+    counts_transactional_rows: V4_0..,
+    /// INSERT INTO adds to the row count of a temporary table. `BasicStatsTask.BasicStatsProcessor.process`
+    adds_to_temporary_counts: V3_1..,
+    /// An INSERT gathers the column statistics of a temporary table. `SemanticAnalyzer.genFileSinkPlan`
+    measures_temporary_tables: ..V4_0,
 }

@@ -157,7 +157,8 @@ fn optimizer_rows(selection: &Selection, tuning: &Tuning) -> i64 {
 pub fn weighed_scan(request: &ScanRequest, tuning: &Tuning) -> Stats {
     let counted =
         request.selection.parts.iter().filter_map(|part| part.stats.rows.positive()).fold(0, i64::saturating_add);
-    let rows = if tuning.release.invents_column_stats() { optimizer_rows(request.selection, tuning) } else { counted };
+    let rows =
+        if tuning.release.orders_joins_by_guesses() { optimizer_rows(request.selection, tuning) } else { counted };
     let mut stats = Stats::new(rows, 0);
     scan_columns::add(&mut stats, request, rows, tuning);
     stats
@@ -255,9 +256,10 @@ impl Sizer<'_> {
             let part_rows = counted.unwrap_or(size.max(0) / self.width.max(1));
             rows = rows.saturating_add(part_rows);
             bytes = bytes.saturating_add(if size > 0 { size } else { part_rows.saturating_mul(self.width) });
-            is_partial |= if self.tuning.release.sizes_each_partition() { counted.is_none() } else { part_rows == 0 };
+            is_partial |=
+                if self.tuning.release.marks_guessed_partitions() { counted.is_none() } else { part_rows == 0 };
         }
-        if rows == 0 && !self.tuning.release.sizes_each_partition() {
+        if rows == 0 && self.tuning.release.guesses_rows_from_sum() {
             rows = bytes / self.width.max(1);
         }
         let mut stats = Stats::new(rows.max(1), bytes);
@@ -269,7 +271,7 @@ impl Sizer<'_> {
 
     /// The size of a table, or from 4.0 of one partition.
     fn size(&mut self, part: &Part) -> i64 {
-        let falls_back = self.tuning.estimate_stats || !self.tuning.release.invents_column_stats();
+        let falls_back = self.tuning.estimate_stats || !self.tuning.release.can_refuse_file_sizes();
         let (bytes, basis) = match (part.stats.raw_bytes.positive(), part.stats.total_bytes.positive()) {
             (Some(raw), _) => (raw, Basis::RawSize),
             _ if !falls_back => (part.stats.raw_bytes.stored().unwrap_or(-1), Basis::RawSize),

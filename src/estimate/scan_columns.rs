@@ -17,7 +17,11 @@ pub(super) fn add(stats: &mut Stats, request: &ScanRequest, invented_rows: i64, 
 
     // A partitioned table gets invented statistics only if it has no real ones at all.
     let invents = release.invents_column_stats()
-        && if table.is_partitioned() { none_found } else { tuning.estimate_stats || !release.sizes_each_partition() };
+        && if table.is_partitioned() {
+            none_found
+        } else {
+            tuning.estimate_stats || !release.can_refuse_invented_stats()
+        };
     if invents {
         let missing = stored.iter().filter(|it| !columns.iter().any(|column| column.key == it.key));
         columns.extend(
@@ -35,10 +39,11 @@ pub(super) fn add(stats: &mut Stats, request: &ScanRequest, invented_rows: i64, 
     let by_columns = bytes_of_columns(stats.rows, &columns);
     let any_invented = columns.iter().any(|column| column.is_invented);
     let (bytes, basis) = if table.is_partitioned() && none_found && (stored.is_empty() || !request.has_cached_columns) {
-        (stats.bytes.wrapping_add(by_columns), Some(Basis::SizePlusColumns))
+        let add = if release.adds_sizes_safely() { i64::saturating_add } else { i64::wrapping_add };
+        (add(stats.bytes, by_columns), Some(Basis::SizePlusColumns))
     } else if by_columns < 1
         || columns.is_empty()
-        || release.sizes_each_partition() && !table.is_partitioned() && !has_all_stored
+        || release.needs_every_column_for_size() && !table.is_partitioned() && !has_all_stored
     {
         (stats.bytes, None)
     } else {
@@ -82,8 +87,12 @@ fn measured(column: &ScanColumn, stored: &ColumnStats, tuning: &Tuning) -> Colum
     estimate
 }
 
-/// `StatsUtils.estimateColStats`. Its ranges for int and bigint are swapped, and those for fractions start above 0.
+/// `StatsUtils.estimateColStats`. Its ranges for fractions start above 0.
 fn invented(column: &ScanColumn, length: i64, rows: i64, tuning: &Tuning) -> ColumnEstimate {
+    let release = tuning.release;
+    // In days and in seconds since 1970.
+    let (last_day, last_second) =
+        if release.invents_times_until_2030() { (22_279, 1_924_991_999) } else { (20_089, 1_735_689_599) };
     let share = |percent: f32| (f64::from(rows as f32 * percent.min(100.0)) / 100.0) as i64;
     let whole = |low: i64, high: i64| Some((Bound::Whole(low), Bound::Whole(high)));
     let mut estimate =
@@ -92,13 +101,14 @@ fn invented(column: &ScanColumn, length: i64, rows: i64, tuning: &Tuning) -> Col
     estimate.range = match column.ty {
         DataType::TinyInt => whole(i8::MIN.into(), i8::MAX.into()),
         DataType::SmallInt => whole(i16::MIN.into(), i16::MAX.into()),
-        DataType::Int => whole(i64::MIN, i64::MAX),
-        DataType::BigInt => whole(i32::MIN.into(), i32::MAX.into()),
+        DataType::Int | DataType::BigInt if (*column.ty == DataType::Int) == release.swaps_invented_ranges() => {
+            whole(i64::MIN, i64::MAX)
+        }
+        DataType::Int | DataType::BigInt => whole(i32::MIN.into(), i32::MAX.into()),
         DataType::Float | DataType::Decimal(..) => Some((Bound::Real(1.4e-45), Bound::Real(f32::MAX.into()))),
         DataType::Double => Some((Bound::Real(f64::from_bits(1)), Bound::Real(f64::MAX))),
-        // 1999-01-01 to 2024-12-31
-        DataType::Date if tuning.release.knows_timestamp_ranges() => whole(10_593, 20_089),
-        DataType::Timestamp if tuning.release.knows_timestamp_ranges() => whole(915_148_800, 1_735_689_599),
+        DataType::Date if release.invents_recent_times() => whole(10_593, last_day),
+        DataType::Timestamp if release.invents_recent_times() => whole(915_148_800, last_second),
         DataType::Date => whole(0, 25_201),
         _ => None,
     };

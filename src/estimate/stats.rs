@@ -105,7 +105,7 @@ impl Stats {
             }
             column.is_filtered |= matches!(distinct, Distinct::Shrink(tested) if tested.contains(&column.key));
             column.nulls = (ratio * column.nulls as f64 + 0.5).floor() as i64;
-            if is_selective {
+            if release.caps_counts_at_rows() {
                 (column.distinct, column.nulls) = (column.distinct.min(rows), column.nulls.min(rows));
             }
         }

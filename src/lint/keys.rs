@@ -112,14 +112,13 @@ fn is_restricted(it: &Assignment) -> bool {
         let default = || Some(keys::declared(it.release, key)?.default?.to_owned());
         it.settings.chosen::<String>(key).or_else(default).unwrap_or_default()
     });
-    let of_release = match it.release {
-        Release::V2_3 => None,
-        Release::V3_1 => Some("hive.spark.rsc.conf.list"),
-        Release::V4_0 => Some("hive.conf.locked.list"),
-    };
+    let of_release = [
+        it.release.restricts_spark_list().then_some("hive.spark.rsc.conf.list"),
+        it.release.restricts_locked_list().then_some("hive.conf.locked.list"),
+    ];
     let listed = lists.iter().flat_map(|list| list.split(',')).map(str::trim).filter(|entry| !entry.is_empty());
     let covers = |entry: &str| it.key == entry || it.release.restricts_by_prefix() && it.key.starts_with(entry);
-    listed.chain(ALWAYS_RESTRICTED).chain(of_release).any(covers)
+    listed.chain(ALWAYS_RESTRICTED).chain(of_release.into_iter().flatten()).any(covers)
 }
 
 /// A site file serves every engine.

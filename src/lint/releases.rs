@@ -18,12 +18,13 @@ pub fn check(it: &Assignment, is_named: bool) -> Vec<Flaw> {
     let is_shared = |flaw: &Flaw| flaw.severity == Severity::Error || flaw.rule == own[worst].rule;
     let takers: Vec<String> =
         others.iter().filter(|(_, flaws)| !flaws.iter().any(is_shared)).map(|(it, _)| it.to_string()).collect();
-    if takers.is_empty() {
+    let Some((last_taker, takers)) = takers.split_last() else {
         // Where only other releases have the key, what they have against its value is the better help.
         let is_foreign = !is_sure && !has_key(&it.release);
         return others.into_iter().next().filter(|_| is_foreign).map_or(own, |(_, flaws)| flaws);
-    }
-    let (flaw, takers) = (&mut own[worst], takers.join(" and "));
+    };
+    let takers = if takers.is_empty() { last_taker.clone() } else { format!("{} and {last_taker}", takers.join(", ")) };
+    let flaw = &mut own[worst];
     flaw.message += &match (is_named, is_sure) {
         (_, true) => format!("; it suits Hive {takers}, and --hive-version chooses the release"),
         (true, _) => format!("; it suits Hive {takers}, and may suit {version} (--hive-version)"),

@@ -38,7 +38,7 @@ pub fn canonical(key: &str) -> &str {
 }
 
 pub fn declared(release: Release, key: &str) -> Option<Declared> {
-    static BY_KEY: [OnceLock<HashMap<&str, Declared>>; 3] = [const { OnceLock::new() }; 3];
+    static BY_KEY: [OnceLock<HashMap<&str, Declared>>; Release::ALL.len()] = [const { OnceLock::new() }; _];
     BY_KEY[release as usize].get_or_init(|| all(release).iter().copied().collect()).get(key).copied()
 }
 
@@ -53,13 +53,8 @@ pub fn older_name(key: &str) -> Option<&'static str> {
 
 /// Sorted by key.
 fn all(release: Release) -> &'static [(&'static str, Declared)] {
-    static PARSED: [OnceLock<Vec<(&str, Declared)>>; 3] = [const { OnceLock::new() }; 3];
-    let table = match release {
-        Release::V2_3 => include_str!("../../data/keys-2.3.tsv"),
-        Release::V3_1 => include_str!("../../data/keys-3.1.tsv"),
-        Release::V4_0 => include_str!("../../data/keys-4.0.tsv"),
-    };
-    PARSED[release as usize].get_or_init(|| table.lines().filter_map(parse).collect())
+    static PARSED: [OnceLock<Vec<(&str, Declared)>>; Release::ALL.len()] = [const { OnceLock::new() }; _];
+    PARSED[release as usize].get_or_init(|| release.keys().lines().filter_map(parse).collect())
 }
 
 fn parse(line: &'static str) -> Option<(&'static str, Declared)> {

@@ -120,7 +120,7 @@ fn in_all(values: f64, rows: f64) -> f64 {
 fn from_mappers(values: Guess, input: &Flow, tuning: &Tuning) -> Guess {
     let sent = |values: f64, rows: f64, tasks: f64| {
         let demanded = f64::from(tuning.hash_min_reduction);
-        let demanded = if tuning.release.bounds_groups_by_keys() {
+        let demanded = if tuning.release.adapts_least_reduction() {
             (1.0 - values / rows).max(LEAST_DEMANDED_REDUCTION).min(demanded)
         } else {
             demanded

@@ -15,7 +15,8 @@ fn is_within(part: &str, whole: &str) -> bool {
 #[test]
 fn scripts_are_cut_as_the_real_clients_cut_them() {
     let mut checked = 0;
-    for release in Release::ALL {
+    // The lab has no clients of later releases.
+    for release in Release::ALL.into_iter().filter(|&it| it <= Release::V4_0) {
         let file = format!("{}/tests/recorded/scripts/{release}.jsonl", env!("CARGO_MANIFEST_DIR"));
         for line in std::fs::read_to_string(file).unwrap().lines() {
             let case: Value = serde_json::from_str(line).unwrap();

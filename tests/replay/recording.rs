@@ -93,7 +93,9 @@ impl<'a> Line<'a> {
     fn parse(text: &'a str) -> Self {
         let mut fields = text.trim().split(" | ");
         let [name, count, edges, operators] = std::array::from_fn(|_| fields.next().unwrap_or_default());
-        Self { name, count, edges: edges.split(", ").filter_map(|it| it.rsplit_once(' ')).collect(), operators }
+        // A stage's name has two words, and one of Spark's types has too.
+        let edge = |text: &'a str| text.match_indices(' ').nth(1).map(|(at, _)| (&text[..at], &text[at + 1..]));
+        Self { name, count, edges: edges.split(", ").filter_map(edge).collect(), operators }
     }
 
     fn table(&self) -> Option<&'a str> {

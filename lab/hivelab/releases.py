@@ -8,6 +8,7 @@ import sys
 import tarfile
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 from .paths import HOME, PROJECT
 
@@ -37,12 +38,14 @@ class Release:
     hive: str
     hadoop: str
     tez: str
-    jdk: int
-    engines: tuple[str, ...]
+    jdk: int = SYSTEM_JDK
+    engines: tuple[str, ...] = ("mr", "tez")
     # The artifact with the metastore's schema, and the one with its server where `hive-metastore` lacks that.
     schema_artifact: str | None = None
     server_artifact: str | None = None
     has_beeline: bool = False
+    # Whether statistics decide if a write to dynamic partitions is sorted.
+    sorts_writes_by_cost: bool = True
     # Where the lab runs only the compiler: the release whose metastore and warehouse it plans against.
     hosted_by: str | None = None
 
@@ -142,17 +145,22 @@ class Release:
         archive.unlink()
 
 
-WITH_SPARK, WITHOUT_SPARK = ("mr", "tez", "spark"), ("mr", "tez")
 SERVER = "hive-standalone-metastore-server"
+# Hive then copied plans with a Kryo set-up that works on Java 8 only.
+BEFORE_4: dict[str, Any] = {
+    "jdk": 8,
+    "engines": ("mr", "tez", "spark"),
+    "has_beeline": True,
+    "sorts_writes_by_cost": False,
+}
 RELEASES = {
     release.line: release
     for release in (
-        # Before 4.0, Hive copies plans with a Kryo set-up that works on Java 8 only.
-        Release("2.3", "2.3.10", "2.7.7", "0.9.2", 8, WITH_SPARK, has_beeline=True),
-        Release("3.1", "3.1.3", "3.1.1", "0.10.1", 8, WITH_SPARK, "hive-standalone-metastore", has_beeline=True),
-        Release("4.0", "4.0.1", "3.3.6", "0.10.4", 17, WITHOUT_SPARK, SERVER, SERVER),
-        Release("4.1", "4.1.0", "3.4.1", "0.10.5", 17, WITHOUT_SPARK, hosted_by="4.0"),
-        Release("4.2", "4.2.0", "3.4.1", "0.10.5", 21, WITHOUT_SPARK, hosted_by="4.0"),
+        Release("2.3", "2.3.10", "2.7.7", "0.9.2", **BEFORE_4),
+        Release("3.1", "3.1.3", "3.1.1", "0.10.1", schema_artifact="hive-standalone-metastore", **BEFORE_4),
+        Release("4.0", "4.0.1", "3.3.6", "0.10.4", schema_artifact=SERVER, server_artifact=SERVER),
+        Release("4.1", "4.1.0", "3.4.1", "0.10.5", hosted_by="4.0"),
+        Release("4.2", "4.2.0", "3.4.1", "0.10.5", jdk=21, hosted_by="4.0"),
     )
 }
 # Those that the lab runs whole: with their own metastore, command line and jobs.

@@ -36,8 +36,8 @@ def main() -> None:
         if options.engine not in (None, *RELEASES[options.release].engines):
             parser.error(f"Hive {options.release} does not run on {options.engine}")
         sys.exit(0 if safety.main(options.release, options.engine, options.seed, options.count or 500) else 1)
-    elif options.release == "2.3":
-        parser.error("Hive 2.3 publishes no schema for PostgreSQL; choose 3.1 or 4.0")
+    elif not RELEASES[options.release].schema_artifact:
+        parser.error(f"Hive {options.release} publishes no schema for PostgreSQL; choose 3.1 or 4.0")
     elif options.benchmark in scripts.BENCHMARKS:
         scripts.main(options.benchmark, options.release, options.seed)
     else:

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from ...fuzz.tables import Table
+from ...releases import RELEASES
 from ...session import Json
 from ..jobs import Adviser, Job
 from .cases import with_plain_window
@@ -70,7 +71,7 @@ def judge(world: World, jobs: list[Job], tables: list[Table], databases: Databas
 
 
 def find_shuffles(plans: list[Planned], real: Adviser) -> None:
-    for settings in [{}, *OTHER_JOINS, *(OTHER_WRITES if real.line >= "4.0" else [])]:
+    for settings in [{}, *OTHER_JOINS, *(OTHER_WRITES if RELEASES[real.line].sorts_writes_by_cost else [])]:
         asked = [with_plain_window(it.sized_by).under(settings) for it in plans]
         distinct = {job.script: job for job in asked}
         statements = dict(zip(distinct, real.statements(list(distinct.values())), strict=True))

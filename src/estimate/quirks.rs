@@ -71,12 +71,36 @@ quirks! {
     doubles_nulls_by_default: V3_1..,
     /// Columns that were pruned from a SELECT still count towards its size. `ColumnPrunerSelectProc.process`
     counts_pruned_columns: ..V4_0,
+    /// Each term of an AND starts from the rows that the one before it has left. `FilterStatsRule.evaluateExpression`
+    chains_conjuncts: V3_1..,
+    /// An OR adds up all its terms, and cannot keep more rows than it got. `FilterStatsRule.evaluateExpression`
+    bounds_disjunctions: V3_1..,
     /// `IN` leaves out values outside the column's range. `FilterStatsRule.evaluateInExpr`
     bounds_filters_by_range: V3_1..,
+    /// `IN` on several columns counts its rows of values, not the values of each column.
+    /// `FilterStatsRule.evaluateInExpr`
+    counts_listed_rows: V4_0..,
+    /// `IN` keeps half for each value, not in all, of a column without a distinct count.
+    /// `FilterStatsRule.evaluateInExpr`
+    halves_for_each_value: V4_0..V4_1,
+    /// A short BETWEEN on integers counts as an `IN`. `FilterStatsRule.rewriteBetweenToIn`
+    lists_short_ranges: V4_0..,
+    /// A lower bound at the column's lowest value keeps every row. `FilterStatsRule.evaluateComparator`
+    keeps_lowest_value: V3_1..,
     /// Comparisons respect open and closed bounds. `FilterStatsRule.evaluateComparator`
     compares_bounds_exactly: V4_0..,
+    /// They use the range of a date. `FilterStatsRule.evaluateComparator`
+    compares_dates: V3_1..,
+    /// They use those of timestamps and decimals too. `FilterStatsRule.evaluateComparator`
+    compares_every_range: V4_0..,
+    /// A whole constant has a range. `StatsUtils.buildColStatForConstant`
+    gives_constants_ranges: V4_0..,
     /// A GROUP BY gives at least as many rows as its widest key. `GroupByStatsRule.process`
     bounds_groups_by_keys: V4_0..,
+    /// It gives at most the rows of the earliest shuffle that had its keys. `GroupByStatsRule.getParentNumRows`
+    bounds_groups_by_source: V4_0..,
+    /// Aggregates get ranges. `GroupByStatsRule.computeAggregateColumnMinMax`
+    gives_aggregates_ranges: V4_0..,
     /// A task's memory is counted in MiB rather than MB. `GroupByStatsRule.checkMapSideAggregation`
     counts_memory_in_mebibytes: V4_0..,
     /// A lateral view has a rule of its own. Before, its two branches were added up. `LateralViewJoinStatsRule.process`
@@ -85,12 +109,18 @@ quirks! {
     keeps_join_nulls: V3_1..,
     /// An outer join gains rows for the key values that find no match. `JoinStatsRule.calculateUnmatchedRowsForOuter`
     counts_unmatched_rows: V4_0..,
+    /// Each further key of a join counts for less, however few they are. Before, up to one for each input were
+    /// multiplied. `JoinStatsRule.process`
+    decays_all_join_keys: V4_0..,
     /// A unique key shrinks only a foreign key of another table, which no filter has tested.
     /// `JoinStatsRule.getCardinality`
     checks_key_independence: V4_0..,
     /// The share that a join keeps of a unique key is that of its stricter input, not the product of both.
     /// `JoinStatsRule.getSelectivityComplexTree`
     takes_least_join_share: V3_1..,
+    /// That share has rules for full joins, cross products and joins of many inputs.
+    /// `JoinStatsRule.getSelectivityComplexTree`
+    has_share_for_every_join: V4_0..,
 }
 
 // Sessions and their clients
@@ -111,15 +141,33 @@ quirks! {
 
 // Rewrites
 quirks! {
-    /// The cost-based optimizer takes lateral views, SORT BY without LIMIT, and HAVING beside COUNT(DISTINCT).
-    /// `CalcitePlanner.canHandleQbForCbo`
-    optimizes_more_queries: V4_0..,
+    /// The cost-based optimizer takes lateral views. `CalcitePlanner.canHandleQbForCbo`
+    optimizes_lateral_views: V4_0..,
+    /// It takes SORT BY, unless there is a LIMIT. `CalcitePlanner.canHandleQbForCbo`
+    optimizes_sort_by: V4_0..,
+    /// It takes HAVING beside COUNT(DISTINCT). `CalcitePlanner.CalcitePlannerAction.genSelectLogicalPlan`
+    optimizes_having_distinct: V4_0..,
     /// Comparisons of one column are merged. Calcite's `RexSimplify.simplifyAnd2ForUnknownAsFalse`
     merges_ranges: V3_1..,
     /// So are those of a cast of a column. Calcite's `RexSimplify.simplifyAnd2ForUnknownAsFalse`
     merges_ranges_of_casts: V4_0..,
+    /// `x <> 1` is dropped beside `x = 2`. Calcite's `RexSimplify.simplifyUsingPredicates`
+    drops_implied_inequalities: V4_0..,
+    /// `x IS NULL` is false beside a comparison of `x`. Calcite's `RexSimplify.simplifyAnd2ForUnknownAsFalse`
+    refutes_null_tests: V3_1..,
+    /// NOT BETWEEN is one call, which keeps its place among the terms. `RexNodeConverter.convert`
+    keeps_not_between_whole: V3_1..,
+    /// `IN` with one value is `=`. `RexNodeConverter.convert`
+    unwraps_single_values: V3_1..,
+    /// Pairs of comparisons become BETWEEN. `HivePointLookupOptimizerRule.analyzeRexNode`
+    pairs_bounds: V4_0..,
     /// A test whose form is redundant, such as `x = false`, is reduced. Calcite's `RexSimplify.simplifyComparison`
     normalizes_predicates: V4_0..,
+    /// A query that can give no rows is not run. `HiveRemoveEmptySingleRules`
+    skips_empty_queries: V4_0..,
+    /// A union drops every branch that can give no rows, not only those that a filter rules out.
+    /// `HiveRemoveEmptySingleRules`
+    drops_empty_branches: V4_0..,
     /// A `varchar` or `char` column is cast to compare it with a string. `RexNodeConverter.convert`
     casts_short_text: ..V4_0,
     /// The arguments of BETWEEN and `IN` are cast to one type, as those of a comparison always are.
@@ -127,6 +175,8 @@ quirks! {
     casts_in_lists: V3_1..,
     /// An `IN` becomes one list for each type among its values. `TypeCheckProcFactory.getXpathOrFuncExprNodeDesc`
     splits_lists_by_type: V4_0..,
+    /// A string in an `IN` takes a numeric column's type. `TypeCheckProcFactory.interpretNodeAsConstant`
+    converts_listed_strings: V4_0..,
     /// The values of an `IN` stay ints beside a narrower column, which is cast. `RexNodeConverter.convert`
     widens_listed_columns: V3_1..V4_0,
     /// An AND is false if one of its terms is a comparison with NULL.
@@ -143,9 +193,10 @@ quirks! {
     expands_grouped_distincts: V4_0..,
     /// `GROUPING__ID` is a bigint rather than an int. `VirtualColumn.GROUPINGID`
     has_wide_grouping_id: V3_1..,
-    /// `GROUP BY .. LIMIT` is sorted by its keys (`HiveAggregateSortLimitRule.onMatch`), and a single row is neither
-    /// sorted nor limited (`HiveSortLimitRemoveRule.matches`).
-    rewrites_limits: V4_0..,
+    /// `GROUP BY .. LIMIT` is sorted by its keys. `HiveAggregateSortLimitRule.onMatch`
+    sorts_limited_groups: V4_0..,
+    /// A single row is neither sorted nor limited. `HiveSortLimitRemoveRule.matches`
+    leaves_single_rows_alone: V4_0..,
     /// An ORDER BY whose keys are all constant is dropped. `HiveSortLimitPullUpConstantsRule.onMatch`
     drops_constant_sorts: V3_1..,
     /// Hive's older rule moves a filter on a computed column below its computation.
@@ -172,19 +223,31 @@ quirks! {
     /// Every side that a join drops for a NULL gets a NOT NULL filter, not only those of an inner join on `=`.
     /// `HiveJoinAddNotNullRule.onMatch`
     filters_all_join_nulls: V4_0..,
-    /// A term with an OR is inferred for the other side of a join.
+    /// The join of a correlated subquery gets them too. `HiveJoinAddNotNullRule.onMatch`
+    filters_correlated_nulls: V3_1..,
+    /// A term with an OR is not inferred for the other side of a join.
     /// `HiveJoinPushTransitivePredicatesRule.getValidPreds`
-    infers_disjunctions: ..V4_0,
+    withholds_disjunctions: V4_0..V4_1,
     /// What needs only one table is computed before the join. `HiveProjectJoinTransposeRule.onMatch`
     moves_join_projections: V4_0..,
+    /// Projections do not keep joins apart while they are put in order. `HiveJoinProjectTransposeRule.onMatch`
+    lifts_join_projections: V4_0..,
+    /// The SELECT below a join leaves out the columns that only its filter reads. `HiveRelFieldTrimmer.trimFields`
+    trims_filtered_columns: V4_0..,
     /// `IN` with an uncorrelated subquery starts as a semi-join, not as a join with its distinct values.
     /// `HiveSubQueryRemoveRule.rewriteInExists`
     starts_with_semi_joins: V4_0..,
+    /// So does one with a correlated subquery. `HiveSubQueryRemoveRule.apply`
+    starts_correlated_semi_joins: V3_1..,
     /// A correlated comparison moves to the join, with no second scan of the outer table.
     /// `HiveRelDecorrelator.decorrelateRel`
     decorrelates_cleanly: V3_1..,
+    /// It leaves `IS NOT NULL` behind rather than `x = x`. `HiveRelDecorrelator.decorrelateRel`
+    leaves_not_null_behind: V3_1..,
     /// A semi-join drops the grouping of its tested side. `HiveRemoveGBYSemiJoinRule.onMatch`
     simplifies_semi_joins: V3_1..,
+    /// A join under any aggregate may become a semi-join. `HiveSemiJoinRule.perform`
+    turns_semi_under_aggregates: V3_1..,
     /// A join with a grouping becomes a semi-join whichever side the grouping is on.
     /// `HiveSemiJoinRule.HiveProjectJoinToSemiJoinRuleSwapInputs`
     turns_either_side_semi: V4_0..,
@@ -241,9 +304,11 @@ quirks! {
     /// CONCATENATE leaves the names of files that it cannot merge, and then keeps one of those that share a task id.
     /// `AbstractFileMergeOperator.closeOp`
     loses_unmerged_files: ..V3_1,
-    /// CREATE TABLE AS gathers column statistics too (`SemanticAnalyzer.genFileSinkPlan`), and all writes do it with
-    /// plain aggregates (`ColumnStatsSemanticAnalyzer.genRewrittenQuery`).
+    /// CREATE TABLE AS gathers column statistics too. `SemanticAnalyzer.genFileSinkPlan`
     gathers_for_new_tables: V4_0..,
+    /// Writes gather them with plain aggregates, not with `compute_stats`.
+    /// `ColumnStatsSemanticAnalyzer.genRewrittenQuery`
+    gathers_with_plain_aggregates: V4_0..,
     /// An INSERT counts the rows of a transactional table. `BasicStatsTask.BasicStatsProcessor.process`
     counts_transactional_rows: V4_0..,
     /// INSERT INTO adds to the row count of a temporary table. `BasicStatsTask.BasicStatsProcessor.process`

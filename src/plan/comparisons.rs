@@ -58,7 +58,7 @@ pub fn merge_conjuncts(mut terms: Vec<Expr>, release: Release) -> Vec<Expr> {
             match other.admits(this.value) {
                 false if this.operator == "=" || other.operator != "=" && !is_same_side => return vec![Expr::FALSE],
                 true if this.operator == "=" || is_same_side => {
-                    dropped[*other_at] |= other.operator != "<>" || release.normalizes_predicates()
+                    dropped[*other_at] |= other.operator != "<>" || release.drops_implied_inequalities()
                 }
                 _ => {}
             }
@@ -71,7 +71,7 @@ pub fn merge_conjuncts(mut terms: Vec<Expr>, release: Release) -> Vec<Expr> {
                     && other.call().1.contains(subject)
             };
             match terms.iter().any(is_strict) {
-                true if test == "isnull" && release.merges_ranges() => return vec![Expr::FALSE],
+                true if test == "isnull" && release.refutes_null_tests() => return vec![Expr::FALSE],
                 is_implied => dropped[at] |= is_implied && test == "isnotnull",
             }
         }
@@ -81,11 +81,13 @@ pub fn merge_conjuncts(mut terms: Vec<Expr>, release: Release) -> Vec<Expr> {
     terms.sort_by_key(|term| {
         ["isnotnull", "not"].iter().position(|it| *it == term.call().0 && !is_not_between(term, release))
     });
-    if release.normalizes_predicates() { pair_bounds(terms, (">=", "<="), |between| between) } else { terms }
+    if release.pairs_bounds() { pair_bounds(terms, (">=", "<="), |between| between) } else { terms }
 }
 
 fn is_not_between(term: &Expr, release: Release) -> bool {
-    release.merges_ranges() && term.call().0 == "not" && term.call().1.iter().any(|inner| inner.call().0 == "between")
+    release.keeps_not_between_whole()
+        && term.call().0 == "not"
+        && term.call().1.iter().any(|inner| inner.call().0 == "between")
 }
 
 /// Joins each pair of these operators on one subject into a BETWEEN, which `wrap` may negate.
@@ -111,7 +113,7 @@ fn pair_bounds(mut terms: Vec<Expr>, (first, second): (&str, &str), wrap: fn(Exp
 
 /// Hive's point lookup: enough equalities on the same columns become one `IN`.
 pub fn merge_disjuncts(mut terms: Vec<Expr>, Optimizer { tuning, is_cost_based, .. }: Optimizer) -> Vec<Expr> {
-    let is_modern = is_cost_based && tuning.release.normalizes_predicates();
+    let is_modern = is_cost_based && tuning.release.pairs_bounds();
     if is_modern && terms.len() <= MOST_TERMS_COMPARED {
         terms = pair_bounds(terms, ("<", ">"), |between| Expr::test("not", vec![between]));
     }

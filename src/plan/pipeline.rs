@@ -181,7 +181,7 @@ impl Prepared {
     fn finish(&self, tree: &Tree, mut operators: Graph, given: Given, trace: &mut Option<Trace>) -> Plan {
         let Given { tuning, selections, .. } = given;
         pass::run(engines::passes(tuning.engine), &mut operators, given, trace);
-        let sees_no_rows = self.is_cost_based && tuning.release.normalizes_predicates();
+        let sees_no_rows = self.is_cost_based && tuning.release.skips_empty_queries();
         let shortcut = match () {
             () if operators::is_answered_from_stats(&operators, selections, tuning) => Some(Shortcut::Statistics),
             () => (sees_no_rows && logical::gives_no_rows(&tree.root)).then_some(Shortcut::NoRows),

@@ -34,7 +34,7 @@ pub fn simplify(condition: Expr, optimizer: Optimizer) -> Expr {
             connect("and", operands.iter().map(|it| fold(it.clone().not_null())).collect(), optimizer)
         }
         ("not", [_]) => negate(args.remove(0), optimizer),
-        ("in", [_, _]) if is_cost_based && tuning.release.merges_ranges() => Expr::test("=", args),
+        ("in", [_, _]) if is_cost_based && tuning.release.unwraps_single_values() => Expr::test("=", args),
         ("=", [_, other]) if is_cost_based && *other == Expr::TRUE => simplify(args.remove(0), optimizer),
         ("=", [_, other]) if is_modern && *other == Expr::FALSE => negate(args.remove(0), optimizer),
         _ => Expr::Call(name, args, ty),

@@ -31,7 +31,7 @@ pub fn narrow_literals(operator: &str, args: &mut [Expr], written: &[ast::Expr],
     let ty = subject.ty().clone();
     let takes_text = match operator {
         "in" if matches!(ty, DataType::TinyInt | DataType::SmallInt) && release.widens_listed_columns() => return,
-        "in" => subject.column().is_some() && release.splits_lists_by_type(),
+        "in" => subject.column().is_some() && release.converts_listed_strings(),
         "between" => false,
         _ if COMPARISONS.contains(&operator) => subject.column().is_some(),
         _ => return,

@@ -69,7 +69,11 @@ impl Lifter<'_> {
         let operands = crate::plan::logical::operands(term, self.outer);
         self.is_exact &= operands.is_some() && (term.call().0 == "=" || self.release.decorrelates_cleanly());
         let own = operands.filter(|_| self.is_cost_based)?[1].clone();
-        Some(if self.release.decorrelates_cleanly() { own.not_null() } else { Expr::test("=", vec![own.clone(), own]) })
+        Some(if self.release.leaves_not_null_behind() {
+            own.not_null()
+        } else {
+            Expr::test("=", vec![own.clone(), own])
+        })
     }
 }
 

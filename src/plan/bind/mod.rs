@@ -89,13 +89,14 @@ pub struct Binder<'a> {
 impl Features {
     /// `CalcitePlanner.canHandleQbForCbo`
     fn optimizer(self, tuning: &Tuning, has_joins: bool) -> Optimizer<'_> {
-        let is_refused = match tuning.release.optimizes_more_queries() {
-            true => self.sort_by && self.limit,
-            false => self.sort_by || self.lateral_view || self.having_distinct,
-        } || self.having_alias;
+        let release = tuning.release;
+        let is_refused = self.sort_by && (self.limit || !release.optimizes_sort_by())
+            || self.lateral_view && !release.optimizes_lateral_views()
+            || self.having_distinct && !release.optimizes_having_distinct()
+            || self.having_alias;
         let is_cost_based =
             tuning.cbo && !is_refused && !self.distribute_by && !self.script_or_sample && !self.multi_insert;
-        let has_choice = self.joins > 1 || self.subquery && tuning.release.orders_subqueries();
+        let has_choice = self.joins > 1 || self.subquery && release.orders_subqueries();
         Optimizer { tuning, is_cost_based, has_joins, orders_joins: is_cost_based && has_choice }
     }
 }

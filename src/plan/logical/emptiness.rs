@@ -29,7 +29,7 @@ pub fn drop_branches(tree: &mut Tree, given: Given) {
 
 fn drop_from(node: &mut Node, release: Release) {
     let Op::Union(Union { outputs, sides }) = &mut node.op else { return };
-    let is_dropped = |input: &Node| match release.normalizes_predicates() {
+    let is_dropped = |input: &Node| match release.drops_empty_branches() {
         true => gives_no_rows(input),
         false => input.walk().any(|it| matches!(&it.op, Op::Filter(it) if *it == Expr::FALSE)) && gives_no_rows(input),
     };

@@ -89,7 +89,7 @@ fn align_types(join: &mut Join, left: &[Column]) {
 fn not_null(join: &Join, left: &[Column], side: usize, release: Release) -> Vec<Expr> {
     let is_wide = release.filters_all_join_nulls();
     let is_filtered = match join.kind {
-        _ if join.origin == Origin::CorrelatedSubquery && !release.decorrelates_cleanly() => false,
+        _ if join.origin == Origin::CorrelatedSubquery && !release.filters_correlated_nulls() => false,
         JoinKind::Inner | JoinKind::Semi => true,
         kind => is_wide && !kind.keeps(side),
     };
@@ -109,7 +109,7 @@ fn carried_over(join: &Join, left: &[Column], side: usize, others: &[Expr], rele
     let theirs: Vec<Column> = pairs.iter().map(|(column, _)| column.clone()).collect();
     let is_idle = |term: &Expr| matches!(term.call(), ("=", [a, b]) if a == b);
     let is_allowed = |term: &Expr| {
-        !is_idle(term) && (release.infers_disjunctions() || term.walk().all(|part| part.call().0 != "or"))
+        !is_idle(term) && (!release.withholds_disjunctions() || term.walk().all(|part| part.call().0 != "or"))
     };
     let mut terms: Vec<Expr> = others
         .iter()

@@ -27,14 +27,13 @@ pub fn drop_outer_select(Tree { root, .. }: &mut Tree, _: Given) {
     }
 }
 
-pub fn rewrite(tree: &mut Tree, _: Given) {
+pub fn drop_over_one_row(tree: &mut Tree, _: Given) {
     tree.root.each_up(&mut |node| {
         let orders_or_limits = matches!(&node.op, Op::Sort(Sort { is_total: true, .. }))
             || matches!(node.op, Op::Limit(limit) if limit.rows > 0 && limit.offset == 0);
         if orders_or_limits && gives_one_row(node.input()) {
             node.bypass();
         }
-        sort_limited_groups(node);
     });
 }
 
@@ -43,8 +42,11 @@ fn gives_one_row(node: &Node) -> bool {
     source.is_some_and(|node| matches!(&node.op, Op::Aggregate(Aggregate { keys, .. }) if keys.is_empty()))
 }
 
-/// `HiveAggregateSortLimitRule`
-fn sort_limited_groups(node: &mut Node) {
+pub fn sort_limited_groups(tree: &mut Tree, _: Given) {
+    tree.root.each_up(&mut sort_groups);
+}
+
+fn sort_groups(node: &mut Node) {
     let Op::Limit(_) = node.op else { return };
     let input = node.input();
     let grouping = if input.is_identity() { input.input() } else { input };

@@ -59,7 +59,7 @@ pub const BEFORE_LOADING: &[Pass<Tree>] = &[
         .switch(key::ANTI_JOINS, |it| it.anti_joins)
         .when(with_joins),
     Pass::new("HiveJoinProjectTransposeRule", projections::lift_above_joins)
-        .only_in(Release::moves_join_projections)
+        .only_in(Release::lifts_join_projections)
         .when(|it| it.orders_joins && it.has_joins),
     Pass::new(MERGE, merge::projections).when(with_joins),
     Pass::new("RelOptHiveTable.getColStat", trim::cache_column_stats).when(cost_based),
@@ -74,7 +74,12 @@ pub const AFTER_LOADING: &[Pass<Tree>] = &[
     Pass::new(MERGE, merge::projections).when(cost_based),
     Pass::new("HiveSemiJoinRule", semi_joins::convert_all).when(cost_based),
     Pass::new("HiveSortRemoveRule", limits::drop_outer_select).when(cost_based),
-    Pass::new("HiveAggregateSortLimitRule", limits::rewrite).only_in(Release::rewrites_limits).when(cost_based),
+    Pass::new("HiveSortLimitRemoveRule", limits::drop_over_one_row)
+        .only_in(Release::leaves_single_rows_alone)
+        .when(cost_based),
+    Pass::new("HiveAggregateSortLimitRule", limits::sort_limited_groups)
+        .only_in(Release::sorts_limited_groups)
+        .when(cost_based),
     Pass::new("HiveRelColumnsAlignment", alignment::align_keys).when(cost_based),
 ];
 

@@ -20,7 +20,7 @@ fn as_inner_join(node: &mut Node, release: Release) {
     let stays = match join.origin {
         Origin::Written => true,
         Origin::Subquery => release.starts_with_semi_joins(),
-        Origin::CorrelatedSubquery => release.decorrelates_cleanly(),
+        Origin::CorrelatedSubquery => release.starts_correlated_semi_joins(),
     };
     if !stays {
         join.kind = JoinKind::Inner;
@@ -73,7 +73,7 @@ fn convert(node: &mut Node, tuning: &Tuning) {
     // The rule looks for a projection, which an aggregate has below it if it computes anything.
     let computes = || node.op.expressions().iter().any(|expr| expr.column().is_none());
     let is_above = matches!(node.op, Op::Select(_) | Op::Window(_))
-        || matches!(node.op, Op::Aggregate(_)) && (tuning.release.simplifies_semi_joins() || computes());
+        || matches!(node.op, Op::Aggregate(_)) && (tuning.release.turns_semi_under_aggregates() || computes());
     let Some(joined @ Node { op: Op::Join(join), .. }) = node.inputs.first().filter(|_| is_above && tuning.semi_joins)
     else {
         return;

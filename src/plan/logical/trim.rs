@@ -54,7 +54,7 @@ fn select_from_tables(node: &mut Node, used: &mut Used, columns: &mut Columns, t
             select_from_tables(input, used, columns, tuning);
             continue;
         }
-        if !tuning.release.moves_join_projections() {
+        if !tuning.release.trims_filtered_columns() {
             used.extend(input.used());
         }
         let mut items = unchanged(&input.outputs());

@@ -25,15 +25,14 @@ impl Lowering<'_> {
 
     fn gathering(&mut self, write: &Write, table: &Table) -> Option<Aggregate> {
         let tuning = self.optimizer.tuning;
-        let is_modern = tuning.release.gathers_for_new_tables();
         let is_possible = table.kind() == TableKind::Files
             && table.columns.iter().all(|it| it.ty.can_have_stats())
-            && (is_modern || !write.is_new);
+            && (tuning.release.gathers_for_new_tables() || !write.is_new);
         if !(tuning.gather_stats && tuning.gather_column_stats && is_possible) {
             return None;
         }
         let (stored, dynamic) = write.values.split_at(write.values.len() - write.dynamic_keys);
-        let calls: Vec<_> = match is_modern {
+        let calls: Vec<_> = match tuning.release.gathers_with_plain_aggregates() {
             true => stored.iter().flat_map(measures).chain([("count", Vec::new())]).collect(),
             false => stored.iter().map(|value| ("compute_stats", vec![value.clone()])).collect(),
         };

@@ -35,7 +35,7 @@ pub fn rows_within(
             low > value || low == value && !is_closed && is_exact,
         ),
         false => {
-            let keeps_lowest = if is_exact { is_closed } else { release.bounds_filters_by_range() };
+            let keeps_lowest = if is_exact { is_closed } else { release.keeps_lowest_value() };
             (low > value || low == value && keeps_lowest, high < value || high == value && !is_closed && is_exact)
         }
     };
@@ -52,16 +52,14 @@ pub fn in_range(column: &ColumnEstimate, value: &Value, release: Release) -> boo
 
 fn place(column: &ColumnEstimate, constant: &Value, release: Release) -> Option<Placed> {
     let (low, high) = column.range?;
-    let is_exact = release.compares_bounds_exactly();
+    let is_exact = release.compares_every_range();
     let seconds = || constant.as_time().map(|time| (time - DateTime::UNIX_EPOCH.naive_utc()).num_seconds());
     let whole = || if let Value::Whole(value) = constant { Some(*value) } else { None };
     match column.ty {
         DataType::TinyInt => narrow(low, high, whole()?, |it| (it as i8).into()),
         DataType::SmallInt => narrow(low, high, whole()?, |it| (it as i16).into()),
         DataType::Int => narrow(low, high, whole()?, |it| it as i32),
-        DataType::Date if release.bounds_filters_by_range() => {
-            narrow(low, high, seconds()?.div_euclid(86_400), |it| it as i32)
-        }
+        DataType::Date if release.compares_dates() => narrow(low, high, seconds()?.div_euclid(86_400), |it| it as i32),
         DataType::BigInt => Some(wide(low.as_i64(), high.as_i64(), whole()?)),
         DataType::Timestamp if is_exact => Some(wide(low.as_i64(), high.as_i64(), seconds()?)),
         DataType::Float => Some(real([low.as_f64(), high.as_f64(), constant.as_f64()?].map(|it| (it as f32).into()))),

@@ -38,7 +38,7 @@ fn constant(value: &Value, mut estimate: ColumnEstimate, rows: i64, tuning: &Tun
     }
     match value {
         Value::Null => (estimate.distinct, estimate.nulls) = (0, rows),
-        Value::Whole(number) if tuning.release.compares_bounds_exactly() => {
+        Value::Whole(number) if tuning.release.gives_constants_ranges() => {
             estimate.range = Some((Bound::Whole(*number), Bound::Whole(*number)))
         }
         _ => {}

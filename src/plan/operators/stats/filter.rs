@@ -105,7 +105,7 @@ impl Estimator<'_> {
         self.tested.clear();
         for term in terms {
             self.last_and = None;
-            rows = self.term(term, &so_far, if release.bounds_filters_by_range() { rows } else { so_far.rows });
+            rows = self.term(term, &so_far, if release.chains_conjuncts() { rows } else { so_far.rows });
             so_far = self.last_and.take().unwrap_or(so_far);
             so_far.shrink(rows, &self.tested, release);
             tested.append(&mut self.tested);
@@ -115,7 +115,7 @@ impl Estimator<'_> {
     }
 
     fn any(&mut self, terms: &[Expr], stats: &Stats, rows: i64) -> i64 {
-        let is_bounded = self.tuning.release.bounds_filters_by_range();
+        let is_bounded = self.tuning.release.bounds_disjunctions();
         let mut sum: i64 = 0;
         for term in terms {
             if is_bounded || sum < rows {
@@ -140,7 +140,7 @@ impl Estimator<'_> {
     }
 
     fn spell_out(&self, subject: &Expr, low: &Expr, high: &Expr) -> Expr {
-        let is_listed = self.tuning.release.compares_bounds_exactly() && subject.ty().is_integer();
+        let is_listed = self.tuning.release.lists_short_ranges() && subject.ty().is_integer();
         match [low, high].map(|bound| bound.constant().and_then(Value::as_i64)) {
             [Some(a), Some(b)] if is_listed && a.abs_diff(b) <= WIDEST_LISTED_RANGE => {
                 let values =
@@ -159,7 +159,7 @@ impl Estimator<'_> {
     fn among(&mut self, subject: &Expr, values: &[Expr], stats: &Stats, rows: i64) -> i64 {
         let fields = |expr| if let ("struct", fields) = Expr::call(expr) { fields } else { std::slice::from_ref(expr) };
         let (release, is_single) = (self.tuning.release, subject.call().0 != "struct");
-        let by_rows = !is_single && release.compares_bounds_exactly();
+        let by_rows = !is_single && release.counts_listed_rows();
         let (mut share, mut all_ranged) = (if by_rows { values.len() as f64 } else { 1.0 }, true);
         for (at, field) in fields(subject).iter().enumerate() {
             let Some(column) = field.column() else { return rows / 2 };
@@ -173,7 +173,7 @@ impl Estimator<'_> {
                 if by_rows { 1 } else { constants.iter().map(|value| value.as_text()).collect::<HashSet<_>>().len() };
             all_ranged &= known.is_some_and(|it| it.range.is_some());
             share *= match known.map_or(0, |it| it.distinct) {
-                0 if release.compares_bounds_exactly() => 0.5 * count as f64,
+                0 if release.halves_for_each_value() => 0.5 * count as f64,
                 0 => 0.5,
                 distinct => count as f64 / distinct as f64,
             }

@@ -100,7 +100,7 @@ fn map_tasks(op: Op, input: &Stats, tuning: &Tuning) -> Option<i64> {
 
 /// From 4.0, the rows at the earliest shuffle that already had these keys bound the groups.
 fn source_rows(grouping: Op, keys: &[(Column, Expr)], tuning: &Tuning) -> Option<i64> {
-    if !tuning.release.bounds_groups_by_keys() {
+    if !tuning.release.bounds_groups_by_source() {
         return Some(i64::MAX);
     }
     let mut source = grouping.parent();
@@ -142,7 +142,7 @@ fn result(column: &Column, call: &AggregateCall, rows: i64, input: &Stats, tunin
     let mut estimate =
         ColumnEstimate::new(column.key, column.ty.clone(), assumed_length(&column.ty, tuning) as f64, rows);
     let argument = match call.args.as_slice() {
-        [only] if tuning.release.bounds_groups_by_keys() => of_expression(0, only, input, tuning),
+        [only] if tuning.release.gives_aggregates_ranges() => of_expression(0, only, input, tuning),
         _ => None,
     };
     if let Some(ColumnEstimate { range: Some((low, high)), distinct, nulls, .. }) = argument {

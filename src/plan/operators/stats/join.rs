@@ -109,7 +109,7 @@ fn count(join: &Join, inputs: &[Input], tuning: &Tuning) -> Count {
     let divisors: Vec<i64> = (0..keys).map(|at| divisor(counts(at))).collect();
     let combined =
         |counts: Vec<i64>| if tuning.correlated_join_keys { counts.into_iter().max() } else { with_decay(counts) };
-    let is_multiplied = !tuning.correlated_join_keys && !tuning.release.counts_unmatched_rows() && keys <= inputs.len();
+    let is_multiplied = !tuning.correlated_join_keys && !tuning.release.decays_all_join_keys() && keys <= inputs.len();
     let all = if is_multiplied {
         divisors.iter().copied().fold(1, i64::saturating_mul)
     } else {

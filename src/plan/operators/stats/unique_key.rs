@@ -52,13 +52,13 @@ fn share_kept(op: Op, release: Release) -> Option<f32> {
     let each: Vec<f32> = source.parents().map(|input| share_kept(input, release)).collect::<Option<_>>()?;
     let before = match source.kind() {
         Kind::Join(join) if release.takes_least_join_share() => match join.kinds[..] {
-            [kind] if release.checks_key_independence() && (join.is_cross() || kind == JoinKind::Full) => {
+            [kind] if release.has_share_for_every_join() && (join.is_cross() || kind == JoinKind::Full) => {
                 each[0].max(each[1])
             }
             [JoinKind::Left] => each[0],
             [JoinKind::Right] => each[1],
             [_] => each[0].min(each[1]),
-            _ if release.checks_key_independence() => each.iter().product(),
+            _ if release.has_share_for_every_join() => each.iter().product(),
             _ => 1.0,
         },
         _ => each.iter().product(),

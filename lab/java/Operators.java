@@ -1,4 +1,5 @@
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -58,7 +59,7 @@ final class Operators {
     } else if (desc instanceof JoinDesc && ((JoinDesc) desc).getConds() != null) {
       JoinDesc join = (JoinDesc) desc;
       String big = desc instanceof MapJoinDesc ? " big " + ((MapJoinDesc) desc).getPosBigTable() : "";
-      return join.getCondsList().stream().map(JoinCondDesc::getJoinCondString).reduce("", String::concat)
+      return Arrays.stream(join.getConds()).map(JoinCondDesc::getJoinCondString).reduce("", String::concat)
           + expressions(join.getResidualFilterExprs()) + big;
     } else if (desc instanceof ReduceSinkDesc) {
       ReduceSinkDesc sink = (ReduceSinkDesc) desc;

@@ -57,4 +57,12 @@ impl ColumnSummary {
     pub fn refused(columns: &[String]) -> Self {
         Self { refused: columns.to_vec(), ..Self::default() }
     }
+
+    /// Takes in what `other` says of these columns.
+    pub fn add(&mut self, other: &Self, columns: &[String]) {
+        let found = other.columns.iter().filter(|(name, _)| columns.contains(name));
+        self.columns.extend(found.map(|(name, stats)| (name.clone(), stats.clone())));
+        self.refused.extend(other.refused.iter().filter(|name| columns.contains(name)).cloned());
+        self.is_partial |= other.is_partial;
+    }
 }

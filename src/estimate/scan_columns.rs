@@ -15,10 +15,11 @@ pub(super) fn add(stats: &mut Stats, request: &ScanRequest, invented_rows: i64, 
         stored.iter().filter_map(|it| Some(measured(it, summary?.columns.get(it.name)?, tuning))).collect();
     let none_found = columns.is_empty();
 
-    // A partitioned table gets invented statistics only if it has no real ones at all.
+    // A partitioned table gets invented statistics only if a request for real ones has brought none.
+    let is_refused = summary.is_some_and(|it| !it.refused.is_empty());
     let invents = release.invents_column_stats()
         && if table.is_partitioned() {
-            none_found
+            none_found || is_refused
         } else {
             tuning.estimate_stats || !release.can_refuse_invented_stats()
         };

@@ -138,6 +138,11 @@ impl Prepared {
         self.reads.len() == 1 && self.tree.root.walk().any(is_total)
     }
 
+    /// Whether Calcite fetches the column statistics, and keeps them for the scans that follow.
+    pub fn caches_column_stats(&self) -> bool {
+        self.tree.root.walk().any(|node| matches!(&node.op, Op::Scan(scan) if scan.has_cached_columns))
+    }
+
     /// Whether a placeholder decides how many rows pass a filter.
     pub fn has_open_placeholder(&self) -> bool {
         self.open_placeholder.is_some()

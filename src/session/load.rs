@@ -2,7 +2,7 @@
 
 use super::{Result, Session};
 use crate::base::Engine;
-use crate::catalog::Selection;
+use crate::catalog::{ColumnSummary, Selection};
 use crate::plan::{Prepared, Shortcut};
 use crate::settings::Tuning;
 use crate::source::{Columns, Depth, List};
@@ -46,9 +46,33 @@ impl Session {
         let columns = if wants_columns { Columns::Named } else { Columns::NamedIfMarked };
         let mut selections = Vec::new();
         for read in &prepared.reads {
-            let depth = Depth { parameters: false, list, columns: columns(read.columns.clone()) };
-            selections.push(self.select_as_left(read, &depth, tuning)?);
+            let depth = |names: Vec<String>| Depth { parameters: false, list, columns: columns(names) };
+            let mut selection = self.select_as_left(read, &depth(read.columns.clone()), tuning)?;
+            let is_refused = selection.columns.as_ref().is_some_and(|it| !it.refused.is_empty());
+            if is_refused && prepared.caches_column_stats() {
+                let mut summary = cached_summary(&selection, &read.columns, &selections);
+                let is_new = |name: &&String| !summary.columns.contains_key(*name) && !summary.refused.contains(name);
+                let new: Vec<String> = read.columns.iter().filter(is_new).cloned().collect();
+                if new.len() < read.columns.len() {
+                    let fetched = self.select_as_left(read, &depth(new), tuning)?.columns;
+                    fetched.iter().for_each(|it| summary.add(it, &read.columns));
+                    selection.columns = Some(summary);
+                }
+            }
+            selections.push(selection);
         }
         Ok(selections)
     }
+}
+
+/// What earlier scans of the same partitions have learnt of these columns. Calcite does not ask for that again
+/// (`RelOptHiveTable.updateColStats`), so a column that the metastore refuses spoils only the first request for it.
+fn cached_summary(selection: &Selection, columns: &[String], earlier: &[Selection]) -> ColumnSummary {
+    let is_alike = |other: &&Selection| {
+        other.table.name == selection.table.name
+            && other.parts.iter().map(|it| &it.name).eq(selection.parts.iter().map(|it| &it.name))
+    };
+    let mut summary = ColumnSummary::default();
+    earlier.iter().filter(is_alike).filter_map(|it| it.columns.as_ref()).for_each(|it| summary.add(it, columns));
+    summary
 }

@@ -93,6 +93,11 @@ quirks! {
     compares_dates: V3_1..,
     /// They use those of timestamps and decimals too. `FilterStatsRule.evaluateComparator`
     compares_every_range: V4_0..,
+    /// The range of an int is measured in 64 bits. Before, it could overflow.
+    /// `FilterStatsRule.evaluateComparator`
+    measures_ints_in_longs: V4_1..,
+    /// A share of the range of a bigint or a decimal is rounded up to ten places. `FilterStatsRule.evaluateComparator`
+    rounds_shares_to_ten_places: V4_1..,
     /// A whole constant has a range. `StatsUtils.buildColStatForConstant`
     gives_constants_ranges: V4_0..,
     /// A GROUP BY gives at least as many rows as its widest key. `GroupByStatsRule.process`
@@ -145,8 +150,12 @@ quirks! {
     optimizes_lateral_views: V4_0..,
     /// It takes SORT BY, unless there is a LIMIT. `CalcitePlanner.canHandleQbForCbo`
     optimizes_sort_by: V4_0..,
-    /// It takes HAVING beside COUNT(DISTINCT). `CalcitePlanner.CalcitePlannerAction.genSelectLogicalPlan`
+    /// It takes HAVING beside COUNT(DISTINCT). `CalcitePlanner.CalcitePlannerAction.genGBHavingLogicalPlan`
     optimizes_having_distinct: V4_0..,
+    /// It takes DISTRIBUTE BY and CLUSTER BY. `CalcitePlanner.canHandleQbForCbo`
+    optimizes_distribution: V4_1..,
+    /// The values that a column must not have become the ranges between them. `SearchTransformer.transform`
+    spells_out_gaps: V4_1..,
     /// Comparisons of one column are merged. Calcite's `RexSimplify.simplifyAnd2ForUnknownAsFalse`
     merges_ranges: V3_1..,
     /// So are those of a cast of a column. Calcite's `RexSimplify.simplifyAnd2ForUnknownAsFalse`
@@ -155,6 +164,8 @@ quirks! {
     drops_implied_inequalities: V4_0..,
     /// `x IS NULL` is false beside a comparison of `x`. Calcite's `RexSimplify.simplifyAnd2ForUnknownAsFalse`
     refutes_null_tests: V3_1..,
+    /// It is false beside `x IS NOT NULL`. Calcite's `RexSimplify.SargCollector`
+    refutes_opposite_null_tests: V4_1..,
     /// NOT BETWEEN is one call, which keeps its place among the terms. `RexNodeConverter.convert`
     keeps_not_between_whole: V3_1..,
     /// `IN` with one value is `=`. `RexNodeConverter.convert`

@@ -11,15 +11,19 @@ use crate::plan::value::Value;
 const MIRRORED: [(&str, &str); 6] = [("=", "="), ("<>", "<>"), ("<", ">"), (">", "<"), ("<=", ">="), (">=", "<=")];
 
 /// `subject operator constant`, whichever way round it was written.
-struct Comparison<'a> {
-    subject: &'a Expr,
-    operator: &'static str,
-    constant: &'a Expr,
-    value: &'a Value,
+pub struct Comparison<'a> {
+    pub subject: &'a Expr,
+    pub operator: &'static str,
+    pub constant: &'a Expr,
+    pub value: &'a Value,
 }
 
 impl<'a> Comparison<'a> {
-    fn of(term: &'a Expr) -> Option<Self> {
+    pub fn new(subject: &'a Expr, operator: &'static str, constant: &'a Expr) -> Option<Self> {
+        Some(Self { subject, operator, constant, value: constant.constant()? })
+    }
+
+    pub fn of(term: &'a Expr) -> Option<Self> {
         let (name, [left, right]) = term.call() else { return None };
         let &(operator, mirrored) = MIRRORED.iter().find(|(it, _)| *it == name)?;
         match (left.constant(), right.constant()) {
@@ -29,11 +33,11 @@ impl<'a> Comparison<'a> {
         }
     }
 
-    fn admits(&self, value: &Value) -> bool {
+    pub fn admits(&self, value: &Value) -> bool {
         compare(self.operator, value, self.value) != Value::Boolean(false)
     }
 
-    fn is_lower_bound(&self) -> bool {
+    pub fn is_lower_bound(&self) -> bool {
         self.operator.starts_with('>')
     }
 }
@@ -70,6 +74,10 @@ pub fn merge_conjuncts(mut terms: Vec<Expr>, release: Release) -> Vec<Expr> {
                 (MIRRORED.iter().any(|(it, _)| *it == other.call().0) || ["in", "between"].contains(&other.call().0))
                     && other.call().1.contains(subject)
             };
+            if test == "isnull" && release.refutes_opposite_null_tests() && terms.contains(&subject.clone().not_null())
+            {
+                return vec![Expr::FALSE];
+            }
             match terms.iter().any(is_strict) {
                 true if test == "isnull" && release.refutes_null_tests() => return vec![Expr::FALSE],
                 is_implied => dropped[at] |= is_implied && test == "isnotnull",

@@ -93,9 +93,10 @@ impl Features {
         let is_refused = self.sort_by && (self.limit || !release.optimizes_sort_by())
             || self.lateral_view && !release.optimizes_lateral_views()
             || self.having_distinct && !release.optimizes_having_distinct()
+            || self.distribute_by && !release.optimizes_distribution()
             || self.having_alias;
-        let is_cost_based =
-            tuning.cbo && !is_refused && !self.distribute_by && !self.script_or_sample && !self.multi_insert;
+
+        let is_cost_based = tuning.cbo && !is_refused && !self.script_or_sample && !self.multi_insert;
         let has_choice = self.joins > 1 || self.subquery && release.orders_subqueries();
         Optimizer { tuning, is_cost_based, has_joins, orders_joins: is_cost_based && has_choice }
     }

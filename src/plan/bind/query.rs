@@ -67,7 +67,9 @@ impl Binder<'_> {
         is_inner: bool,
     ) -> Node {
         self.features.distribute_by |= !tail.distribute_by.is_empty();
-        self.features.sort_by |= !tail.sort_by.is_empty();
+        // CLUSTER BY gives both clauses the same written keys, and does not count as SORT BY.
+        let first_distributed = tail.distribute_by.first().map(|key| key.span);
+        self.features.sort_by |= tail.sort_by.first().is_some_and(|key| Some(key.expr.span) != first_distributed);
         self.features.limit |= tail.limit.is_some();
         if keys.is_empty() && tail.limit.is_some() {
             self.note_limit(&node);

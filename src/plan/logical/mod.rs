@@ -7,6 +7,7 @@ mod cost;
 mod destinations;
 mod display;
 mod distinct;
+mod distribution;
 mod emptiness;
 mod inference;
 mod join;
@@ -14,6 +15,7 @@ mod limits;
 mod merge;
 mod projections;
 mod pushdown;
+mod search;
 mod semi_joins;
 mod tree;
 mod trim;
@@ -34,6 +36,9 @@ pub const BEFORE_LOADING: &[Pass<Tree>] = &[
     Pass::new("TypeCheckProcFactory", types::convert_conditions),
     Pass::new("SemanticAnalyzer.removeOBInSubQuery", limits::drop_inner_sorts)
         .switch(key::DROP_INNER_ORDER, |it| it.drop_inner_order),
+    Pass::new("CalcitePlanner.genSBLogicalPlan", distribution::compute_keys)
+        .only_in(Release::optimizes_distribution)
+        .when(cost_based),
     Pass::new("SemanticAnalyzer.pushJoinFilters", inference::as_written).when(|it| !it.is_cost_based),
     Pass::new("HiveExpandDistinctAggregatesRule", distinct::expand_all)
         .switch(key::REWRITE_DISTINCT, |it| it.rewrite_distinct)
@@ -68,6 +73,7 @@ pub const BEFORE_LOADING: &[Pass<Tree>] = &[
 /// These change neither the filter of a scan nor its columns.
 pub const AFTER_LOADING: &[Pass<Tree>] = &[
     Pass::new("LoptOptimizeJoinRule", cost::order_joins).when(|it| it.orders_joins),
+    Pass::new("HiveSearchRules", search::spell_out_gaps).only_in(Release::spells_out_gaps).when(cost_based),
     Pass::new("HiveFilterSortPredicates", cost::sort_predicates)
         .switch(key::SORT_PREDICATES, |it| it.sort_predicates)
         .when(cost_based),

@@ -58,8 +58,14 @@ fn place(column: &ColumnEstimate, constant: &Value, release: Release) -> Option<
     match column.ty {
         DataType::TinyInt => narrow(low, high, whole()?, |it| (it as i8).into()),
         DataType::SmallInt => narrow(low, high, whole()?, |it| (it as i16).into()),
+        DataType::Int if release.measures_ints_in_longs() => {
+            Some(wide(low.as_i64(), high.as_i64(), i32::try_from(whole()?).ok()?.into()))
+        }
         DataType::Int => narrow(low, high, whole()?, |it| it as i32),
         DataType::Date if release.compares_dates() => narrow(low, high, seconds()?.div_euclid(86_400), |it| it as i32),
+        DataType::BigInt | DataType::Decimal(..) if release.rounds_shares_to_ten_places() => {
+            Some(rounded_up(real([low.as_f64(), high.as_f64(), constant.as_f64()?]), [10, 10]))
+        }
         DataType::BigInt => Some(wide(low.as_i64(), high.as_i64(), whole()?)),
         DataType::Timestamp if is_exact => Some(wide(low.as_i64(), high.as_i64(), seconds()?)),
         DataType::Float => Some(real([low.as_f64(), high.as_f64(), constant.as_f64()?].map(|it| (it as f32).into()))),
@@ -91,9 +97,12 @@ fn real([low, high, value]: [f64; 3]) -> Placed {
 /// `BigDecimal` rounds each share up to as many places as its dividend has, which may be none.
 fn decimal(low: f64, high: f64, value: f64) -> Placed {
     let places = |number: f64| number.to_string().split_once('.').map_or(0, |(_, fraction)| fraction.len() as i32);
-    let mut placed = real([low, high, value]);
-    for (share, end) in placed.shares.iter_mut().zip([low, high]) {
-        let unit = 10_f64.powi(places(end).max(places(value)).min(15));
+    rounded_up(real([low, high, value]), [low, high].map(|end| places(end).max(places(value)).min(15)))
+}
+
+fn rounded_up(mut placed: Placed, places: [i32; 2]) -> Placed {
+    for (share, places) in placed.shares.iter_mut().zip(places) {
+        let unit = 10_f64.powi(places);
         *share = (*share * unit).ceil() / unit;
     }
     placed

@@ -1,11 +1,12 @@
 //! What an operator does, apart from where it stands. Calcite's tree and Hive's graph both have these.
 
+use std::fmt::{self, Display, Formatter};
 use std::sync::Arc;
 
-use super::aggregates::AggregateCall;
-use super::expr::{Column, Expr};
 use crate::catalog::{Selection, Table};
 use crate::estimate::{ScanColumn, ScanRequest};
+use crate::plan::expr::display::{Items, List};
+use crate::plan::expr::{AggregateCall, Column, Expr};
 
 #[derive(Clone, Debug)]
 pub struct Scan {
@@ -182,5 +183,42 @@ impl Aggregate {
     /// Whether every grouping set has the columns of this term, so that it may be tested before the grouping.
     pub fn has_in_every_set(&self, term: &Expr) -> bool {
         self.sets.iter().flat_map(|(_, sets)| sets).all(|set| term.uses_only(set))
+    }
+}
+
+impl Display for Scan {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        write!(f, "{} [{}]", self.table.name, List(&self.columns))
+    }
+}
+
+impl Display for Explode {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        write!(f, "[{}] from [{}]", List(&self.outputs), List(&self.args))?;
+        if !self.filter.is_empty() {
+            write!(f, " where [{}]", List(&self.filter))?;
+        }
+        self.kept.as_ref().map_or(Ok(()), |kept| write!(f, " beside [{}]", List(kept)))
+    }
+}
+
+impl Display for Window {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        let order = List(self.order_by.iter().map(|(key, _)| key));
+        write!(f, "[{}] by [{}] in the order of [{order}]", Items(&self.calls), List(&self.partition_by))
+    }
+}
+
+impl Display for Aggregate {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        write!(f, "[{}] by [{}]", Items(&self.calls), Items(&self.keys))?;
+        self.sets.as_ref().map_or(Ok(()), |(_, sets)| write!(f, " in {} sets", sets.len()))
+    }
+}
+
+impl Display for Write {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        let target = self.table.as_ref().map_or("a directory".to_owned(), |table| table.name.to_string());
+        write!(f, "{target} [{}]", List(&self.values))
     }
 }

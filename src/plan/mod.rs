@@ -2,48 +2,30 @@
 //!
 //! `pipeline` has the order of the work, and `docs/architecture.md` follows one query through it.
 
-pub mod aggregates;
 mod bind;
-mod casts;
-mod comparisons;
+mod conditions;
 pub mod descriptors;
-mod display;
 mod engines;
-mod eval;
 pub mod expr;
-mod filling;
-mod functions;
-mod hidden_strings;
-mod inlining;
-mod key_tests;
 mod logical;
-mod new_table;
 pub mod operators;
 mod optimizer;
 pub mod outline;
 mod pass;
 pub mod pasted;
 mod pipeline;
-mod placeholders;
-mod pruning;
-mod read;
-mod simplify;
-pub mod value;
-mod window;
+mod reads;
 
 use std::sync::Arc;
 
+pub use bind::define_table;
 use chrono::{NaiveDate, NaiveDateTime};
 pub use engines::stages::{Operator, Reduce, Stage, TableInput, Work};
 pub use engines::{JoinInput, JoinSummary};
-pub use filling::JOB_DAY;
 pub use logical::{Destination, Shares};
-pub use new_table::define_table;
 pub use pass::{Effect, Trace};
 pub use pipeline::{Plan, Prepared, Shortcut, prepare};
-pub use pruning::Pruning;
-pub use read::{Read, left_by_pruning};
-pub use window::Window;
+pub use reads::{JOB_DAY, Pruning, Read, Window, left_by_pruning};
 
 use crate::catalog::{Table, TableName, Usual};
 use crate::hql::{Placeholder, Problem, ast};

@@ -2,9 +2,9 @@
 
 use std::fmt::Display;
 
-use super::optimizer::Optimizer;
 use crate::base::Release;
 use crate::catalog::Selection;
+use crate::plan::optimizer::Optimizer;
 use crate::settings::Tuning;
 
 /// What a pass may look at, beside the plan.

@@ -2,14 +2,14 @@
 
 use std::collections::{BTreeSet, HashMap};
 
-use super::engines::stages::HashTable;
-use super::{Reduce, Stage, TableInput, Work};
 use crate::base::Engine;
 use crate::base::Purpose;
 use crate::base::number::counted;
 use crate::catalog::TableName;
 use crate::estimate::{Basis, Reason, Reducers, reducers, tied_reducers};
 use crate::paste::explain::{Carries, Edge, Explained, Role, Scan, Sink, Source, Vertex};
+use crate::plan::engines::stages::HashTable;
+use crate::plan::{Reduce, Stage, TableInput, Work};
 use crate::settings::Tuning;
 
 struct Graph<'a> {

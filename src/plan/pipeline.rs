@@ -5,18 +5,18 @@
 
 use std::cell::{OnceCell, RefCell};
 
-use super::bind::{self, Bound};
-use super::engines::stages::{self, Stage};
-use super::expr::Expr;
-use super::logical::{self, Destination, Node, Op, Tree};
-use super::operators::{self, Graph, Kind};
-use super::optimizer::Optimizer;
-use super::outline::Outline;
-use super::pass::{self, Given, Trace};
-use super::placeholders::Blanks;
-use super::{Context, Failure, Read, Tables, engines, filling, hidden_strings};
 use crate::catalog::Selection;
 use crate::hql::{Placeholder, ast};
+use crate::plan::bind::{self, Bound, filling, hidden_strings};
+use crate::plan::engines::stages::{self, Stage};
+use crate::plan::expr::{Expr, Function};
+use crate::plan::logical::{self, Destination, Node, Op, Tree};
+use crate::plan::operators::{self, Graph, Kind};
+use crate::plan::optimizer::Optimizer;
+use crate::plan::outline::Outline;
+use crate::plan::pass::{self, Given, Trace};
+use crate::plan::reads::placeholders::Blanks;
+use crate::plan::{Context, Failure, Read, Tables, engines};
 use crate::settings::Tuning;
 
 /// With more, one plan in six differs from Hive's in some stage, and from six tables on about half do.
@@ -69,7 +69,7 @@ pub fn prepare(statement: &ast::Statement, tables: &mut dyn Tables, context: &Co
     let unfilled = filling::fill(&mut blanks, &opaque.tree.root, &opaque.reads, tables);
     let (mut prepared, blanks) = prepare_with(statement, tables, context, blanks)?;
     prepared.reads.iter_mut().zip(unfilled).for_each(|(read, unfilled)| read.unfilled = unfilled);
-    prepared.open_placeholder = blanks.first_in_a_filter(&prepared.tree.root);
+    prepared.open_placeholder = filling::first_in_a_filter(&blanks, &prepared.tree.root);
     Ok(prepared)
 }
 
@@ -127,7 +127,7 @@ fn note_reads(graph: &Graph, reads: &mut [Read]) {
         let read = &mut reads[scan.read];
         read.columns = scan.columns.iter().filter(|it| !it.is_virtual).map(|it| it.name.to_string()).collect();
         // A scan that several inserts share reads what any of them needs.
-        read.filter = op.children().map(condition).collect::<Option<_>>().map(|each| Expr::joined("or", each));
+        read.filter = op.children().map(condition).collect::<Option<_>>().map(|each| Expr::joined(Function::Or, each));
     }
 }
 

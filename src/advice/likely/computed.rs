@@ -4,9 +4,8 @@ use super::gathering::{BOOLEAN_FIGURES, SKETCH, SKETCH_WITH_FIGURES};
 use super::shape::{NEVER, Shape, UNKNOWN_ENTRIES, packed_integer};
 use super::{Flow, Guess, values};
 use crate::catalog::DataType;
-use crate::plan::aggregates::AggregateCall;
-use crate::plan::expr::Expr;
-use crate::plan::value::Value;
+use crate::plan::expr::Function::*;
+use crate::plan::expr::{AggregateCall, Expr, Udaf, Value};
 
 pub fn of_expression(expr: &Expr, flow: &Flow) -> Shape {
     let plain = Shape::of_type(expr.ty());
@@ -19,10 +18,8 @@ pub fn of_expression(expr: &Expr, flow: &Flow) -> Shape {
     let number = |at: usize| args.get(at)?.constant()?.as_f64();
     let described: Vec<(&Expr, &Shape)> = args.iter().zip(&each).collect();
     let branches: Vec<(&Expr, &Shape)> = match name {
-        "coalesce" => described,
-        "if" | "when" | "case" => {
-            described[usize::from(name == "case")..].chunks(2).filter_map(<[_]>::last).copied().collect()
-        }
+        Coalesce => described,
+        If | When | Case => described[usize::from(name == Case)..].chunks(2).filter_map(<[_]>::last).copied().collect(),
         _ => Vec::new(),
     };
     let range = values::range(expr, &each);
@@ -32,15 +29,15 @@ pub fn of_expression(expr: &Expr, flow: &Flow) -> Shape {
         _ if !branches.is_empty() => {
             branches.iter().map(|(_, it)| it.as_value()).sum::<Guess>().map(|sum| sum / branches.len() as f64)
         }
-        "concat" | "concat_ws" => {
+        Concat | ConcatWs => {
             each.iter().map(|it| text_bytes(it).map(|bytes| bytes - 1.0)).sum::<Guess>().map(|it| it + 1.0)
         }
-        "substr" if let (Some(text), Some(length)) = (each.first(), number(2)) => {
+        Substr if let (Some(text), Some(length)) = (each.first(), number(2)) => {
             text_bytes(text).map(|bytes| bytes.min(length.max(0.0) + 1.0))
         }
-        "md5" => Guess::exactly(33.0),
+        Md5 => Guess::exactly(33.0),
         _ if expr.ty().is_text()
-            && ![Expr::MEMBER, "index"].contains(&name)
+            && ![Member, Index].contains(&name)
             && let Some(first) = each.first() =>
         {
             text_bytes(first)
@@ -84,24 +81,24 @@ fn constant(value: &Value, plain: Shape) -> Shape {
 pub fn of_aggregate(call: &AggregateCall, ty: &DataType, rows_each: Guess, flow: &Flow) -> Shape {
     let plain = Shape::of_type(ty);
     let argument = call.args.first().map(|arg| of_expression(arg, flow));
-    let bytes = match (call.name, argument) {
-        ("count" | "row_number" | "rank" | "dense_rank", _) => rows_each.map(packed_integer),
-        ("min" | "max" | "lead" | "lag" | "first_value" | "last_value", Some(mut argument)) => {
+    let bytes = match (call.function, argument) {
+        (Udaf::Count | Udaf::RowNumber | Udaf::Rank | Udaf::DenseRank, _) => rows_each.map(packed_integer),
+        (Udaf::Min | Udaf::Max | Udaf::Lead | Udaf::Lag | Udaf::FirstValue | Udaf::LastValue, Some(mut argument)) => {
             argument.loosen();
             return Shape { repeats: 1.0, rank: None, ..argument };
         }
-        ("sum", Some(argument)) if *ty != DataType::Double => {
+        (Udaf::Sum, Some(argument)) if *ty != DataType::Double => {
             argument.bytes.zip(rows_each, |bytes, rows| bytes + rows.max(1.0).log2() / 8.0)
         }
-        ("collect_list" | "collect_set", Some(argument)) => {
-            let values =
-                rows_each.zip(argument.distinct.filter(|_| call.name == "collect_set").unwrap_or(rows_each), f64::min);
+        (Udaf::CollectList | Udaf::CollectSet, Some(argument)) => {
+            let values = rows_each
+                .zip(argument.distinct.filter(|_| call.function == Udaf::CollectSet).unwrap_or(rows_each), f64::min);
             (argument.as_value() * values.reaching(1.0, 1.0)).map(|bytes| bytes + 6.0)
         }
-        ("compute_stats", Some(argument)) if argument.ty == DataType::Boolean => BOOLEAN_FIGURES,
-        ("compute_stats", _) => SKETCH_WITH_FIGURES,
-        ("compute_bit_vector", _) => SKETCH,
-        ("udf", _) => plain.bytes * UNKNOWN_ENTRIES,
+        (Udaf::ComputeStats, Some(argument)) if argument.ty == DataType::Boolean => BOOLEAN_FIGURES,
+        (Udaf::ComputeStats, _) => SKETCH_WITH_FIGURES,
+        (Udaf::ComputeBitVector, _) => SKETCH,
+        (Udaf::Unknown, _) => plain.bytes * UNKNOWN_ENTRIES,
         _ => plain.bytes,
     };
     Shape { bytes, ..plain }

@@ -4,7 +4,7 @@ use super::computed::of_expression;
 use super::shape::{Shape, UNKNOWN_ENTRIES};
 use super::{Flow, Guess, selectivity};
 use crate::plan::descriptors::Explode;
-use crate::plan::expr::Expr;
+use crate::plan::expr::{Expr, Function};
 
 /// The bytes of a piece of text that was split, with its separator. An arbitrary guess.
 const PIECE: Guess = Guess::new(2.0, 6.0, 40.0);
@@ -14,8 +14,8 @@ const FEWEST_ENTRIES: f64 = 0.3;
 pub fn explode(explode: &Explode, flow: &mut Flow) {
     let mut outputs: Vec<_> = explode.outputs.iter().map(|column| (column.key, Shape::of_type(&column.ty))).collect();
     let entries = match explode.args.first().map(Expr::call) {
-        Some(("array", items)) => Guess::exactly(items.len() as f64),
-        Some(("split", [text, _])) => {
+        Some((Function::Array, items)) => Guess::exactly(items.len() as f64),
+        Some((Function::Split, [text, _])) => {
             let text = of_expression(text, flow);
             if let Some((_, piece)) = outputs.last_mut() {
                 piece.bytes = PIECE.zip(text.bytes, f64::min);
@@ -29,5 +29,5 @@ pub fn explode(explode: &Explode, flow: &mut Flow) {
     flow.rows = flow.rows * entries;
     flow.repeat_rows();
     flow.columns.extend(outputs);
-    selectivity::apply(&Expr::joined("and", explode.filter.clone()), flow);
+    selectivity::apply(&Expr::joined(Function::And, explode.filter.clone()), flow);
 }

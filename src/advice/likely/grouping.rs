@@ -5,7 +5,7 @@ use super::flow::are_among;
 use super::shape::Shape;
 use super::{Flow, Guess};
 use crate::plan::descriptors::Aggregate;
-use crate::plan::expr::Column;
+use crate::plan::expr::{Column, Udaf};
 use crate::plan::operators::Mode;
 use crate::settings::Tuning;
 
@@ -64,7 +64,7 @@ pub fn group(aggregate: &Aggregate, mode: Mode, input: &Flow, tuning: &Tuning) -
     columns.iter_mut().filter(|(_, shape)| shape.repeats > 0.0).for_each(|(_, shape)| shape.loosen());
     columns.extend(aggregate.calls.iter().map(|(column, call)| {
         let shape = of_aggregate(call, &column.ty, rows_each, input);
-        let is_count = call.name == "count" && mode != Mode::Hash;
+        let is_count = call.function == Udaf::Count && mode != Mode::Hash;
         (
             column.key,
             if is_count { Shape { distinct: Some(distinct_counts(input.rows, rows)), ..shape } } else { shape },

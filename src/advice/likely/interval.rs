@@ -6,8 +6,8 @@ use super::Guess;
 use super::selectivity::{OPEN_ENDED, RARITY};
 use super::shape::Shape;
 use crate::catalog::DataType;
-use crate::plan::expr::{Column, Expr};
-use crate::plan::value::Value;
+use crate::plan::expr::Function::{AtLeast, AtMost, Between, Equal, Greater, Less};
+use crate::plan::expr::{Column, Expr, Value};
 
 /// A date from this year on stands for "never".
 const FAR_YEAR: i32 = 2900;
@@ -29,18 +29,18 @@ pub struct Interval<'a> {
 impl<'a> Interval<'a> {
     pub fn of(term: &'a Expr) -> Option<Self> {
         let (column, name, bound, is_mirrored) = match term.call() {
-            ("between", [Expr::Column(column), low, high]) => {
+            (Between, [Expr::Column(column), low, high]) => {
                 return Some(Self { column, from: number(low)?, to: number(high)? });
             }
             (name, [Expr::Column(column), bound]) => (column, name, number(bound)?, false),
             (name, [bound, Expr::Column(column)]) => (column, name, number(bound)?, true),
             _ => return None,
         };
-        let open = if name.ends_with('=') { 0.0 } else { step(&column.ty) };
+        let open = if matches!(name, AtMost | AtLeast) { 0.0 } else { step(&column.ty) };
         let (from, to) = match (name, is_mirrored) {
-            ("=", _) => (bound, bound),
-            ("<" | "<=", false) | (">" | ">=", true) => (f64::MIN, bound - open),
-            (">" | ">=", false) | ("<" | "<=", true) => (bound + open, f64::MAX),
+            (Equal, _) => (bound, bound),
+            (Less | AtMost, false) | (Greater | AtLeast, true) => (f64::MIN, bound - open),
+            (Greater | AtLeast, false) | (Less | AtMost, true) => (bound + open, f64::MAX),
             _ => return None,
         };
         Some(Self { column, from, to })

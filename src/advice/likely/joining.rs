@@ -6,7 +6,7 @@ use super::shape::{NEVER, Shape};
 use super::{Flow, Guess, reducers_for, selectivity};
 use crate::hql::ast::JoinKind;
 use crate::plan::descriptors::Union;
-use crate::plan::expr::{Column, Expr};
+use crate::plan::expr::{Column, Expr, Function};
 use crate::plan::operators::Join;
 
 /// How many fewer rows than with even keys may find a partner, since a placeholder such as -1 has none.
@@ -78,7 +78,7 @@ pub fn join(joined: &Join, inputs: Vec<Flow>) -> Flow {
         pair(kind, [Side::new(left, keys(0)), Side::new(right, keys(at))], keys(0).is_empty())
     });
     if !joined.is_outer() {
-        selectivity::apply(&Expr::joined("and", joined.terms.clone()), &mut flow);
+        selectivity::apply(&Expr::joined(Function::And, joined.terms.clone()), &mut flow);
     }
     Flow { tasks, ..flow }
 }

@@ -6,6 +6,7 @@ use super::interval::Interval;
 use super::shape::Shape;
 use super::{Flow, Guess, keys_of};
 use crate::plan::descriptors::Window;
+use crate::plan::expr::Udaf;
 
 /// What is known of a column that numbers the rows of each group.
 #[derive(Clone, Debug)]
@@ -27,8 +28,8 @@ pub fn add_results(window: &Window, flow: &mut Flow) {
     flow.window_by = keys_of(&window.partition_by);
     for (column, call) in &window.calls {
         let mut shape = of_aggregate(call, &column.ty, Guess::within(100.0, 10.0), flow);
-        if ["row_number", "rank", "dense_rank"].contains(&call.name) {
-            shape.rank = Some(Rank { firsts, has_ties: call.name != "row_number", is_latest: true });
+        if [Udaf::RowNumber, Udaf::Rank, Udaf::DenseRank].contains(&call.function) {
+            shape.rank = Some(Rank { firsts, has_ties: call.function != Udaf::RowNumber, is_latest: true });
         }
         flow.columns.push((column.key, shape));
     }

@@ -7,8 +7,8 @@ use super::interval::{Interval, is_far_future};
 use super::joining::UNMATCHED;
 use super::shape::{NEVER, Shape};
 use super::{Flow, Guess};
-use crate::plan::expr::Expr;
-use crate::plan::value::Value;
+use crate::plan::expr::Function::*;
+use crate::plan::expr::{Expr, Value};
 
 /// Arbitrary guesses, for a test that statistics say nothing about.
 const UNKNOWN_TEST: Guess = Guess::new(0.01, 0.35, 1.0);
@@ -25,7 +25,7 @@ const DISAGREEMENT: f64 = 1.5;
 /// Narrows `flow` to the rows that pass.
 pub fn apply(condition: &Expr, flow: &mut Flow) {
     let mut all = Guess::exactly(1.0);
-    for term in condition.clone().terms("and") {
+    for term in condition.clone().terms(And) {
         let share = share(&term, flow).map(|share| share.clamp(0.0, 1.0));
         all = both(all, share);
         narrow(&term, share, flow);
@@ -52,19 +52,19 @@ fn narrow(term: &Expr, share: Guess, flow: &mut Flow) {
     let Some(shape) = flow.shape_mut(column) else { return };
     let constants = args.iter().filter_map(Expr::constant).count();
     match name {
-        "isnull" => (shape.present, shape.distinct) = (NEVER, Some(Guess::exactly(1.0))),
-        "isnotnull" => shape.present = 1.0,
-        "=" | "in" if constants + 1 == args.len() => {
+        IsNull => (shape.present, shape.distinct) = (NEVER, Some(Guess::exactly(1.0))),
+        IsNotNull => shape.present = 1.0,
+        Equal | In if constants + 1 == args.len() => {
             let listed = Guess::exactly(constants as f64);
             (shape.present, shape.distinct) = (1.0, Some(shape.distinct.map_or(listed, |it| it.zip(listed, f64::min))));
         }
-        "=" | "<" | "<=" | ">" | ">=" | "between" => {
+        Equal | Less | AtMost | Greater | AtLeast | Between => {
             let left = Guess { high: 1.0, ..share.map(|it| (it / shape.present).min(1.0)) };
             (shape.present, shape.distinct) = (1.0, shape.distinct.map(|it| it.part(left).map(|count| count.max(1.0))));
         }
         _ => {}
     }
-    if ["isnull", "isnotnull"].contains(&name) {
+    if [IsNull, IsNotNull].contains(&name) {
         shape.is_padded = false;
     } else {
         shape.loosen();
@@ -81,17 +81,17 @@ fn share(term: &Expr, flow: &Flow) -> Guess {
     match term.call() {
         _ if term.constant().is_some() => Guess::exactly(f64::from(*term == Expr::TRUE)),
         _ if let Some((interval, Shape { rank: Some(rank), .. })) = tested => rank.share(interval),
-        ("", _) => term.column().and_then(|it| flow.shape(it)?.true_share).map_or(UNKNOWN_TEST, Guess::exactly),
-        ("and", terms) => terms.iter().fold(Guess::exactly(1.0), |all, term| both(all, share(term, flow))),
-        ("or", terms) => terms.iter().fold(Guess::exactly(0.0), |any, term| either(any, share(term, flow))),
-        ("not", [inner]) => share(inner, flow).rest(),
-        ("=" | "<=>" | "in", args) => among(args, shape_of(args)),
-        ("<>", args) => {
+        (NotACall, _) => term.column().and_then(|it| flow.shape(it)?.true_share).map_or(UNKNOWN_TEST, Guess::exactly),
+        (And, terms) => terms.iter().fold(Guess::exactly(1.0), |all, term| both(all, share(term, flow))),
+        (Or, terms) => terms.iter().fold(Guess::exactly(0.0), |any, term| either(any, share(term, flow))),
+        (Not, [inner]) => share(inner, flow).rest(),
+        (Equal | NullSafeEqual | In, args) => among(args, shape_of(args)),
+        (NotEqual, args) => {
             let present = shape_of(args).map_or(1.0, |it| it.present);
             among(args, shape_of(args)).rest().map(|share| (share + present - 1.0).max(share * present / RARITY))
         }
-        ("isnotnull", args) => present(shape_of(args)),
-        ("isnull", args) => present(shape_of(args)).rest(),
+        (IsNotNull, args) => present(shape_of(args)),
+        (IsNull, args) => present(shape_of(args)).rest(),
         _ => tested.and_then(|(interval, shape)| interval.share(shape)).unwrap_or(UNKNOWN_TEST),
     }
 }

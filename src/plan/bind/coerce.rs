@@ -3,10 +3,8 @@
 use crate::base::Release;
 use crate::catalog::DataType;
 use crate::hql::ast::{self, ExprKind};
-use crate::plan::casts::{align, subject_of};
-use crate::plan::expr::Expr;
-use crate::plan::functions::COMPARISONS;
-use crate::plan::value::Value;
+use crate::plan::conditions::casts::{align, subject_of};
+use crate::plan::expr::{Expr, Function, Value};
 
 pub fn number(text: &str) -> Option<Expr> {
     let digits = text.trim_end_matches(|c: char| c.is_ascii_alphabetic());
@@ -26,14 +24,16 @@ pub fn number(text: &str) -> Option<Expr> {
 
 /// Gives the literals in a comparison the type of the number that they are compared with (`TypeCheckProcFactory`).
 /// A constant that a function computes keeps its type.
-pub fn narrow_literals(operator: &str, args: &mut [Expr], written: &[ast::Expr], release: Release) {
+pub fn narrow_literals(operator: Function, args: &mut [Expr], written: &[ast::Expr], release: Release) {
     let Some(subject) = subject_of(args).filter(|it| it.ty().is_numeric()) else { return };
     let ty = subject.ty().clone();
     let takes_text = match operator {
-        "in" if matches!(ty, DataType::TinyInt | DataType::SmallInt) && release.widens_listed_columns() => return,
-        "in" => subject.column().is_some() && release.converts_listed_strings(),
-        "between" => false,
-        _ if COMPARISONS.contains(&operator) => subject.column().is_some(),
+        Function::In if matches!(ty, DataType::TinyInt | DataType::SmallInt) && release.widens_listed_columns() => {
+            return;
+        }
+        Function::In => subject.column().is_some() && release.converts_listed_strings(),
+        Function::Between => false,
+        _ if operator.compares_two() => subject.column().is_some(),
         _ => return,
     };
     for (arg, written) in args.iter_mut().zip(written) {

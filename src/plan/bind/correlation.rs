@@ -3,9 +3,8 @@
 use crate::base::Release;
 use crate::hql::ast::JoinKind;
 use crate::plan::descriptors::unchanged;
-use crate::plan::expr::{Column, Expr};
+use crate::plan::expr::{Column, Expr, Function, Value};
 use crate::plan::logical::{Node, Op};
-use crate::plan::value::Value;
 
 pub struct Lifter<'a> {
     /// The columns of the outer query.
@@ -32,7 +31,7 @@ impl Lifter<'_> {
                     factored(condition.clone()).into_iter().partition(|term| term.uses_any(self.outer));
                 if !tied.is_empty() {
                     *condition = Expr::joined(
-                        "and",
+                        Function::And,
                         own.into_iter().chain(tied.iter().filter_map(|term| self.remains(term))).collect(),
                     );
                     terms.extend(tied);
@@ -40,7 +39,7 @@ impl Lifter<'_> {
             }
             Op::Select(select) => add_missing(&mut select.items, &carried),
             Op::Aggregate(aggregate) => {
-                self.is_exact &= terms.iter().all(|term| term.call().0 == "=");
+                self.is_exact &= terms.iter().all(|term| term.call().0 == Function::Equal);
                 add_missing(&mut aggregate.keys, &carried);
             }
             Op::Limit(_) | Op::Sort(_) if !terms.is_empty() => node.bypass(),
@@ -67,20 +66,22 @@ impl Lifter<'_> {
     /// What a lifted comparison leaves in its filter.
     fn remains(&mut self, term: &Expr) -> Option<Expr> {
         let operands = crate::plan::logical::operands(term, self.outer);
-        self.is_exact &= operands.is_some() && (term.call().0 == "=" || self.release.decorrelates_cleanly());
+        self.is_exact &=
+            operands.is_some() && (term.call().0 == Function::Equal || self.release.decorrelates_cleanly());
         let own = operands.filter(|_| self.is_cost_based)?[1].clone();
         Some(if self.release.leaves_not_null_behind() {
             own.not_null()
         } else {
-            Expr::test("=", vec![own.clone(), own])
+            Expr::test(Function::Equal, vec![own.clone(), own])
         })
     }
 }
 
 /// The terms of a condition, with those that every branch of an OR repeats taken out of it.
 fn factored(condition: Expr) -> Vec<Expr> {
-    let factor = |term: Expr| crate::plan::simplify::factor(&term.clone().terms("or")).unwrap_or(term);
-    condition.terms("and").into_iter().flat_map(|term| factor(term).terms("and")).collect()
+    let factor =
+        |term: Expr| crate::plan::conditions::simplify::factor(&term.clone().terms(Function::Or)).unwrap_or(term);
+    condition.terms(Function::And).into_iter().flat_map(|term| factor(term).terms(Function::And)).collect()
 }
 
 fn add_missing(items: &mut Vec<(Column, Expr)>, columns: &[Column]) {

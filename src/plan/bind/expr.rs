@@ -10,13 +10,11 @@ use crate::catalog::DataType;
 use crate::hql::ast::{self, ExprKind};
 use crate::hql::{Placeholder, Problem};
 use crate::plan::Failure;
-use crate::plan::aggregates::{self, AggregateCall};
 use crate::plan::descriptors::Window;
-use crate::plan::eval::fold;
-use crate::plan::expr::{Column, Expr};
-use crate::plan::functions;
-use crate::plan::placeholders::Blank;
-use crate::plan::value::Value;
+use crate::plan::expr::eval::fold;
+use crate::plan::expr::result_type;
+use crate::plan::expr::{AggregateCall, Column, Expr, Function, Udaf, Udtf, Value};
+use crate::plan::reads::placeholders::Blank;
 
 /// What the expressions of one SELECT can see, and the calls found in them so far.
 pub struct Block<'a> {
@@ -140,11 +138,11 @@ impl Binder<'_> {
             other => Err(invalid(span, format!("a value of type {other} has no field `{name}`"))),
         };
         let ty = if let DataType::Array(item) = value.ty() { DataType::array(of(item)?) } else { of(value.ty())? };
-        Ok(Expr::Call(Expr::MEMBER, vec![value, Expr::text(name)], ty))
+        Ok(Expr::Call(Function::Member, vec![value, Expr::text(name)], ty))
     }
 
     fn call(&mut self, name: &str, written: &[ast::Expr], span: Span, block: &mut Block) -> Binding<Expr> {
-        if aggregates::resolve(name, false).is_some() {
+        if Udaf::named(name, false).is_some() {
             return self.aggregate(
                 &ast::Aggregate { name: name.into(), args: written.into(), distinct: false, over: None },
                 span,
@@ -158,9 +156,11 @@ impl Binder<'_> {
             ("current_timestamp", 0) => return constant(Value::Timestamp(self.now), DataType::Timestamp),
             ("unix_timestamp", 0) => return constant(Value::Whole(self.now.and_utc().timestamp()), DataType::BigInt),
             ("in", _) => args[1..].iter().for_each(|item| self.blanks.note_item_of_list(item)),
-            ("isdistinct", 2) => return Ok(fold(Expr::test("not", vec![fold(Expr::test("<=>", args))]))),
+            ("isdistinct", 2) => {
+                return Ok(fold(Expr::test(Function::Not, vec![fold(Expr::test(Function::NullSafeEqual, args))])));
+            }
             ("grouping", _) if let Some(id) = block.found.as_ref().and_then(|found| found.grouping_id.as_ref()) => {
-                return Ok(Expr::Call("grouping", vec![id.into()], id.ty.clone()));
+                return Ok(Expr::Call(Function::Grouping, vec![id.into()], id.ty.clone()));
             }
             // `date(x)`, `int(x)` and the like are casts.
             (_, 1) if name != "binary" && DataType::parse(name) != DataType::Unknown => {
@@ -168,10 +168,11 @@ impl Binder<'_> {
             }
             _ => {}
         }
-        coerce::narrow_literals(name, &mut args, written, self.tuning.release);
-        match functions::resolve(name, &args) {
-            Some((name, ty)) => Ok(fold(Expr::Call(name, args, ty))),
-            None if functions::TABLE_FUNCTIONS.contains(&name) => {
+        let function = name.parse().unwrap_or(Function::Unknown);
+        coerce::narrow_literals(function, &mut args, written, self.tuning.release);
+        match result_type(function, &args) {
+            Some(ty) => Ok(fold(Expr::Call(function, args, ty))),
+            None if name.parse::<Udtf>().is_ok() => {
                 Err(invalid(span, format!("`{name}` must stand alone in the select list, or in a LATERAL VIEW")))
             }
             None => Ok(self.unknown_call(name, args, block)),
@@ -181,13 +182,13 @@ impl Binder<'_> {
     /// Beside a GROUP BY, a function of columns that are not keys can only be an aggregate.
     fn unknown_call(&mut self, name: &str, mut args: Vec<Expr>, block: &mut Block) -> Expr {
         args.insert(0, Expr::text(name));
-        let call = Expr::Call("udf", args.clone(), DataType::Unknown);
+        let call = Expr::Call(Function::Unknown, args.clone(), DataType::Unknown);
         let Some(found) = &mut block.found else { return call };
         let mut ungrouped = call.clone();
         ungrouped.replace(&|part| found.keys.iter().flatten().any(|key| key == part).then_some(Expr::TRUE));
         let is_input = |column: &Column| block.scope.entries.iter().any(|entry| entry.column == *column);
         if found.keys.is_some() && ungrouped.columns().any(is_input) {
-            self.note_aggregate(AggregateCall::new("udf", args), found)
+            self.note_aggregate(AggregateCall::new(Udaf::Unknown, args), found)
         } else {
             call
         }
@@ -200,7 +201,7 @@ impl Binder<'_> {
         {
             return Err(Failure::Invalid(Problem::unfilled(*span, &placeholder)));
         }
-        let known = aggregates::resolve(&call.name, call.over.is_some());
+        let known = Udaf::named(&call.name, call.over.is_some());
         let mut args = match call.over {
             Some(_) => self.exprs(&call.args, block)?,
             None => self.exprs(&call.args, &mut Block::plain(block.scope))?,
@@ -208,7 +209,7 @@ impl Binder<'_> {
         if known.is_none() {
             args.insert(0, Expr::text(&call.name));
         }
-        let bound = AggregateCall { name: known.unwrap_or("udf"), args, distinct: call.distinct };
+        let bound = AggregateCall { function: known.unwrap_or(Udaf::Unknown), args, distinct: call.distinct };
         let window = call.over.as_ref().map(|over| self.window(over, span, block)).transpose()?;
         let Some(found) = &mut block.found else {
             return Err(invalid(span, format!("`{}` is not allowed in this clause", call.name)));
@@ -235,7 +236,7 @@ impl Binder<'_> {
         if let Some((column, _)) = found.aggregates.iter().find(|(_, other)| *other == call) {
             return column.into();
         }
-        let column = self.columns.add(call.name, call.result_type());
+        let column = self.columns.add(call.function.name(), call.result_type());
         found.aggregates.push((column.clone(), call));
         Expr::Column(column)
     }
@@ -276,6 +277,6 @@ fn interval(amount: Expr, unit: &str) -> Expr {
     };
     match amount.constant().and_then(Value::as_i64).and_then(|count| count.checked_mul(each)) {
         Some(total) => Expr::Constant(Value::Whole(total), ty),
-        None => Expr::Call("interval", vec![amount], ty),
+        None => Expr::Call(Function::Interval, vec![amount], ty),
     }
 }

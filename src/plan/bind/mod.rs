@@ -3,7 +3,10 @@
 mod coerce;
 mod correlation;
 mod expr;
+pub mod filling;
 mod group;
+pub mod hidden_strings;
+mod new_table;
 mod outline;
 mod query;
 mod scope;
@@ -17,15 +20,16 @@ use std::sync::Arc;
 
 use chrono::NaiveDateTime;
 
-use super::expr::{Column, Columns};
-use super::logical::{Node, Op, Tree};
-use super::optimizer::Optimizer;
-use super::outline::Outline;
-use super::placeholders::Blanks;
-use super::{Context, Failure, Read, Tables};
 use crate::base::Span;
 use crate::hql::{Problem, ast};
+use crate::plan::expr::{Column, Columns};
+use crate::plan::logical::{Node, Op, Tree};
+use crate::plan::optimizer::Optimizer;
+use crate::plan::outline::Outline;
+use crate::plan::reads::placeholders::Blanks;
+use crate::plan::{Context, Failure, Read, Tables};
 use crate::settings::Tuning;
+pub use new_table::define_table;
 use scope::Scope;
 use subquery::Subquery;
 

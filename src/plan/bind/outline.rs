@@ -8,7 +8,7 @@ use crate::base::Purpose;
 use crate::base::Span;
 use crate::catalog::DataType;
 use crate::hql::ast::{self, ExprKind};
-use crate::plan::expr::{Column, Expr};
+use crate::plan::expr::{Column, Expr, Function};
 use crate::plan::logical::{Node, Op};
 use crate::plan::outline::{Clause, KeyTest, UnlikeKeys};
 
@@ -57,7 +57,7 @@ impl Binder<'_> {
     ) {
         let table_of = |column: &Column| scope.entries.iter().find(|it| it.column == *column).map(|it| &it.qualifier);
         let has_partitions = self.reads.iter().any(|read| read.table.is_partitioned());
-        for term in if let ("and", terms) = bound.call() { terms } else { std::slice::from_ref(bound) } {
+        for term in if let (Function::And, terms) = bound.call() { terms } else { std::slice::from_ref(bound) } {
             if let Some([left, right]) = compared_as_doubles(term)
                 && table_of(left.0) != table_of(right.0)
             {
@@ -102,7 +102,7 @@ fn keys_behind<'a>(column: &'a Column, input: &Node) -> Vec<(usize, &'a Column)>
 
 /// Each side's first column and its type, if the comparison loses digits (`FunctionRegistry.getCommonClassForComparison`).
 fn compared_as_doubles(term: &Expr) -> Option<[(&Column, &DataType); 2]> {
-    let ("=" | "<=>", [left, right]) = term.call() else { return None };
+    let (Function::Equal | Function::NullSafeEqual, [left, right]) = term.call() else { return None };
     let loses = |a: &DataType, b: &DataType| match a {
         DataType::Float | DataType::Double => *b == DataType::BigInt,
         _ => a.is_text() && b.is_numeric(),

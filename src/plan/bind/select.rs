@@ -10,8 +10,7 @@ use crate::base::Span;
 use crate::catalog::DataType;
 use crate::hql::ast::{self, ExprKind, Item};
 use crate::plan::descriptors::{Aggregate, Explode, Select, unchanged};
-use crate::plan::expr::{Column, Expr};
-use crate::plan::functions::{TABLE_FUNCTIONS, table_function};
+use crate::plan::expr::{Column, Expr, Udtf};
 use crate::plan::logical::{Node, Op};
 
 /// An expression, with the place to blame if it does not fit the grouping.
@@ -188,7 +187,7 @@ impl Binder<'_> {
                 }
             }
             (None, [Item::Expr(call @ ast::Expr { kind: ExprKind::Call(name, _), .. }, aliases)])
-                if aliases.len() > 1 || TABLE_FUNCTIONS.contains(&name.as_str()) =>
+                if aliases.len() > 1 || name.parse::<Udtf>().is_ok() =>
             {
                 self.explode(call, aliases, scope)?
             }
@@ -201,7 +200,7 @@ impl Binder<'_> {
             return Err(invalid(call.span, "expected a table function"));
         };
         let args = self.exprs(args, &mut Block::plain(scope))?;
-        let known = table_function(name, &args);
+        let known = name.parse().ok().and_then(|function: Udtf| function.columns(&args));
         let doubt = known.is_none().then(|| format!("the types that `{name}` gives are unknown"));
         let columns = known.unwrap_or_else(|| aliases.iter().map(|alias| (alias.clone(), DataType::Unknown)).collect());
         if !aliases.is_empty() && aliases.len() != columns.len() {

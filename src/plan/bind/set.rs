@@ -6,8 +6,8 @@ use super::{Binder, Binding, Relation, invalid};
 use crate::catalog::DataType;
 use crate::hql::ast::{Body, SetKind, SetOperator};
 use crate::plan::descriptors::{Explode, Union, unchanged};
-use crate::plan::expr::{Column, Expr};
-use crate::plan::functions::common;
+use crate::plan::expr::types::common;
+use crate::plan::expr::{Column, Expr, Function, Udaf};
 use crate::plan::logical::{Node, Op};
 
 /// Rows, and those of their columns that count.
@@ -69,7 +69,7 @@ impl Binder<'_> {
 
     /// Each distinct row with its count, in the last column.
     fn counted(&mut self, (node, keys): Side) -> Side {
-        let node = node.grouped(&keys, vec![self.columns.call("count", Vec::new())]).select_all();
+        let node = node.grouped(&keys, vec![self.columns.call(Udaf::Count, Vec::new())]).select_all();
         let columns = node.outputs();
         (node, columns)
     }
@@ -79,8 +79,8 @@ impl Binder<'_> {
             (Expr::bigint(sides.len() as i64), sides.into_iter().map(|side| self.counted(side)).collect());
         let (node, mut keys) = self.union(counted);
         let counts: Vec<Expr> = keys.pop().iter().map(Expr::from).collect();
-        let (found, least) = (self.columns.call("count", counts.clone()), self.columns.call("min", counts));
-        let (is_in_all, copies) = (Expr::test("=", vec![(&found.0).into(), all]), Expr::from(&least.0));
+        let (found, least) = (self.columns.call(Udaf::Count, counts.clone()), self.columns.call(Udaf::Min, counts));
+        let (is_in_all, copies) = (Expr::test(Function::Equal, vec![(&found.0).into(), all]), Expr::from(&least.0));
         let node = node.grouped(&keys, vec![found, least]).filtered(vec![is_in_all]);
         self.repeated(node, keys, keeps_repeats.then_some(copies))
     }
@@ -96,16 +96,21 @@ impl Binder<'_> {
         let weighed = sides.into_iter().zip([2, 1]).map(weigh).collect();
         let (node, mut keys) = self.union(weighed);
         let both: Vec<Expr> = keys.split_off(keys.len() - 2).iter().map(Expr::from).collect();
-        let times = |factors: Vec<Expr>| Expr::Call("*", factors, DataType::BigInt);
-        let sums = vec![self.columns.call("sum", both[..1].into()), self.columns.call("sum", vec![times(both)])];
+        let times = |factors: Vec<Expr>| Expr::Call(Function::Times, factors, DataType::BigInt);
+        let sums =
+            vec![self.columns.call(Udaf::Sum, both[..1].into()), self.columns.call(Udaf::Sum, vec![times(both)])];
         let [plain, weighted] = [&sums[0].0, &sums[1].0].map(Expr::from);
         let node = node.grouped(&keys, sums);
         if keeps_repeats {
-            return self.repeated(node, keys, Some(Expr::Call("-", vec![weighted, plain], DataType::BigInt)));
+            return self.repeated(
+                node,
+                keys,
+                Some(Expr::Call(Function::Minus, vec![weighted, plain], DataType::BigInt)),
+            );
         }
         let terms = vec![
-            Expr::test(">", vec![plain.clone(), Expr::bigint(0)]),
-            Expr::test("=", vec![times(vec![plain, Expr::bigint(2)]), weighted]),
+            Expr::test(Function::Greater, vec![plain.clone(), Expr::bigint(0)]),
+            Expr::test(Function::Equal, vec![times(vec![plain, Expr::bigint(2)]), weighted]),
         ];
         self.repeated(node.filtered(terms), keys, None)
     }

@@ -12,7 +12,7 @@ use crate::estimate::widths::hidden_columns;
 use crate::hql::ast::{self, Source};
 use crate::hql::{Problem, parse_query};
 use crate::plan::descriptors::{Explode, Scan};
-use crate::plan::expr::{Column, Expr};
+use crate::plan::expr::{Column, Expr, Function};
 use crate::plan::logical::{Node, Op};
 use crate::plan::{Failure, Found, Missing, Read};
 
@@ -124,7 +124,7 @@ impl Binder<'_> {
         let mut terms = Vec::new();
         for name in &join.using {
             let sides = [scope.require(None, name, join.span)?, right_scope.require(None, name, join.span)?];
-            terms.push(Expr::test("=", sides.map(Expr::from).into()));
+            terms.push(Expr::test(Function::Equal, sides.map(Expr::from).into()));
             right_scope.entries.iter_mut().filter(|entry| entry.name == *name).for_each(|entry| entry.is_hidden = true);
         }
         let from_left = scope.entries.len();
@@ -137,7 +137,7 @@ impl Binder<'_> {
         if join.kind.is_test() {
             scope.entries.truncate(from_left);
         }
-        if terms.iter().flat_map(Expr::walk).any(|part| part.call().0 == "subquery") {
+        if terms.iter().flat_map(Expr::walk).any(|part| part.call().0 == Function::Subquery) {
             return Err(invalid(join.span, "Hive takes no subquery in an ON clause; move it to WHERE"));
         }
         self.features.joins += 1;

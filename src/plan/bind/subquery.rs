@@ -10,7 +10,8 @@ use crate::base::Span;
 use crate::catalog::DataType;
 use crate::hql::ast::{self, JoinKind};
 use crate::plan::descriptors::{Aggregate, unchanged};
-use crate::plan::expr::{Column, Expr};
+use crate::plan::expr::Function::*;
+use crate::plan::expr::{Column, Expr, Function, Udaf};
 use crate::plan::logical::Origin;
 use crate::plan::logical::{Node, Op};
 
@@ -49,7 +50,7 @@ impl Binder<'_> {
         self.features.subquery = true;
         let main = self.untied(query, span, block)?;
         let (subjects, is_scalar) = match &usage {
-            Use::Among(Expr::Call("struct", fields, _)) if main.columns.len() > 1 => (fields.clone(), false),
+            Use::Among(Expr::Call(Struct, fields, _)) if main.columns.len() > 1 => (fields.clone(), false),
             Use::Among(subject) => (vec![subject.clone()], false),
             other => (Vec::new(), matches!(other, Use::Value)),
         };
@@ -72,7 +73,7 @@ impl Binder<'_> {
         let matches = subjects
             .iter()
             .zip(&main.columns)
-            .map(|(subject, column)| Expr::test("=", vec![subject.clone(), column.into()]));
+            .map(|(subject, column)| Expr::test(Equal, vec![subject.clone(), column.into()]));
         let args = [
             vec![Expr::int(self.subqueries.len() as i64)],
             counter_terms.clone(),
@@ -90,7 +91,7 @@ impl Binder<'_> {
             counter,
             counter_terms: counter_terms.len(),
         }));
-        Ok(Expr::Call("subquery", args, ty))
+        Ok(Expr::Call(Function::Subquery, args, ty))
     }
 
     fn untied(&mut self, query: &ast::Query, span: Span, block: &Block) -> Binding<Untied> {
@@ -119,12 +120,14 @@ impl Binder<'_> {
     /// Its last two columns are the count of the rows, and that of the values.
     fn counter(&mut self, query: &ast::Query, span: Span, block: &Block, is_check: bool) -> Binding<(Node, Vec<Expr>)> {
         let Untied { node, columns, terms, keys, .. } = self.untied(query, span, block)?;
-        let calls =
-            vec![self.columns.call("count", Vec::new()), self.columns.call("count", vec![(&columns[0]).into()])];
-        let check = Expr::Call("sq_count_check", vec![(&calls[0].0).into()], DataType::BigInt);
+        let calls = vec![
+            self.columns.call(Udaf::Count, Vec::new()),
+            self.columns.call(Udaf::Count, vec![(&columns[0]).into()]),
+        ];
+        let check = Expr::Call(SqCountCheck, vec![(&calls[0].0).into()], DataType::BigInt);
         let node = node
             .grouped(&keys, calls)
-            .filtered(is_check.then(|| Expr::test("<=", vec![check, Expr::int(1)])).into_iter().collect());
+            .filtered(is_check.then(|| Expr::test(AtMost, vec![check, Expr::int(1)])).into_iter().collect());
         Ok((node.select_all(), terms))
     }
 
@@ -146,11 +149,11 @@ impl Binder<'_> {
 
     /// The rows that meet a WHERE or HAVING.
     pub(super) fn filter(&mut self, mut node: Node, condition: Expr) -> Node {
-        if !condition.walk().any(|part| part.call().0 == "subquery") {
+        if !condition.walk().any(|part| part.call().0 == Function::Subquery) {
             return node.then(Op::Filter(condition));
         }
         let mut terms = Vec::new();
-        for mut term in condition.terms("and") {
+        for mut term in condition.terms(And) {
             match self.take(&term, |it| it.value.is_none()) {
                 Some((subquery, mut conditions)) => {
                     conditions.drain(..subquery.counter_terms);
@@ -168,13 +171,13 @@ impl Binder<'_> {
 
     /// The subquery that an expression stands for and its terms, if it is one that is wanted and not yet joined.
     fn take(&mut self, expr: &Expr, is_wanted: impl Fn(&mut Subquery) -> bool) -> Option<(Subquery, Vec<Expr>)> {
-        let ("subquery", [number, terms @ ..]) = expr.call() else { return None };
+        let (Function::Subquery, [number, terms @ ..]) = expr.call() else { return None };
         Some((self.subqueries[number.constant()?.as_i64()? as usize].take_if(is_wanted)?, terms.to_vec()))
     }
 
     /// Joins each subquery of `expr` to `node`, and puts its result in its place.
     pub(super) fn join_subqueries(&mut self, mut node: Node, expr: &mut Expr) -> Node {
-        let is_negated = expr.call().0 == "not";
+        let is_negated = expr.call().0 == Not;
         let Expr::Call(_, args, _) = expr else { return node };
         if is_negated && let Some((subquery, terms)) = self.take(&args[0], |it| it.value.is_none()) {
             (node, *expr) = if self.is_cost_based || subquery.keys.is_empty() {
@@ -200,7 +203,7 @@ impl Binder<'_> {
             }
             Some((subquery, terms)) => {
                 let (node, is_missing) = self.join_test(node, subquery, terms);
-                *expr = Expr::test("not", vec![is_missing]);
+                *expr = Expr::test(Not, vec![is_missing]);
                 node
             }
             None => node,
@@ -211,14 +214,14 @@ impl Binder<'_> {
     fn join_test(&mut self, mut node: Node, subquery: Subquery, mut terms: Vec<Expr>) -> (Node, Expr) {
         let Subquery { node: right, keys, subject_at, is_correlated, counter, counter_terms, .. } = subquery;
         let (own, mark) = (terms.split_off(counter_terms), self.columns.define(Expr::TRUE));
-        let mut is_missing = Expr::test("isnull", vec![(&mark.0).into()]);
+        let mut is_missing = Expr::test(IsNull, vec![(&mark.0).into()]);
         if let (Some(counter), Some(at)) = (counter, subject_at) {
             let counts: Vec<Expr> = counter.outputs().iter().rev().take(2).map(Expr::from).collect();
-            let is_empty = Expr::test("=", vec![counts[1].clone(), Expr::bigint(0)]);
+            let is_empty = Expr::test(Equal, vec![counts[1].clone(), Expr::bigint(0)]);
             let is_known = own[at].call().1[0].clone().not_null();
             is_missing = Expr::test(
-                "or",
-                vec![is_empty, Expr::test("and", vec![is_missing, is_known, Expr::test(">=", counts)])],
+                Or,
+                vec![is_empty, Expr::test(And, vec![is_missing, is_known, Expr::test(AtLeast, counts)])],
             );
             node =
                 tied(node, if is_correlated { JoinKind::Left } else { JoinKind::Inner }, counter, terms, is_correlated);
@@ -240,12 +243,12 @@ fn join_missing(mut node: Node, subquery: Subquery, mut terms: Vec<Expr>) -> (No
         let grouping = &mut counter.inputs[0];
         if let Op::Aggregate(Aggregate { calls, .. }) = &mut grouping.op {
             let values = calls.pop().map_or(Vec::new(), |(_, call)| call.args);
-            let is_zero = Expr::test("=", vec![(&calls[0].0).into(), Expr::bigint(0)]);
-            grouping.inputs[0].update(|rows| rows.filtered(vec![Expr::test("isnull", values)]));
+            let is_zero = Expr::test(Equal, vec![(&calls[0].0).into(), Expr::bigint(0)]);
+            grouping.inputs[0].update(|rows| rows.filtered(vec![Expr::test(IsNull, values)]));
             node = tied(node, JoinKind::Semi, counter.inputs.remove(0).filtered(vec![is_zero]), Vec::new(), false);
         }
     }
-    let is_missing = Expr::test("isnull", vec![(&keys[0]).into()]);
+    let is_missing = Expr::test(IsNull, vec![(&keys[0]).into()]);
     (tied(node, JoinKind::Left, right, terms.split_off(counter_terms), is_correlated), is_missing)
 }
 

@@ -9,11 +9,11 @@ use crate::catalog::{self, Table};
 use crate::hql::Problem;
 use crate::hql::ast::{self, Target};
 use crate::plan::descriptors::Write;
-use crate::plan::expr::Expr;
+use crate::plan::expr::eval::fold;
+use crate::plan::expr::{Expr, Value};
 use crate::plan::logical::{Node, Op};
-use crate::plan::placeholders::Blank;
-use crate::plan::value::Value;
-use crate::plan::{Failure, Found, define_table, eval::fold};
+use crate::plan::reads::placeholders::Blank;
+use crate::plan::{Failure, Found, define_table};
 
 impl Binder<'_> {
     pub fn write(&mut self, write: &ast::Write) -> Binding<Node> {

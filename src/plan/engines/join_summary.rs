@@ -2,7 +2,7 @@
 
 use super::map_join::{streamable, weight};
 use crate::catalog::{Selection, TableName};
-use crate::plan::expr::{Column, Expr};
+use crate::plan::expr::{Column, Expr, Function};
 use crate::plan::operators::{Graph, Join, Kind, Method, Op};
 use crate::settings::Tuning;
 
@@ -63,7 +63,7 @@ impl JoinInput {
             Some((owner.table.name.clone(), column.name.to_string()))
         };
         let own_terms = join.terms.iter().filter(|term| !join.pads(at) && term.uses_only(&input.outputs()));
-        let is_test = |term: &Expr| term.call().0 != "isnotnull";
+        let is_test = |term: &Expr| term.call().0 != Function::IsNotNull;
         let is_filter = |op: Op| matches!(op.kind(), Kind::Filter(all) if all.conjuncts().any(is_test));
         Self {
             shuffle: input.id,

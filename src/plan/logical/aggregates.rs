@@ -1,16 +1,10 @@
 //! AVG and the variances as sums and counts (`HiveAggregateReduceFunctionsRule`, `HiveAggregateReduceRule`).
 
-use super::Tree;
-use super::{Node, Op};
+use super::{Node, Op, Tree};
 use crate::catalog::DataType;
-use crate::plan::aggregates::{AggregateCall, VARIANCES};
 use crate::plan::descriptors::unchanged;
-use crate::plan::expr::{Column, Columns, Expr};
+use crate::plan::expr::{AggregateCall, Column, Columns, Expr, Function, Udaf, Value};
 use crate::plan::pass::Given;
-use crate::plan::value::Value;
-
-/// The value or its square, as a variance sums them. Calcite adds these too late to compute them below a join.
-pub const OF_VARIANCE: &str = "variance_term";
 
 pub fn reduce_all(Tree { root, columns, .. }: &mut Tree, _: Given) {
     root.each_up(&mut |node| reduce(node, columns));
@@ -24,7 +18,7 @@ fn reduce(node: &mut Node, columns: &mut Columns) {
     let Op::Aggregate(aggregate) = &mut node.op else { return };
     let (mut calls, mut definitions) = (Vec::<(Column, AggregateCall)>::new(), Vec::new());
     for (column, mut call) in std::mem::take(&mut aggregate.calls) {
-        if call.name == "count"
+        if call.function == Udaf::Count
             && !call.distinct
             && call.args.iter().all(|arg| arg.constant().is_some_and(|it| *it != Value::Null))
         {
@@ -32,27 +26,30 @@ fn reduce(node: &mut Node, columns: &mut Columns) {
         }
         let mut part = |part: AggregateCall, column: Option<&Column>| {
             let at = calls.iter().position(|(_, other)| *other == part).unwrap_or_else(|| {
-                calls.push((column.cloned().unwrap_or_else(|| columns.add(part.name, part.result_type())), part));
+                calls.push((
+                    column.cloned().unwrap_or_else(|| columns.add(part.function.name(), part.result_type())),
+                    part,
+                ));
                 calls.len() - 1
             });
             Expr::from(&calls[at].0)
         };
-        let of = |name, arg: Expr| AggregateCall { name, args: vec![arg], distinct: call.distinct };
+        let of = |function, arg: Expr| AggregateCall { function, args: vec![arg], distinct: call.distinct };
         let definition = match call.args.as_slice() {
-            [arg] if call.name == "avg" => Expr::Call(
-                "/",
-                [of("sum", arg.clone()), of("count", arg.clone())].map(|it| part(it, None)).into(),
+            [arg] if call.function == Udaf::Avg => Expr::Call(
+                Function::Divide,
+                [of(Udaf::Sum, arg.clone()), of(Udaf::Count, arg.clone())].map(|it| part(it, None)).into(),
                 column.ty.clone(),
             ),
-            [arg] if VARIANCES.contains(&call.name) => {
+            [arg] if call.function.is_variance() => {
                 let real = if *arg.ty() == DataType::Double {
                     arg.clone()
                 } else {
-                    Expr::Call(OF_VARIANCE, vec![arg.clone()], DataType::Double)
+                    Expr::Call(Function::VarianceTerm, vec![arg.clone()], DataType::Double)
                 };
-                let square = Expr::Call(OF_VARIANCE, vec![arg.clone(), arg.clone()], DataType::Double);
-                let parts = [of("sum", square), of("sum", real), of("count", arg.clone())];
-                Expr::Call("power", parts.map(|it| part(it, None)).into(), DataType::Double)
+                let square = Expr::Call(Function::VarianceTerm, vec![arg.clone(), arg.clone()], DataType::Double);
+                let parts = [of(Udaf::Sum, square), of(Udaf::Sum, real), of(Udaf::Count, arg.clone())];
+                Expr::Call(Function::Power, parts.map(|it| part(it, None)).into(), DataType::Double)
             }
             _ => part(call.clone(), Some(&column)),
         };

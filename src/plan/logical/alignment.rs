@@ -9,7 +9,7 @@ use super::Tree;
 use super::keys_of;
 use super::{Node, Op};
 use crate::estimate::ColumnKey;
-use crate::plan::expr::{Column, Expr};
+use crate::plan::expr::{Column, Expr, Function};
 use crate::plan::pass::Given;
 
 pub fn align_keys(Tree { root, .. }: &mut Tree, _: Given) {
@@ -46,7 +46,7 @@ fn align(node: &mut Node, wanted: &[Column], used: &HashSet<ColumnKey>) {
                 })
             };
             terms.sort_by_key(|term| position(term).unwrap_or(usize::MAX));
-            join.condition = Expr::joined("and", terms);
+            join.condition = Expr::joined(Function::And, terms);
             columns(&mut join.split(&input).0.iter().flatten())
         }
         Op::Sort(sort) if sort.is_total => columns(&mut sort.keys.iter()),

@@ -2,12 +2,12 @@
 //! up). That changes widths, distinct counts and grouping keys.
 
 use super::{Node, Op, Tree};
+use crate::plan::conditions::inlining::{Constants, constant_items, fill_in, fixed_by};
+use crate::plan::conditions::simplify::simplify;
 use crate::plan::descriptors::{Aggregate, unchanged};
 use crate::plan::expr::Expr;
-use crate::plan::inlining::{Constants, constant_items, fill_in, fixed_by};
 use crate::plan::optimizer::Optimizer;
 use crate::plan::pass::Given;
-use crate::plan::simplify::simplify;
 
 pub fn reduce(tree: &mut Tree, given: Given) {
     propagate(&mut tree.root, given.optimizer);

@@ -8,10 +8,9 @@ use super::{Node, Op};
 use crate::catalog::partition_name::{NULL_VALUE, Values};
 use crate::catalog::{Selection, Table};
 use crate::plan::descriptors::{Union, Write};
-use crate::plan::eval::{Patterns, evaluate};
-use crate::plan::expr::Expr;
-use crate::plan::read::value_in_partition;
-use crate::plan::value::Value;
+use crate::plan::expr::eval::{Patterns, evaluate};
+use crate::plan::expr::{Expr, Value};
+use crate::plan::reads::value_in_partition;
 
 /// Definitions that use each other several times over would otherwise fill the memory.
 const LARGEST_EXPRESSION: usize = 200;

@@ -3,7 +3,7 @@
 use std::fmt::{self, Display, Formatter};
 
 use super::{Op, Tree};
-use crate::plan::display::{Items, List};
+use crate::plan::expr::display::{Items, List};
 
 /// A chain of joins would otherwise run off the page.
 const DEEPEST_INDENT: usize = 40;

@@ -4,11 +4,9 @@ use super::Tree;
 use super::{Node, Op};
 use crate::base::Release;
 use crate::catalog::DataType;
-use crate::plan::aggregates::AggregateCall;
 use crate::plan::descriptors::{Aggregate, unchanged};
-use crate::plan::expr::{Column, Columns, Expr};
+use crate::plan::expr::{AggregateCall, Column, Columns, Expr, Function, Udaf, Value};
 use crate::plan::pass::Given;
-use crate::plan::value::Value;
 
 pub fn expand_all(Tree { root, columns, .. }: &mut Tree, given: Given) {
     root.each_up(&mut |node| expand(node, columns, given.tuning.release));
@@ -16,7 +14,7 @@ pub fn expand_all(Tree { root, columns, .. }: &mut Tree, given: Given) {
 
 fn expand(node: &mut Node, columns: &mut Columns, release: Release) {
     let Op::Aggregate(outer @ Aggregate { sets: None, .. }) = &mut node.op else { return };
-    let counts = outer.calls.iter().filter(|(_, call)| call.distinct && call.name == "count").count();
+    let counts = outer.calls.iter().filter(|(_, call)| call.distinct && call.function == Udaf::Count).count();
     if counts == 0 || outer.calls.iter().any(|(_, call)| !call.distinct) {
         return;
     }
@@ -51,11 +49,12 @@ fn expand(node: &mut Node, columns: &mut Columns, release: Release) {
     let (mut sets, mut marks) = (Vec::new(), unchanged(&group_keys));
     for (number, (_, call)) in outer.calls.iter_mut().enumerate() {
         sets.push(group_keys.iter().chain(call.args.iter().flat_map(Expr::columns)).cloned().collect());
-        let mut tests = vec![Expr::test("=", vec![(&id).into(), Expr::int(number as i64)])];
-        tests.extend(call.args.iter().map(|arg| Expr::test("isnotnull", vec![arg.clone()])));
-        let branches = vec![Expr::joined("and", tests), Expr::int(1), Expr::Constant(Value::Null, DataType::Int)];
-        marks.push(columns.define(Expr::Call("if", branches, DataType::Int)));
-        *call = AggregateCall::new("count", vec![(&marks[marks.len() - 1].0).into()]);
+        let mut tests = vec![Expr::test(Function::Equal, vec![(&id).into(), Expr::int(number as i64)])];
+        tests.extend(call.args.iter().map(|arg| Expr::test(Function::IsNotNull, vec![arg.clone()])));
+        let branches =
+            vec![Expr::joined(Function::And, tests), Expr::int(1), Expr::Constant(Value::Null, DataType::Int)];
+        marks.push(columns.define(Expr::Call(Function::If, branches, DataType::Int)));
+        *call = AggregateCall::new(Udaf::Count, vec![(&marks[marks.len() - 1].0).into()]);
     }
     inner.sets = Some((id, sets));
     node.inputs[0].update(|input| input.then(Op::Aggregate(inner)).select(marks));

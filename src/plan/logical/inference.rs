@@ -8,13 +8,12 @@ use super::{Node, Op};
 use crate::base::Release;
 use crate::catalog::DataType;
 use crate::hql::ast::JoinKind;
+use crate::plan::conditions::simplify::simplify;
+use crate::plan::expr::Function::{And, Equal, IsNull, Or};
+use crate::plan::expr::types::common;
 use crate::plan::expr::{Column, Expr};
-use crate::plan::functions::common;
 use crate::plan::optimizer::Optimizer;
 use crate::plan::pass::Given;
-use crate::plan::simplify::simplify;
-
-const COMPARISONS: [&str; 6] = ["=", "<>", "<", "<=", ">", ">="];
 
 /// Puts new filters below the joins. False if there were none to add.
 pub fn infer(root: &mut Node, release: Release) -> bool {
@@ -28,8 +27,7 @@ fn facts(node: &mut Node, release: Release, has_added: &mut bool) -> Vec<Expr> {
     let mut each: Vec<Vec<Expr>> = node.inputs.iter_mut().map(|input| facts(input, release, has_added)).collect();
     match &mut node.op {
         Op::Filter(condition) => {
-            [each.remove(0), condition.clone().terms("and").into_iter().filter(Expr::is_deterministic).collect()]
-                .concat()
+            [each.remove(0), condition.clone().terms(And).into_iter().filter(Expr::is_deterministic).collect()].concat()
         }
         Op::Select(select) => renamed(each.remove(0), &select.items),
         Op::Aggregate(aggregate) if aggregate.sets.is_none() => renamed(each.remove(0), &aggregate.keys),
@@ -43,7 +41,7 @@ fn facts(node: &mut Node, release: Release, has_added: &mut bool) -> Vec<Expr> {
                         .concat();
                 terms.retain(|term| !each[side].contains(term) && !join.inferred.contains(term));
                 let contradicts =
-                    |fact: &Expr| matches!(fact.call(), ("isnull", [key]) if terms.contains(&key.clone().not_null()));
+                    |fact: &Expr| matches!(fact.call(), (IsNull, [key]) if terms.contains(&key.clone().not_null()));
                 if each[side].iter().any(contradicts) {
                     terms.push(Expr::FALSE);
                 }
@@ -69,7 +67,7 @@ fn renamed(mut terms: Vec<Expr>, items: &[(Column, Expr)]) -> Vec<Expr> {
     terms.retain(|term| term.columns().all(|column| new_name(column).is_some()));
     terms.iter_mut().for_each(|term| term.replace(&|part| new_name(part.column()?)));
     let constants = items.iter().filter(|(_, expr)| expr.constant().is_some() && *expr.ty() != DataType::Void);
-    terms.extend(constants.map(|(column, value)| Expr::test("=", vec![column.into(), value.clone()])));
+    terms.extend(constants.map(|(column, value)| Expr::test(Equal, vec![column.into(), value.clone()])));
     terms
 }
 
@@ -93,7 +91,7 @@ fn not_null(join: &Join, left: &[Column], side: usize, release: Release) -> Vec<
         JoinKind::Inner | JoinKind::Semi => true,
         kind => is_wide && !kind.keeps(side),
     };
-    let is_strict = |term: &&Expr| term.call().0 == "=" || is_wide && COMPARISONS.contains(&term.call().0);
+    let is_strict = |term: &&Expr| term.call().0 == Equal || is_wide && term.call().0.is_comparison();
     let terms = if is_filtered { join.terms() } else { Vec::new() };
     terms.iter().filter(is_strict).filter_map(|term| Some(operands(term, left)?[side].clone().not_null())).collect()
 }
@@ -107,9 +105,9 @@ fn carried_over(join: &Join, left: &[Column], side: usize, others: &[Expr], rele
         .filter_map(|keys| Some((keys[1 - side].column()?.clone(), keys[side].column()?.into())))
         .collect();
     let theirs: Vec<Column> = pairs.iter().map(|(column, _)| column.clone()).collect();
-    let is_idle = |term: &Expr| matches!(term.call(), ("=", [a, b]) if a == b);
+    let is_idle = |term: &Expr| matches!(term.call(), (Equal, [a, b]) if a == b);
     let is_allowed = |term: &Expr| {
-        !is_idle(term) && (!release.withholds_disjunctions() || term.walk().all(|part| part.call().0 != "or"))
+        !is_idle(term) && (!release.withholds_disjunctions() || term.walk().all(|part| part.call().0 != Or))
     };
     let mut terms: Vec<Expr> = others
         .iter()
@@ -130,9 +128,9 @@ fn add_alternatives(node: &mut Node, optimizer: Optimizer) {
     if matches!(input.op, Op::Scan(_)) {
         return;
     }
-    let implied: Vec<Expr> = condition.clone().terms("and").into_iter().filter_map(for_each_column).flatten().collect();
+    let implied: Vec<Expr> = condition.clone().terms(And).into_iter().filter_map(for_each_column).flatten().collect();
     if !implied.is_empty() {
-        *condition = simplify(Expr::joined("and", [implied, vec![condition.clone()]].concat()), optimizer);
+        *condition = simplify(Expr::joined(And, [implied, vec![condition.clone()]].concat()), optimizer);
     }
 }
 
@@ -140,15 +138,14 @@ fn add_alternatives(node: &mut Node, optimizer: Optimizer) {
 fn for_each_column(term: Expr) -> Option<Vec<Expr>> {
     let only_column = |term: &Expr| term.only_column().filter(|_| term.is_deterministic()).cloned();
     let with_columns =
-        |alternative: Expr| alternative.terms("and").into_iter().map(|it| Some((only_column(&it)?, it))).collect();
-    let alternatives: Vec<Vec<(Column, Expr)>> =
-        term.terms("or").into_iter().map(with_columns).collect::<Option<_>>()?;
+        |alternative: Expr| alternative.terms(And).into_iter().map(|it| Some((only_column(&it)?, it))).collect();
+    let alternatives: Vec<Vec<(Column, Expr)>> = term.terms(Or).into_iter().map(with_columns).collect::<Option<_>>()?;
     let mut columns: Vec<&Column> = alternatives[0].iter().map(|(column, _)| column).collect();
     columns.retain(|column| alternatives.iter().all(|terms| terms.iter().any(|(it, _)| it == *column)));
     let of_column = |column: &Column| {
         alternatives.iter().flatten().filter(|(it, _)| it == column).map(|(_, term)| term.clone()).collect()
     };
-    (alternatives.len() > 1).then(|| columns.into_iter().map(|column| Expr::joined("or", of_column(column))).collect())
+    (alternatives.len() > 1).then(|| columns.into_iter().map(|column| Expr::joined(Or, of_column(column))).collect())
 }
 
 /// Without Calcite, Hive takes keys from the WHERE, and filters the inputs by the ON clause.
@@ -159,7 +156,7 @@ pub fn as_written(tree: &mut Tree, given: Given) {
 fn sort_out_terms(node: &mut Node, optimizer: Optimizer) {
     if let (Op::Filter(condition), [input @ Node { op: Op::Join(_), .. }]) = (&mut node.op, node.inputs.as_mut_slice())
     {
-        for term in condition.clone().terms("and") {
+        for term in condition.clone().terms(And) {
             add_key(input, &term);
         }
     } else if let Op::Join(join) = &mut node.op {
@@ -180,7 +177,7 @@ fn add_key(node: &mut Node, term: &Expr) {
     let Op::Join(join @ Join { kind: JoinKind::Inner, .. }) = &mut source.op else { return };
     let left = source.inputs[0].outputs();
     match keys_of(term, &left) {
-        Some(_) => join.condition = Expr::joined("and", [join.terms(), vec![term.clone()]].concat()),
+        Some(_) => join.condition = Expr::joined(And, [join.terms(), vec![term.clone()]].concat()),
         None if term.uses_only(&left) => add_key(&mut source.inputs[0], term),
         None => {}
     }

@@ -1,7 +1,7 @@
 //! A join as it is written, and how its condition divides between the sides.
 
 use crate::hql::ast::JoinKind;
-use crate::plan::expr::{Column, Expr};
+use crate::plan::expr::{Column, Expr, Function};
 
 #[derive(Clone, Debug)]
 pub struct Join {
@@ -21,11 +21,11 @@ pub enum Origin {
 
 impl Join {
     pub fn new(kind: JoinKind, terms: Vec<Expr>) -> Self {
-        Self { kind, condition: Expr::joined("and", terms), origin: Origin::Written, inferred: Vec::new() }
+        Self { kind, condition: Expr::joined(Function::And, terms), origin: Origin::Written, inferred: Vec::new() }
     }
 
     pub fn terms(&self) -> Vec<Expr> {
-        self.condition.clone().terms("and").into_iter().filter(|term| *term != Expr::TRUE).collect()
+        self.condition.clone().terms(Function::And).into_iter().filter(|term| *term != Expr::TRUE).collect()
     }
 
     /// The pairs of keys, each left first, and the other terms.
@@ -51,5 +51,5 @@ pub fn operands<'a>(term: &'a Expr, left: &[Column]) -> Option<[&'a Expr; 2]> {
 }
 
 pub fn keys_of<'a>(term: &'a Expr, left: &[Column]) -> Option<[&'a Expr; 2]> {
-    operands(term, left).filter(|_| ["=", "<=>"].contains(&term.call().0))
+    operands(term, left).filter(|_| [Function::Equal, Function::NullSafeEqual].contains(&term.call().0))
 }

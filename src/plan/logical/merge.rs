@@ -2,8 +2,8 @@
 
 use super::Tree;
 use super::{Node, Op};
+use crate::plan::conditions::inlining::LARGEST_INLINED;
 use crate::plan::expr::Expr;
-use crate::plan::inlining::LARGEST_INLINED;
 use crate::plan::pass::Given;
 
 pub fn projections(tree: &mut Tree, _: Given) {

@@ -1,11 +1,10 @@
 //! The projections around a join (`HiveProjectJoinTransposeRule`, `HiveJoinProjectTransposeRule`).
 
 use super::Tree;
-use super::aggregates::OF_VARIANCE;
 use super::merge::merge_selects;
 use super::{Node, Op};
 use crate::plan::descriptors::unchanged;
-use crate::plan::expr::{Column, Columns, Expr};
+use crate::plan::expr::{Column, Columns, Expr, Function};
 use crate::plan::pass::Given;
 
 /// Computes below a join what needs just one of its tables, where a projection reads the join.
@@ -38,7 +37,7 @@ fn push_from_conditions(node: &mut Node, added: &mut Vec<(Column, Expr)>, column
 }
 
 fn push(expr: &mut Expr, joined: &Node, added: &mut Vec<(Column, Expr)>, columns: &mut Columns) {
-    if !["", OF_VARIANCE].contains(&expr.call().0)
+    if ![Function::NotACall, Function::VarianceTerm].contains(&expr.call().0)
         && expr.columns().next().is_some()
         && expr.is_deterministic()
         && has_one_source(expr, joined)

@@ -3,11 +3,11 @@
 
 use super::{Join, Node, Op, Tree, inference, keys_of};
 use crate::hql::ast::JoinKind;
-use crate::plan::expr::{Column, Expr};
-use crate::plan::inlining::through;
+use crate::plan::conditions::inlining::through;
+use crate::plan::conditions::simplify::simplify;
+use crate::plan::expr::{Column, Expr, Function};
 use crate::plan::optimizer::Optimizer;
 use crate::plan::pass::Given;
-use crate::plan::simplify::simplify;
 
 const MOST_ROUNDS_OF_INFERENCE: usize = 12;
 
@@ -29,7 +29,7 @@ fn push(mut node: Node, mut terms: Vec<Expr>, optimizer: Optimizer) -> Node {
     if let Op::Filter(condition) = &node.op
         && condition.is_deterministic()
     {
-        terms.splice(0..0, condition.clone().terms("and"));
+        terms.splice(0..0, condition.clone().terms(Function::And));
         return push(node.inputs.remove(0), terms, optimizer);
     }
     let mut below = vec![Vec::new(); node.inputs.len()];
@@ -46,7 +46,7 @@ fn push(mut node: Node, mut terms: Vec<Expr>, optimizer: Optimizer) -> Node {
         op => terms.retain(|term| passed(term, op, optimizer).map(|term| below[0].push(term)).is_none()),
     }
     node.inputs = node.inputs.into_iter().zip(below).map(|(input, terms)| push(input, terms, optimizer)).collect();
-    match simplify(Expr::joined("and", terms), optimizer) {
+    match simplify(Expr::joined(Function::And, terms), optimizer) {
         condition if condition.constant() == Expr::TRUE.constant() => node,
         condition => node.then(Op::Filter(condition)),
     }
@@ -86,11 +86,11 @@ fn through_join(
             None => terms.push(term),
         }
     }
-    join.condition = Expr::joined("and", own);
+    join.condition = Expr::joined(Function::And, own);
     push_from_condition(join, sides, below);
     if join.kind == JoinKind::Inner && !optimizer.tuning.release.keeps_residual_terms() {
         let (keys, others) = join.terms().into_iter().partition(|term| keys_of(term, &sides[0]).is_some());
-        join.condition = Expr::joined("and", keys);
+        join.condition = Expr::joined(Function::And, keys);
         terms.splice(0..0, others);
     }
 }
@@ -115,5 +115,5 @@ pub fn push_from_condition(join: &mut Join, sides: &[Vec<Column>; 2], below: &mu
             (0..2).find(|&side| term.uses_only(&sides[side]) && !join.kind.keeps(side) && term.is_deterministic());
         side.map(|side| below[side].push(term.clone())).is_none()
     });
-    join.condition = Expr::joined("and", terms);
+    join.condition = Expr::joined(Function::And, terms);
 }

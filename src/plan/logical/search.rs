@@ -5,10 +5,10 @@
 use std::cmp::Ordering;
 
 use super::{Op, Tree};
-use crate::plan::comparisons::Comparison;
-use crate::plan::expr::Expr;
+use crate::plan::conditions::comparisons::Comparison;
+use crate::plan::conditions::simplify::MOST_TERMS_COMPARED;
+use crate::plan::expr::{Expr, Function};
 use crate::plan::pass::Given;
-use crate::plan::simplify::MOST_TERMS_COMPARED;
 
 pub fn spell_out_gaps(tree: &mut Tree, _: Given) {
     tree.root.each_up(&mut |node| {
@@ -20,11 +20,12 @@ pub fn spell_out_gaps(tree: &mut Tree, _: Given) {
 
 fn spelled_out(condition: Expr) -> Expr {
     match condition {
-        Expr::Call("or", terms, _) => {
-            Expr::joined("or", terms.into_iter().flat_map(|term| spelled_out(term).terms("or")).collect())
-        }
-        Expr::Call("and", terms, _) if terms.len() <= MOST_TERMS_COMPARED => {
-            Expr::joined("and", with_gaps(terms.into_iter().map(spelled_out).collect()))
+        Expr::Call(Function::Or, terms, _) => Expr::joined(
+            Function::Or,
+            terms.into_iter().flat_map(|term| spelled_out(term).terms(Function::Or)).collect(),
+        ),
+        Expr::Call(Function::And, terms, _) if terms.len() <= MOST_TERMS_COMPARED => {
+            Expr::joined(Function::And, with_gaps(terms.into_iter().map(spelled_out).collect()))
         }
         other => outside(&other).unwrap_or(other),
     }
@@ -32,10 +33,15 @@ fn spelled_out(condition: Expr) -> Expr {
 
 /// NOT BETWEEN, as the ranges on either side.
 fn outside(term: &Expr) -> Option<Expr> {
-    let ("not", [inner]) = term.call() else { return None };
-    let ("between", [subject, low @ Expr::Constant(..), high @ Expr::Constant(..)]) = inner.call() else { return None };
+    let (Function::Not, [inner]) = term.call() else { return None };
+    let (Function::Between, [subject, low @ Expr::Constant(..), high @ Expr::Constant(..)]) = inner.call() else {
+        return None;
+    };
     subject.column()?;
-    Some(Expr::joined("or", vec![compared(subject, "<", low), compared(subject, ">", high)]))
+    Some(Expr::joined(
+        Function::Or,
+        vec![compared(subject, Function::Less, low), compared(subject, Function::Greater, high)],
+    ))
 }
 
 /// The ranges of a column take the place of the first of its terms.
@@ -52,7 +58,7 @@ fn with_gaps(terms: Vec<Expr>) -> Vec<Expr> {
             let tests: Vec<&Comparison> = each.iter().flatten().filter(|it| it.subject == subject).collect();
             let ranges = ranges(subject, &tests);
             merged.extend(ranges.is_some().then_some(subject));
-            kept.extend(ranges.unwrap_or_else(|| term.clone()).terms("and"));
+            kept.extend(ranges.unwrap_or_else(|| term.clone()).terms(Function::And));
         }
     }
     kept
@@ -61,18 +67,21 @@ fn with_gaps(terms: Vec<Expr>) -> Vec<Expr> {
 /// The bounds that a term sets for a column, or the value that it leaves out.
 fn comparisons_in(term: &Expr) -> Vec<Comparison<'_>> {
     let found = match term.call() {
-        ("between", [subject, low, high]) => {
+        (Function::Between, [subject, low, high]) => {
             let bound = |operator, constant| Comparison::new(subject, operator, constant);
-            bound(">=", low).zip(bound("<=", high)).map_or(Vec::new(), |(low, high)| vec![low, high])
+            bound(Function::AtLeast, low)
+                .zip(bound(Function::AtMost, high))
+                .map_or(Vec::new(), |(low, high)| vec![low, high])
         }
-        _ => Comparison::of(term).into_iter().filter(|it| it.operator != "=").collect(),
+        _ => Comparison::of(term).into_iter().filter(|it| it.operator != Function::Equal).collect(),
     };
     found.into_iter().filter(|it| it.subject.column().is_some()).collect()
 }
 
 /// None unless a value is left out beside another test. Earlier passes have left one bound at most for each end.
 fn ranges(subject: &Expr, tests: &[&Comparison]) -> Option<Expr> {
-    let (mut gaps, bounds): (Vec<&Comparison>, Vec<&Comparison>) = tests.iter().partition(|it| it.operator == "<>");
+    let (mut gaps, bounds): (Vec<&Comparison>, Vec<&Comparison>) =
+        tests.iter().partition(|it| it.operator == Function::NotEqual);
     if gaps.is_empty() || tests.len() == 1 {
         return None;
     }
@@ -80,16 +89,17 @@ fn ranges(subject: &Expr, tests: &[&Comparison]) -> Option<Expr> {
     gaps.sort_by(|a, b| a.value.compare(b.value).unwrap_or(Ordering::Equal));
     let [lower, upper] = [true, false].map(|is_lower| bounds.iter().find(|it| it.is_lower_bound() == is_lower));
     let written = |bound: &&Comparison| (bound.operator, bound.constant.clone());
-    let starts = std::iter::once(lower.map(written)).chain(gaps.iter().map(|it| Some((">", it.constant.clone()))));
-    let ends = gaps.iter().map(|it| Some(("<", it.constant.clone()))).chain([upper.map(written)]);
-    let range = |(start, end): (Option<(&'static str, Expr)>, Option<(&'static str, Expr)>)| {
+    let starts =
+        std::iter::once(lower.map(written)).chain(gaps.iter().map(|it| Some((Function::Greater, it.constant.clone()))));
+    let ends = gaps.iter().map(|it| Some((Function::Less, it.constant.clone()))).chain([upper.map(written)]);
+    let range = |(start, end): (Option<(Function, Expr)>, Option<(Function, Expr)>)| {
         let is_empty = start.as_ref().zip(end.as_ref()).is_some_and(|(start, end)| start.1 == end.1);
         let tests = start.iter().chain(&end).map(|(operator, constant)| compared(subject, operator, constant));
-        (!is_empty).then(|| Expr::joined("and", tests.collect()))
+        (!is_empty).then(|| Expr::joined(Function::And, tests.collect()))
     };
-    Some(Expr::joined("or", starts.zip(ends).filter_map(range).collect()))
+    Some(Expr::joined(Function::Or, starts.zip(ends).filter_map(range).collect()))
 }
 
-fn compared(subject: &Expr, operator: &'static str, constant: &Expr) -> Expr {
+fn compared(subject: &Expr, operator: Function, constant: &Expr) -> Expr {
     Expr::test(operator, vec![subject.clone(), constant.clone()])
 }

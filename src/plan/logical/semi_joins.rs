@@ -5,7 +5,7 @@ use super::{Join, Origin};
 use super::{Node, Op};
 use crate::base::Release;
 use crate::hql::ast::JoinKind;
-use crate::plan::expr::{Column, Expr};
+use crate::plan::expr::{Column, Expr, Function};
 use crate::plan::pass::Given;
 use crate::settings::Tuning;
 
@@ -35,8 +35,8 @@ pub fn find_anti_joins(Tree { root, .. }: &mut Tree, _: Given) {
         let (Op::Select(_) | Op::Aggregate(_) | Op::Window(_), Some(Node { op: Op::Filter(condition), inputs, .. })) = (&node.op, node.inputs.first()) else { return };
         let Op::Join(Join { kind: JoinKind::Left, condition: on, .. }) = &inputs[0].op else { return };
         let right = inputs[0].inputs[1].outputs();
-        let (tests, others): (Vec<Expr>, Vec<Expr>) = condition.clone().terms("and").into_iter().partition(|term| term.uses_any(&right));
-        let is_miss = |term: &Expr| matches!(term.call(), ("isnull", [subject]) if subject.uses_only(&right) && subject.keeps_null(&right));
+        let (tests, others): (Vec<Expr>, Vec<Expr>) = condition.clone().terms(Function::And).into_iter().partition(|term| term.uses_any(&right));
+        let is_miss = |term: &Expr| matches!(term.call(), (Function::IsNull, [subject]) if subject.uses_only(&right) && subject.keeps_null(&right));
         if *on == Expr::TRUE || tests.is_empty() || !tests.iter().all(is_miss) || uses_any(node, &right) {
             return;
         }

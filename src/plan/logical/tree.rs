@@ -3,9 +3,8 @@
 use super::join::Join;
 use crate::estimate::ColumnKey;
 use crate::hql::ast::JoinKind;
-use crate::plan::aggregates::AggregateCall;
 use crate::plan::descriptors::{Aggregate, Explode, Limit, Scan, Select, Union, Window, Write, defined, unchanged};
-use crate::plan::expr::{Column, Columns, Expr};
+use crate::plan::expr::{AggregateCall, Column, Columns, Expr, Function};
 
 #[derive(Clone, Debug)]
 pub struct Tree {
@@ -63,7 +62,7 @@ impl Node {
     }
 
     pub fn filtered(self, terms: Vec<Expr>) -> Self {
-        if terms.is_empty() { self } else { self.then(Op::Filter(Expr::joined("and", terms))) }
+        if terms.is_empty() { self } else { self.then(Op::Filter(Expr::joined(Function::And, terms))) }
     }
 
     pub fn select(self, items: Vec<(Column, Expr)>) -> Self {

@@ -6,9 +6,9 @@ use std::collections::HashSet;
 
 use super::{Node, Op, Tree};
 use crate::estimate::ColumnKey;
+use crate::plan::conditions::inlining::fixed_by;
 use crate::plan::descriptors::unchanged;
 use crate::plan::expr::{Columns, Expr};
-use crate::plan::inlining::fixed_by;
 use crate::plan::pass::Given;
 use crate::settings::Tuning;
 

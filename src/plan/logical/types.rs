@@ -1,9 +1,9 @@
 //! Each condition as Hive's type checker leaves it: with its conversions written out, and simplified.
 
 use super::{Join, Op, Tree};
-use crate::plan::casts;
+use crate::plan::conditions::casts;
+use crate::plan::conditions::simplify::simplify;
 use crate::plan::pass::Given;
-use crate::plan::simplify::simplify;
 
 pub fn convert_conditions(tree: &mut Tree, Given { optimizer, .. }: Given) {
     tree.root.each_up(&mut |node| {

@@ -2,12 +2,11 @@
 
 use super::{Graph, Id, Kind, Mode, Op};
 use crate::base::Purpose;
+use crate::plan::conditions::inlining::{Constants, constant_items, fill_in, fixed_by};
+use crate::plan::conditions::simplify::simplify;
 use crate::plan::descriptors::{Explode, defined};
-use crate::plan::expr::Expr;
-use crate::plan::inlining::{Constants, constant_items, fill_in, fixed_by};
+use crate::plan::expr::{Expr, Value};
 use crate::plan::pass::Given;
-use crate::plan::simplify::simplify;
-use crate::plan::value::Value;
 
 pub fn propagate(graph: &mut Graph, given: Given) {
     let mut after: Vec<Constants> = vec![Vec::new(); graph.size()];

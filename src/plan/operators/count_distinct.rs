@@ -3,9 +3,8 @@
 
 use super::{Graph, Id, Kind, Mode, Op, ReduceSink};
 use crate::base::Purpose;
-use crate::plan::aggregates::AggregateCall;
 use crate::plan::descriptors::{Aggregate, unchanged};
-use crate::plan::expr::{Column, Expr};
+use crate::plan::expr::{AggregateCall, Column, Expr, Udaf};
 use crate::plan::pass::Given;
 
 /// The groupings that take the place of the two that were there.
@@ -40,7 +39,7 @@ fn split_of(op: Op) -> Option<Split> {
     let first = op.parent().sink().and(Some(op.parent().parent()))?;
     let (hash, Mode::Hash) = first.kind().aggregate()? else { return None };
     let distinct: Vec<_> = hash.calls.iter().filter(|(_, call)| call.distinct).collect();
-    let ([(key, Expr::Column(_))], [(counted, AggregateCall { name: "count", .. })]) =
+    let ([(key, Expr::Column(_))], [(counted, AggregateCall { function: Udaf::Count, .. })]) =
         (hash.keys.as_slice(), distinct.as_slice())
     else {
         return None;
@@ -49,11 +48,11 @@ fn split_of(op: Op) -> Option<Split> {
         return None;
     }
     let plain: Vec<_> = hash.calls.iter().filter(|(_, call)| !call.distinct).cloned().collect();
-    let again = |column: &Column, call: &AggregateCall| AggregateCall::new(call.name, vec![column.into()]);
+    let again = |column: &Column, call: &AggregateCall| AggregateCall::new(call.function, vec![column.into()]);
     let carried: Vec<_> = plain.iter().map(|(column, call)| (column.clone(), again(column, call))).collect();
     let by_value = Aggregate { keys: unchanged(std::slice::from_ref(key)), calls: carried.clone(), sets: None };
     let counting = Aggregate {
-        calls: [carried, vec![(counted.clone(), AggregateCall::new("count", vec![key.into()]))]].concat(),
+        calls: [carried, vec![(counted.clone(), AggregateCall::new(Udaf::Count, vec![key.into()]))]].concat(),
         ..Aggregate::default()
     };
     let partials = last.calls.iter().filter_map(|(column, _)| {

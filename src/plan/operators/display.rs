@@ -3,7 +3,7 @@
 use std::fmt::{self, Display, Formatter};
 
 use super::{Graph, Kind, Op};
-use crate::plan::display::{Items, List};
+use crate::plan::expr::display::{Items, List};
 
 impl Display for Graph {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {

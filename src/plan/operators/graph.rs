@@ -9,7 +9,7 @@ use std::sync::Arc;
 use super::kind::{Kind, ReduceSink};
 use crate::estimate::{Basis, Stats};
 use crate::plan::descriptors::{Scan, Select, unchanged};
-use crate::plan::expr::{Column, Columns, Expr};
+use crate::plan::expr::{Column, Columns, Expr, Function};
 
 pub type Id = usize;
 
@@ -124,7 +124,7 @@ impl Graph {
 
     /// `parent` itself if there are no terms.
     pub fn filtered(&mut self, parent: Id, terms: Vec<Expr>) -> Id {
-        if terms.is_empty() { parent } else { self.then(parent, Kind::Filter(Expr::joined("and", terms))) }
+        if terms.is_empty() { parent } else { self.then(parent, Kind::Filter(Expr::joined(Function::And, terms))) }
     }
 
     /// A SELECT of every column as it is.

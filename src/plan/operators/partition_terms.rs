@@ -2,13 +2,12 @@
 
 use super::{Graph, Kind, prune};
 use crate::catalog::{DataType, Selection};
+use crate::plan::conditions::simplify::simplify;
 use crate::plan::descriptors::Scan;
-use crate::plan::eval::Patterns;
-use crate::plan::expr::Expr;
+use crate::plan::expr::eval::Patterns;
+use crate::plan::expr::{Expr, Function, Value};
 use crate::plan::pass::Given;
-use crate::plan::read::value_in_partition;
-use crate::plan::simplify::simplify;
-use crate::plan::value::Value;
+use crate::plan::reads::value_in_partition;
 
 pub fn remove(graph: &mut Graph, given: Given) {
     let partitioned = graph.scans().filter(|(_, scan)| scan.table.is_partitioned());
@@ -43,7 +42,7 @@ fn settled(condition: &Expr, scan: &Scan, selection: &Selection) -> Expr {
     let uses_keys = |part: &Expr| part.columns().any(|column| scan.has_key(column));
     // Hive gives up on a test of a function whose value differs between the partitions.
     let varies = |part: &Expr| {
-        matches!(part, Expr::Call(name, _, ty) if *ty != DataType::Boolean && *name != "struct")
+        matches!(part, Expr::Call(name, _, ty) if *ty != DataType::Boolean && *name != Function::Struct)
             && uses_keys(part)
             && agreed(part).is_none()
     };

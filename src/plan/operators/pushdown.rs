@@ -1,12 +1,12 @@
 //! Moves each term of a filter as near to its table as it can go.
 
 use super::{Graph, Id, Kind, Mode, Op};
+use crate::plan::conditions::inlining::through;
+use crate::plan::conditions::simplify::{MOST_TERMS_COMPARED, simplify, without_repeats};
 use crate::plan::descriptors::{Explode, defined};
-use crate::plan::expr::{Column, Expr};
-use crate::plan::inlining::through;
+use crate::plan::expr::{Column, Expr, Function};
 use crate::plan::optimizer::Optimizer;
 use crate::plan::pass::Given;
-use crate::plan::simplify::{MOST_TERMS_COMPARED, simplify, without_repeats};
 
 /// `PredicatePushDown`, for a statement that Calcite has not rewritten.
 pub fn all_filters(graph: &mut Graph, given: Given) {
@@ -37,7 +37,7 @@ fn push(graph: &mut Graph, optimizer: Optimizer, is_crossed: impl Fn(Op) -> bool
         let moves = is_crossed(op);
         match op.kind() {
             Kind::Filter(condition) if moves || !terms.is_empty() => {
-                terms.splice(0..0, condition.clone().terms("and"));
+                terms.splice(0..0, condition.clone().terms(Function::And));
                 if moves && !op.parent().branches() {
                     arrived[parents[0]] = terms.extract_if(.., |term| term.is_deterministic()).collect();
                 }
@@ -79,7 +79,7 @@ fn place(graph: &mut Graph, id: Id, mut terms: Vec<Expr>, optimizer: Optimizer) 
     if let Some(filter) = graph.get(id).only_child()
         && let Kind::Filter(condition) = filter.kind()
     {
-        terms.extend(condition.clone().terms("and"));
+        terms.extend(condition.clone().terms(Function::And));
         graph.bypass(filter.id);
     }
     if let Some(condition) = condition_of(terms, optimizer) {
@@ -90,7 +90,7 @@ fn place(graph: &mut Graph, id: Id, mut terms: Vec<Expr>, optimizer: Optimizer) 
 /// None if every row passes.
 fn condition_of(terms: Vec<Expr>, optimizer: Optimizer) -> Option<Expr> {
     let terms = if terms.len() <= MOST_TERMS_COMPARED { without_repeats(terms) } else { terms };
-    Some(simplify(Expr::joined("and", terms), optimizer)).filter(|it| it.constant() != Expr::TRUE.constant())
+    Some(simplify(Expr::joined(Function::And, terms), optimizer)).filter(|it| it.constant() != Expr::TRUE.constant())
 }
 
 /// Hands a term to the parents that can apply it. False if it must stay after `op`.

@@ -7,8 +7,7 @@ use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash};
 
 use crate::catalog::Selection;
 use crate::estimate::ColumnKey;
-use crate::plan::aggregates::AggregateCall;
-use crate::plan::expr::{Column, Expr};
+use crate::plan::expr::{AggregateCall, Column, Expr, Function};
 use crate::plan::operators::{Graph, Kind, Op};
 
 /// By id. Two scans are alike if they read the same partitions of one table, whatever their columns.
@@ -41,7 +40,7 @@ impl Names {
     fn number(&self, op: Op, selections: &[Selection]) -> u64 {
         let expressions = self.list(op.kind().expressions());
         let calls = |calls: &[(Column, AggregateCall)]| {
-            hash(calls.iter().map(|(_, it)| (it.name, it.distinct)).collect::<Vec<_>>())
+            hash(calls.iter().map(|(_, it)| (it.function, it.distinct)).collect::<Vec<_>>())
         };
         let rest = match op.kind() {
             Kind::TableScan(scan) => {
@@ -80,7 +79,7 @@ impl Names {
         match expr {
             Expr::Column(column) => self.0.get(&column.key).copied().unwrap_or(0),
             Expr::Constant(value, _) => hash(value.as_text()),
-            Expr::Call("and", terms, _) => terms.iter().map(|term| self.expr(term)).fold(0, u64::wrapping_add),
+            Expr::Call(Function::And, terms, _) => terms.iter().map(|term| self.expr(term)).fold(0, u64::wrapping_add),
             Expr::Call(name, args, _) => hash((name, self.list(args))),
         }
     }

@@ -9,7 +9,7 @@ use crate::plan::descriptors::Scan;
 use crate::plan::engines::parallelism::is_shuffled_to;
 use crate::plan::operators::{Graph, Id, Kind, Method, Op};
 use crate::plan::pass::Given;
-use crate::plan::read::Read;
+use crate::plan::reads::Read;
 
 /// A stage that has no name yet. Its inputs are positions among these.
 pub struct Vertex {

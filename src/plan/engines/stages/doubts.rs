@@ -4,7 +4,7 @@ use super::Stage;
 use crate::base::Engine;
 use crate::hql::ast::JoinKind;
 use crate::plan::descriptors::{Scan, Window};
-use crate::plan::expr::Expr;
+use crate::plan::expr::{Expr, Function, Udaf};
 use crate::plan::operators::{Join, Kind, Op};
 use crate::settings::Tuning;
 
@@ -13,8 +13,8 @@ pub fn of(op: Op, tuning: &Tuning) -> Vec<String> {
         |args: &[Expr]| Some(format!("hivetune does not know the function `{}`", args.first()?.constant()?.as_text()?));
     let in_expressions =
         op.kind().expressions().into_iter().flat_map(Expr::walk).filter_map(|expr| match expr.call() {
-            ("udf", args) => unknown(args),
-            ("subquery", _) => Some("a subquery in this place is not modelled".to_owned()),
+            (Function::Unknown, args) => unknown(args),
+            (Function::Subquery, _) => Some("a subquery in this place is not modelled".to_owned()),
             _ => None,
         });
     let calls = match op.kind() {
@@ -22,7 +22,8 @@ pub fn of(op: Op, tuning: &Tuning) -> Vec<String> {
         Kind::Ptf(Window { calls, .. }) => calls,
         _ => &[],
     };
-    let in_calls = calls.iter().filter(|(_, call)| call.name == "udf").filter_map(|(_, call)| unknown(&call.args));
+    let in_calls =
+        calls.iter().filter(|(_, call)| call.function == Udaf::Unknown).filter_map(|(_, call)| unknown(&call.args));
     let own = match op.kind() {
         Kind::Explode(explode) => explode.doubt.clone(),
         Kind::Join(join) if may_get_bloom_filter(join, op, tuning) => {

@@ -10,7 +10,7 @@ use crate::catalog::{StandIn, TableName};
 use crate::estimate::{Basis, Reducers};
 use crate::plan::operators::Graph;
 use crate::plan::pass::Given;
-use crate::plan::read::Read;
+use crate::plan::reads::Read;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Stage {

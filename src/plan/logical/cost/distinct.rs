@@ -3,7 +3,7 @@
 use super::selectivity::guessed;
 use super::{Model, Rel};
 use crate::plan::descriptors::Union;
-use crate::plan::expr::{Column, Expr};
+use crate::plan::expr::{Column, Expr, Function};
 use crate::plan::logical::Op;
 
 impl Model<'_> {
@@ -23,7 +23,7 @@ impl Model<'_> {
                 product.unwrap_or(1.0).min(rel.rows)
             }
             Op::Filter(condition) if matches!(input().op, Op::Aggregate(_)) => {
-                of(input()) * guessed(&condition.clone().terms("and"))
+                of(input()) * guessed(&condition.clone().terms(Function::And))
             }
             Op::Select(select) => self
                 .distinct_of(input(), select.items.iter().filter(|(it, _)| columns.contains(it)).map(|(_, expr)| expr)),
@@ -65,8 +65,8 @@ impl Model<'_> {
         let values = match (expr, expr.call()) {
             (Expr::Column(column), _) => self.distinct(input, std::slice::from_ref(column)),
             (Expr::Constant(..), _) => 1.0,
-            (_, ("+" | "-", [a, b])) => self.results(input, a).max(self.results(input, b)),
-            (_, ("*" | "/", [a, b])) => self.results(input, a) * self.results(input, b),
+            (_, (Function::Plus | Function::Minus, [a, b])) => self.results(input, a).max(self.results(input, b)),
+            (_, (Function::Times | Function::Divide, [a, b])) => self.results(input, a) * self.results(input, b),
             (_, (_, [only])) => self.results(input, only),
             _ => input.rows / 10.0,
         };

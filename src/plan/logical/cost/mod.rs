@@ -14,7 +14,7 @@ use std::rc::Rc;
 use super::{Node, Op, Tree};
 use crate::catalog::Selection;
 use crate::estimate::{ColumnKey, Stats, weighed_scan};
-use crate::plan::expr::{Column, Expr};
+use crate::plan::expr::{Column, Expr, Function};
 use crate::plan::pass::Given;
 use crate::settings::Tuning;
 
@@ -50,7 +50,11 @@ pub fn order_joins(tree: &mut Tree, given: Given) {
 }
 
 pub fn sort_predicates(tree: &mut Tree, given: Given) {
-    if tree.root.walk().any(|it| matches!(&it.op, Op::Filter(it) if ["and", "or"].contains(&it.call().0))) {
+    if tree
+        .root
+        .walk()
+        .any(|it| matches!(&it.op, Op::Filter(it) if [Function::And, Function::Or].contains(&it.call().0)))
+    {
         let model = Model { tuning: given.tuning, is_blind: Cell::new(false) };
         tree.root =
             model.of_node(&tree.root, given.selections).to_node(&|condition, input| model.sort_terms(condition, input));

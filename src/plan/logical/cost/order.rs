@@ -10,7 +10,7 @@ use std::rc::Rc;
 use super::{Model, Rel};
 use crate::hql::ast::JoinKind;
 use crate::plan::descriptors::{Select, unchanged};
-use crate::plan::expr::{Column, Expr};
+use crate::plan::expr::{Column, Expr, Function};
 use crate::plan::logical::Join;
 use crate::plan::logical::Op;
 
@@ -123,10 +123,25 @@ impl<'a> Group<'a> {
         let outer_terms = padded.iter().flat_map(|(_, join)| join.terms());
         let mut weights = vec![vec![0; factors.len()]; factors.len()];
         for term in terms.iter().cloned().chain(outer_terms) {
-            let (name @ ("=" | "<>" | "<" | "<=" | ">" | ">=" | "in"), [first, ..]) = term.call() else { continue };
+            let (
+                name @ (Function::Equal
+                | Function::NotEqual
+                | Function::Less
+                | Function::AtMost
+                | Function::Greater
+                | Function::AtLeast
+                | Function::In),
+                [first, ..],
+            ) = term.call()
+            else {
+                continue;
+            };
             let used = members(&term);
-            let weight =
-                if used.count_ones() == 2 && members(first).count_ones() == 1 { 2 + u8::from(name == "=") } else { 1 };
+            let weight = if used.count_ones() == 2 && members(first).count_ones() == 1 {
+                2 + u8::from(name == Function::Equal)
+            } else {
+                1
+            };
             for (a, b) in each(used).flat_map(|a| each(used).map(move |b| (a, b))).filter(|(a, b)| a != b) {
                 weights[a][b] = weight.max(weights[a][b]);
             }

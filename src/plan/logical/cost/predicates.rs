@@ -3,13 +3,14 @@
 use super::{Model, Rel};
 use crate::catalog::DataType;
 use crate::plan::expr::Expr;
+use crate::plan::expr::Function::*;
 
 impl Model<'_> {
     pub(super) fn sort_terms(&self, condition: &mut Expr, input: &Rel) {
-        let Expr::Call(operator @ ("and" | "or"), terms, _) = condition else { return };
+        let Expr::Call(operator @ (And | Or), terms, _) = condition else { return };
         let rank = |term: &Expr| {
             let share = self.share(input, term)?;
-            Some(if *operator == "and" { share - 1.0 } else { -share } / cost(term)?)
+            Some(if *operator == And { share - 1.0 } else { -share } / cost(term)?)
         };
         let mut ranked: Vec<(f64, Expr)> =
             terms.drain(..).map(|term| (rank(&term).unwrap_or(f64::INFINITY), term)).collect();
@@ -21,15 +22,15 @@ impl Model<'_> {
 fn cost(expr: &Expr) -> Option<f64> {
     let (name, args) = expr.call();
     let own = match name {
-        "" => 0,
-        "=" | "<>" | "<" | "<=" | ">" | ">=" | "isnull" | "isnotnull" | "istrue" | "isnottrue" | "isfalse"
-        | "isnotfalse" => 1,
+        NotACall => 0,
+        Equal | NotEqual | Less | AtMost | Greater | AtLeast | IsNull | IsNotNull | IsTrue | IsNotTrue | IsFalse
+        | IsNotFalse => 1,
         // Its first argument is a flag that says whether it is negated.
-        "between" => 3 + 1,
-        "not" if args[0].call().0 == "between" => return cost(&args[0]),
-        "in" => 2 * (args.len() - 1),
-        "and" | "or" => args.len(),
-        "cast" => 8,
+        Between => 3 + 1,
+        Not if args[0].call().0 == Between => return cost(&args[0]),
+        In => 2 * (args.len() - 1),
+        And | Or => args.len(),
+        Cast => 8,
         _ => 32,
     };
     args.iter().try_fold(own as f64, |sum, arg| Some(sum + cost(arg)? + bytes(arg)?))

@@ -3,7 +3,7 @@
 use super::{Model, Rel};
 use crate::estimate::ColumnKey;
 use crate::hql::ast::JoinKind;
-use crate::plan::expr::{Column, Expr};
+use crate::plan::expr::{Column, Expr, Function};
 use crate::plan::logical::Op;
 use crate::plan::logical::{Join, operands};
 
@@ -12,7 +12,7 @@ impl Model<'_> {
         let input = || &rel.inputs[0];
         match &rel.op {
             Op::Scan(_) => rel.scanned.as_ref().map_or(1.0, |stats| stats.rows as f64),
-            Op::Filter(condition) => input().rows * self.selectivity(input(), condition.clone().terms("and")),
+            Op::Filter(condition) => input().rows * self.selectivity(input(), condition.clone().terms(Function::And)),
             Op::Aggregate(aggregate) => {
                 let sets = aggregate.sets.as_ref().map_or(1, |(_, sets)| sets.len());
                 self.distinct_of(input(), aggregate.keys.iter().map(|(_, key)| key)) * sets as f64
@@ -30,7 +30,7 @@ impl Model<'_> {
         let [left, right] = [&rel.inputs[0], &rel.inputs[1]];
         let mut terms = join.terms();
         terms.retain(|term| (0..2).all(|side| !term.uses_only(&rel.inputs[side].columns) || join.kind.pads(1 - side)));
-        let [term @ Expr::Call("=", ..)] = terms.as_slice() else { return None };
+        let [term @ Expr::Call(Function::Equal, ..)] = terms.as_slice() else { return None };
         let [a, b] = operands(term, &left.columns)?.map(|key| key.only_column().cloned());
         let keys = [a?, b?];
         let is_key = |side: usize| !join.kind.keeps(side) && rel.inputs[side].unique.contains(&keys[side].key);

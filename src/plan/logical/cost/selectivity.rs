@@ -3,14 +3,15 @@
 use super::{Model, Rel};
 use crate::hql::ast::JoinKind;
 use crate::plan::expr::Expr;
+use crate::plan::expr::Function::*;
 use crate::plan::logical::Op;
 
 /// Where Calcite has no statistics to go by.
 pub fn guessed(terms: &[Expr]) -> f64 {
     let share = |term: &Expr| match term.call().0 {
-        "isnotnull" => 0.9,
-        "=" => 0.15,
-        "<>" | "<" | "<=" | ">" | ">=" | "in" => 0.5,
+        IsNotNull => 0.9,
+        Equal => 0.15,
+        NotEqual | Less | AtMost | Greater | AtLeast | In => 0.5,
         _ => 0.25,
     };
     terms.iter().map(share).product()
@@ -45,27 +46,27 @@ impl Model<'_> {
             || Some(most_distinct()).filter(|&count| count > 1.0).map_or(1.0, |count| (count - 1.0) / count);
         Some(match term.call() {
             _ if term.constant().is_some() => f64::from(*term == Expr::TRUE),
-            ("", _) => return self.tuning.sort_predicates.then_some(0.5),
+            (NotACall, _) => return self.tuning.sort_predicates.then_some(0.5),
             // The partitions that it rules out are not counted in the first place.
             _ if rel.scanned.is_some() && term.columns().all(|column| column.is_virtual) => 1.0,
-            ("and", terms) => terms.iter().filter_map(|term| self.share(rel, term)).product(),
-            ("or", terms) => {
+            (And, terms) => terms.iter().filter_map(|term| self.share(rel, term)).product(),
+            (Or, terms) => {
                 let missed = |term: &Expr| {
                     Some(self.share(rel, term).unwrap_or(0.99)).filter(|share| share * rel.rows > 1.0 && *share < 1.0)
                 };
                 1.0 - terms.iter().filter_map(missed).map(|share| 1.0 - share).product::<f64>()
             }
-            ("isnotnull", _) if let Some(stats) = &rel.scanned => {
+            (IsNotNull, _) if let Some(stats) = &rel.scanned => {
                 let nulls = term.columns().map(|it| stats.column(it.key).map(|it| it.nulls)).max().flatten();
                 self.is_blind.set(self.is_blind.get() || nulls.is_none());
                 Some(rel.rows - nulls.unwrap_or(0) as f64)
                     .filter(|&left| left >= 0.0)
                     .map_or(1.0 / 3.0, |left| left / rel.rows)
             }
-            ("not", [inner]) if inner.call().0 == "between" => 1.0 / most_distinct(),
-            ("not" | "<>" | "isnotnull", _) => all_but_one(),
-            ("<" | "<=" | ">" | ">=", _) => 1.0 / 3.0,
-            ("in", args) => ((args.len() - 1) as f64 / most_distinct()).min(1.0),
+            (Not, [inner]) if inner.call().0 == Between => 1.0 / most_distinct(),
+            (Not | NotEqual | IsNotNull, _) => all_but_one(),
+            (Less | AtMost | Greater | AtLeast, _) => 1.0 / 3.0,
+            (In, args) => ((args.len() - 1) as f64 / most_distinct()).min(1.0),
             _ => 1.0 / most_distinct(),
         })
     }

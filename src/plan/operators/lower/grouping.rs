@@ -4,9 +4,8 @@ use super::Lowering;
 use crate::base::Purpose;
 use crate::catalog::DataType;
 use crate::estimate::ColumnKey;
-use crate::plan::aggregates::AggregateCall;
 use crate::plan::descriptors::{Aggregate, defined, unchanged};
-use crate::plan::expr::{Column, Expr};
+use crate::plan::expr::{AggregateCall, Column, Expr, Function};
 use crate::plan::operators::{GroupBy, Id, Kind, Mode, ReduceSink};
 
 impl Lowering<'_> {
@@ -37,7 +36,7 @@ impl Lowering<'_> {
         let by_keys: Vec<Expr> = aggregate.keys.iter().map(key_of).chain(id).collect();
         let sorted: Vec<Expr> = by_keys.iter().cloned().chain(arguments.iter().map(key_of)).collect();
         let spread = match is_skewed {
-            true if arguments.is_empty() => vec![Expr::Call("rand", Vec::new(), DataType::Double)],
+            true if arguments.is_empty() => vec![Expr::Call(Function::Rand, Vec::new(), DataType::Double)],
             true => sorted.clone(),
             false => by_keys,
         };

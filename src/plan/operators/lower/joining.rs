@@ -5,7 +5,7 @@ use super::Lowering;
 use crate::base::Purpose;
 use crate::hql::ast::JoinKind;
 use crate::plan::descriptors::{Aggregate, Select, defined, unchanged};
-use crate::plan::expr::{Column, Expr};
+use crate::plan::expr::{Column, Expr, Function};
 use crate::plan::logical::{self, Node, Op};
 use crate::plan::operators::{Id, Join, Kind, Method, Mode, ReduceSink};
 
@@ -125,7 +125,8 @@ impl Lowering<'_> {
         let visible = rights.iter().zip(&kinds).filter(|(_, kind)| !kind.is_test()).map(|(right, _)| right);
         let shown: Vec<Column> = [&left].into_iter().chain(visible).flat_map(|&id| graph.get(id).outputs()).collect();
         let drops_nulls = !self.optimizer.is_cost_based && kinds.iter().all(|kind| !kind.pads(0) && !kind.pads(1));
-        let not_null = |key: &Expr| if let ("cast", [written]) = key.call() { written } else { key }.clone().not_null();
+        let not_null =
+            |key: &Expr| if let (Function::Cast, [written]) = key.call() { written } else { key }.clone().not_null();
         let sink = |(input, keys): (Id, &Vec<Expr>)| {
             let input = graph.filtered(input, keys.iter().filter(|_| drops_nulls).map(not_null).collect());
             graph.sink(input, ReduceSink::new(keys.clone(), keys.clone(), keys.is_empty().then_some(1), Purpose::Join))

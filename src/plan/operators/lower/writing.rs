@@ -5,7 +5,7 @@ use super::Lowering;
 use crate::base::Purpose;
 use crate::catalog::{DataType, Table, TableKind};
 use crate::plan::descriptors::{Aggregate, Write};
-use crate::plan::expr::Expr;
+use crate::plan::expr::{Expr, Function, Udaf};
 use crate::plan::operators::{Id, Kind, ReduceSink};
 use crate::settings::Tuning;
 
@@ -33,8 +33,8 @@ impl Lowering<'_> {
         }
         let (stored, dynamic) = write.values.split_at(write.values.len() - write.dynamic_keys);
         let calls: Vec<_> = match tuning.release.gathers_with_plain_aggregates() {
-            true => stored.iter().flat_map(measures).chain([("count", Vec::new())]).collect(),
-            false => stored.iter().map(|value| ("compute_stats", vec![value.clone()])).collect(),
+            true => stored.iter().flat_map(measures).chain([(Udaf::Count, Vec::new())]).collect(),
+            false => stored.iter().map(|value| (Udaf::ComputeStats, vec![value.clone()])).collect(),
         };
         let calls = calls.into_iter().map(|(name, args)| self.graph.columns.call(name, args)).collect();
         let keys = write.static_keys.iter().chain(dynamic).map(|key| self.graph.columns.define(key.clone())).collect();
@@ -52,13 +52,15 @@ fn into_buckets(write: &Write, table: &Table, tuning: &Tuning) -> Option<ReduceS
 }
 
 /// The plain aggregates that make up one column's statistics.
-fn measures(value: &Expr) -> Vec<(&'static str, Vec<Expr>)> {
-    let length = Expr::Call("length", vec![value.clone()], DataType::Int);
-    let calls: &[(&'static str, &Expr)] = match value.ty() {
-        DataType::Boolean => &[("count", value); 3],
-        DataType::Binary => &[("max", &length), ("avg", &length), ("count", value)],
-        ty if ty.is_text() => &[("max", &length), ("avg", &length), ("count", value), ("compute_bit_vector", value)],
-        _ => &[("min", value), ("max", value), ("count", value), ("compute_bit_vector", value)],
+fn measures(value: &Expr) -> Vec<(Udaf, Vec<Expr>)> {
+    let length = Expr::Call(Function::Length, vec![value.clone()], DataType::Int);
+    let calls: &[(Udaf, &Expr)] = match value.ty() {
+        DataType::Boolean => &[(Udaf::Count, value); 3],
+        DataType::Binary => &[(Udaf::Max, &length), (Udaf::Avg, &length), (Udaf::Count, value)],
+        ty if ty.is_text() => {
+            &[(Udaf::Max, &length), (Udaf::Avg, &length), (Udaf::Count, value), (Udaf::ComputeBitVector, value)]
+        }
+        _ => &[(Udaf::Min, value), (Udaf::Max, value), (Udaf::Count, value), (Udaf::ComputeBitVector, value)],
     };
     calls.iter().map(|&(name, arg)| (name, vec![arg.clone()])).collect()
 }

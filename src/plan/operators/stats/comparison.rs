@@ -5,7 +5,7 @@ use chrono::DateTime;
 use crate::base::Release;
 use crate::catalog::{Bound, DataType};
 use crate::estimate::ColumnEstimate;
-use crate::plan::value::Value;
+use crate::plan::expr::Value;
 use crate::settings::Tuning;
 
 /// The range and the constant as Hive reads them.

@@ -4,7 +4,7 @@
 use super::{filter, select, unchanged};
 use crate::estimate::{ColumnKey, State, Stats};
 use crate::plan::descriptors::{self, Explode, Select};
-use crate::plan::expr::{Column, Expr};
+use crate::plan::expr::{Column, Expr, Function};
 use crate::settings::Tuning;
 
 pub fn derive(explode: &Explode, input: &Stats, tuning: &Tuning) -> Stats {
@@ -31,7 +31,7 @@ pub fn derive(explode: &Explode, input: &Stats, tuning: &Tuning) -> Stats {
     let kept = select::derive(&kept, &forwarded, tuning);
     let made = match explode.filter.as_slice() {
         [] => made,
-        terms => filter::derive(&Expr::joined("and", terms.to_vec()), false, &made, tuning),
+        terms => filter::derive(&Expr::joined(Function::And, terms.to_vec()), false, &made, tuning),
     };
     if !release.has_lateral_view_rule() {
         let mut both = kept.clone();

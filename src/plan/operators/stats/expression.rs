@@ -3,9 +3,9 @@
 use crate::catalog::{Bound, DataType};
 use crate::estimate::widths::assumed_length;
 use crate::estimate::{ColumnEstimate, ColumnKey, Stats};
-use crate::plan::expr::Expr;
-use crate::plan::functions::{common, most_distinct_values};
-use crate::plan::value::Value;
+use crate::plan::expr::Function::*;
+use crate::plan::expr::types::common;
+use crate::plan::expr::{Expr, Function, Value};
 use crate::settings::Tuning;
 
 /// None for a column that the input has no statistics of.
@@ -16,15 +16,15 @@ pub fn of_expression(key: ColumnKey, expr: &Expr, input: &Stats, tuning: &Tuning
     Some(match expr {
         Expr::Column(column) => return known(expr).or_else(|| column.is_virtual.then(|| guessed(input.rows))),
         Expr::Constant(value, _) => constant(value, guessed(1), input.rows, tuning),
-        Expr::Call(Expr::MEMBER, ..) => guessed(input.rows),
-        Expr::Call("cast", args, _)
+        Expr::Call(Member, ..) => guessed(input.rows),
+        Expr::Call(Cast, args, _)
             if is_widening(args[0].ty(), ty)
                 && let Some(source) = known(&args[0]) =>
         {
             ColumnEstimate { ty: ty.clone(), mean_length: guessed(0).mean_length, ..source }
         }
         Expr::Call(name, args, _) => {
-            match tuning.function_estimators.then(|| from_arguments(name, args, input, tuning)).flatten() {
+            match tuning.function_estimators.then(|| from_arguments(*name, args, input, tuning)).flatten() {
                 Some(estimate) => ColumnEstimate { key, ty: ty.clone(), ..estimate },
                 None => guessed(distinct_results(expr, input)),
             }
@@ -62,7 +62,7 @@ fn distinct_results(call: &Expr, input: &Stats) -> i64 {
     if !Expr::Call(name, Vec::new(), DataType::Void).is_deterministic() {
         return input.rows;
     }
-    if let Some(most) = most_distinct_values(name) {
+    if let Some(most) = name.most_distinct_values() {
         return most.min(input.rows);
     }
     let mut keys: Vec<ColumnKey> = args.iter().flat_map(Expr::columns).map(|column| column.key).collect();
@@ -82,15 +82,15 @@ pub fn with_decay(mut counts: Vec<i64>) -> Option<i64> {
 }
 
 /// The few functions that have an estimator of their own in Hive 4.
-fn from_arguments(name: &str, args: &[Expr], input: &Stats, tuning: &Tuning) -> Option<ColumnEstimate> {
-    if !["upper", "lower", "substr", "coalesce", "if", "when", "case"].contains(&name) {
+fn from_arguments(name: Function, args: &[Expr], input: &Stats, tuning: &Tuning) -> Option<ColumnEstimate> {
+    if ![Upper, Lower, Substr, Coalesce, If, When, Case].contains(&name) {
         return None;
     }
     let mut each: Vec<ColumnEstimate> =
         args.iter().map(|arg| of_expression(0, arg, input, tuning)).collect::<Option<_>>()?;
     let results: Vec<&ColumnEstimate> = match name {
-        "upper" | "lower" => return each.pop(),
-        "substr" => {
+        Upper | Lower => return each.pop(),
+        Substr => {
             let (start, length) = (each.get(1)?.range, each.get(2).and_then(|it| it.range));
             let mut text = each.swap_remove(0);
             let after_start = text.mean_length - start.map_or(0.0, |(low, _)| low.as_f64());
@@ -98,8 +98,8 @@ fn from_arguments(name: &str, args: &[Expr], input: &Stats, tuning: &Tuning) -> 
             text.mean_length = length.map_or(text.mean_length, |(_, high)| text.mean_length.min(high.as_f64()));
             return Some(text);
         }
-        "coalesce" => each.iter().collect(),
-        _ => each.get(usize::from(name == "case")..)?.chunks(2).filter_map(<[_]>::last).collect(),
+        Coalesce => each.iter().collect(),
+        _ => each.get(usize::from(name == Case)..)?.chunks(2).filter_map(<[_]>::last).collect(),
     };
     let first = ColumnEstimate { range: None, ..(*results.first()?).clone() };
     Some(results.iter().fold(first, |widest, it| ColumnEstimate {

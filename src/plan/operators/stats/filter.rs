@@ -5,8 +5,8 @@ use std::collections::HashSet;
 use super::comparison::{in_range, rows_within};
 use crate::catalog::DataType;
 use crate::estimate::{ColumnEstimate, ColumnKey, Stats};
-use crate::plan::expr::{Column, Expr};
-use crate::plan::value::Value;
+use crate::plan::expr::Function::*;
+use crate::plan::expr::{Column, Expr, Value};
 use crate::settings::Tuning;
 
 /// Hive 4 estimates a BETWEEN of whole numbers this close together as a list of them.
@@ -46,11 +46,11 @@ impl Estimator<'_> {
                     stats.rows
                 }
             }
-            (_, ("and", terms)) => self.all(terms, stats, rows),
-            (_, ("or", terms)) => self.any(terms, stats, rows),
-            (_, ("in", [subject, values @ ..])) => self.among(subject, values, stats, rows),
-            (_, ("between", [subject, low, high])) => self.whole(&self.spell_out(subject, low, high), stats, rows),
-            (_, ("not", [inner])) => self.not(inner, stats, rows),
+            (_, (And, terms)) => self.all(terms, stats, rows),
+            (_, (Or, terms)) => self.any(terms, stats, rows),
+            (_, (In, [subject, values @ ..])) => self.among(subject, values, stats, rows),
+            (_, (Between, [subject, low, high])) => self.whole(&self.spell_out(subject, low, high), stats, rows),
+            (_, (Not, [inner])) => self.not(inner, stats, rows),
             _ => self.term(condition, stats, rows),
         }
     }
@@ -65,36 +65,39 @@ impl Estimator<'_> {
                     rows
                 }
             }
-            ("and" | "or" | "in" | "between" | "not", _) => self.whole(term, stats, rows),
-            ("=" | "<=>", [Expr::Column(column), Expr::Constant(..)] | [Expr::Constant(..), Expr::Column(column)]) => {
-                match self.test(column, stats).map(|it| it.distinct) {
-                    _ if self.is_partition_key(column) => rows,
-                    Some(distinct @ 1..) => (rows as f64 / distinct as f64 + 0.5) as i64,
-                    _ => rows / 2,
-                }
-            }
-            ("=" | "<=>", args) => {
+            (And | Or | In | Between | Not, _) => self.whole(term, stats, rows),
+            (
+                Equal | NullSafeEqual,
+                [Expr::Column(column), Expr::Constant(..)] | [Expr::Constant(..), Expr::Column(column)],
+            ) => match self.test(column, stats).map(|it| it.distinct) {
+                _ if self.is_partition_key(column) => rows,
+                Some(distinct @ 1..) => (rows as f64 / distinct as f64 + 0.5) as i64,
+                _ => rows / 2,
+            },
+            (Equal | NullSafeEqual, args) => {
                 self.tested.extend(args.iter().filter_map(Expr::column).map(|column| column.key));
                 rows / 2
             }
-            ("<>", _) => rows,
-            (operator @ ("<" | "<=" | ">" | ">="), [left, right]) => {
+            (NotEqual, _) => rows,
+            (operator @ (Less | AtMost | Greater | AtLeast), [left, right]) => {
+                let is_less = matches!(operator, Less | AtMost);
+                let is_closed = matches!(operator, AtMost | AtLeast);
                 let (column, value, is_upper) = match (left, right) {
-                    (Expr::Column(column), Expr::Constant(value, _)) => (column, value, operator.starts_with('<')),
-                    (Expr::Constant(value, _), Expr::Column(column)) => (column, value, operator.starts_with('>')),
+                    (Expr::Column(column), Expr::Constant(value, _)) => (column, value, is_less),
+                    (Expr::Constant(value, _), Expr::Column(column)) => (column, value, !is_less),
                     _ => return rows / 3,
                 };
                 let within = self
                     .test(column, stats)
-                    .and_then(|it| rows_within(it, value, is_upper, operator.ends_with('='), rows, self.tuning));
+                    .and_then(|it| rows_within(it, value, is_upper, is_closed, rows, self.tuning));
                 if *value == Value::Null { 0 } else { within.unwrap_or(rows / 3) }
             }
-            ("isnotnull", _) => {
+            (IsNotNull, _) => {
                 let nulls =
                     term.columns().filter_map(|column| Some(stats.column(column.key)?.nulls)).max().unwrap_or(0);
                 if rows > nulls { rows - nulls } else { rows }
             }
-            ("isnull", [Expr::Column(column)]) => self.test(column, stats).map_or(rows / 2, |it| it.nulls),
+            (IsNull, [Expr::Column(column)]) => self.test(column, stats).map_or(rows / 2, |it| it.nulls),
             _ => rows / 2,
         }
     }
@@ -130,8 +133,8 @@ impl Estimator<'_> {
         match (inner, inner.call()) {
             (Expr::Column(column), _) => self.flag(column, stats).map_or(rows / 2, |it| it.falses),
             // Hive forgets the NOT when it turns a BETWEEN into a list.
-            (_, ("between", [subject, low, high]))
-                if let list @ Expr::Call("in", ..) = self.spell_out(subject, low, high) =>
+            (_, (Between, [subject, low, high]))
+                if let list @ Expr::Call(In, ..) = self.spell_out(subject, low, high) =>
             {
                 self.whole(&list, stats, rows)
             }
@@ -145,11 +148,11 @@ impl Estimator<'_> {
             [Some(a), Some(b)] if is_listed && a.abs_diff(b) <= WIDEST_LISTED_RANGE => {
                 let values =
                     (a.min(b)..=a.max(b)).map(|value| Expr::Constant(Value::Whole(value), subject.ty().clone()));
-                Expr::test("in", std::iter::once(subject.clone()).chain(values).collect())
+                Expr::test(In, std::iter::once(subject.clone()).chain(values).collect())
             }
             _ => Expr::test(
-                "and",
-                [(">=", low), ("<=", high)]
+                And,
+                [(AtLeast, low), (AtMost, high)]
                     .map(|(op, bound)| Expr::test(op, vec![subject.clone(), bound.clone()]))
                     .into(),
             ),
@@ -157,8 +160,8 @@ impl Estimator<'_> {
     }
 
     fn among(&mut self, subject: &Expr, values: &[Expr], stats: &Stats, rows: i64) -> i64 {
-        let fields = |expr| if let ("struct", fields) = Expr::call(expr) { fields } else { std::slice::from_ref(expr) };
-        let (release, is_single) = (self.tuning.release, subject.call().0 != "struct");
+        let fields = |expr| if let (Struct, fields) = Expr::call(expr) { fields } else { std::slice::from_ref(expr) };
+        let (release, is_single) = (self.tuning.release, subject.call().0 != Struct);
         let by_rows = !is_single && release.counts_listed_rows();
         let (mut share, mut all_ranged) = (if by_rows { values.len() as f64 } else { 1.0 }, true);
         for (at, field) in fields(subject).iter().enumerate() {

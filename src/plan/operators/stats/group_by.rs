@@ -5,11 +5,9 @@ use super::expression::of_expression;
 use crate::catalog::{Bound, DataType};
 use crate::estimate::widths::assumed_length;
 use crate::estimate::{ColumnEstimate, Distinct, State, Stats};
-use crate::plan::aggregates::AggregateCall;
 use crate::plan::descriptors::{Aggregate, defined};
-use crate::plan::expr::{Column, Expr};
+use crate::plan::expr::{AggregateCall, Column, Expr, Udaf, Value};
 use crate::plan::operators::{Kind, Mode, Op};
-use crate::plan::value::Value;
 use crate::settings::Tuning;
 
 /// What Hive adds to each entry of the hash table, and to the state of each aggregate in it.
@@ -148,13 +146,13 @@ fn result(column: &Column, call: &AggregateCall, rows: i64, input: &Stats, tunin
     if let Some(ColumnEstimate { range: Some((low, high)), distinct, nulls, .. }) = argument {
         let values = if call.distinct { distinct } else { input.rows.saturating_sub(nulls) };
         let is_summable = 0.0 <= low.as_f64() && low.as_f64() <= high.as_f64();
-        estimate.range = match call.name {
-            "count" => Some((Bound::Whole(0), Bound::Whole(values))),
-            "min" | "max" => Some((low, high)),
-            "sum" if is_summable && column.ty == DataType::BigInt => {
+        estimate.range = match call.function {
+            Udaf::Count => Some((Bound::Whole(0), Bound::Whole(values))),
+            Udaf::Min | Udaf::Max => Some((low, high)),
+            Udaf::Sum if is_summable && column.ty == DataType::BigInt => {
                 Some((low, Bound::Whole((low.as_i64().saturating_add(high.as_i64()) / 2).saturating_mul(values))))
             }
-            "sum" if is_summable => Some((low, Bound::Real((low.as_f64() + high.as_f64()) * 0.5 * values as f64))),
+            Udaf::Sum if is_summable => Some((low, Bound::Real((low.as_f64() + high.as_f64()) * 0.5 * values as f64))),
             _ => None,
         };
     }

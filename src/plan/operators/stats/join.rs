@@ -6,7 +6,7 @@ use super::{filter, unique_key};
 use crate::estimate::widths::assumed_length;
 use crate::estimate::{ColumnEstimate, State, Stats, at_least_one, bytes_of_columns};
 use crate::hql::ast::JoinKind;
-use crate::plan::expr::Expr;
+use crate::plan::expr::{Expr, Function};
 use crate::plan::operators::{Join, Op};
 use crate::settings::Tuning;
 
@@ -24,7 +24,7 @@ pub fn derive(join: &Join, op: Op, tuning: &Tuning) -> Option<Stats> {
     let stats = if has_columns { by_keys(join, &inputs, tuning) } else { by_largest(&inputs, tuning) };
     let is_tested = !join.terms.is_empty() && !join.is_outer() && tuning.release.keeps_residual_terms();
     Some(if is_tested {
-        filter::derive(&Expr::joined("and", join.terms.clone()), false, &stats, tuning)
+        filter::derive(&Expr::joined(Function::And, join.terms.clone()), false, &stats, tuning)
     } else {
         stats
     })

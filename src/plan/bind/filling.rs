@@ -5,41 +5,27 @@
 
 use std::collections::HashSet;
 
-use chrono::{NaiveDate, NaiveDateTime, TimeDelta};
+use chrono::{NaiveDateTime, TimeDelta};
 
-use super::eval::{Patterns, evaluate};
-use super::expr::Expr;
-use super::placeholders::{Blanks, conditions, has_blank, number_of, numbers_in, tests_with_blanks};
-use super::read::value_in_partition;
-use super::value::Value;
-use super::{Read, Tables};
 use crate::catalog::{DataType, Usual};
 use crate::hql::Placeholder;
-use crate::plan::logical::Node;
-
-/// The day for which the job is taken to run. It is later than any real partition, and a month or a year up to it is
-/// as long as one can be. It is a Saturday, so that Java's `YYYY` still gives its year.
-pub const JOB_DAY: NaiveDate = NaiveDate::from_ymd_opt(2078, 12, 31).unwrap();
+use crate::plan::expr::Function::*;
+use crate::plan::expr::eval::{Patterns, evaluate};
+use crate::plan::expr::{Expr, Function, Value};
+use crate::plan::logical::{Node, Op};
+use crate::plan::reads::placeholders::{Blanks, Unfilled, has_blank, number_of, numbers_in, tests_with_blanks};
+use crate::plan::reads::value_in_partition;
+use crate::plan::{Read, Tables};
 
 /// The likeliest first.
 const SPELLINGS: [&str; 11] =
     ["%Y-%m-%d", "%Y%m%d", "%Y-%m-%d %H:%M:%S", "%Y%m%d%H", "%Y/%m/%d", "%Y-%m", "%Y%m", "%Y", "%d", "%m", "%H"];
 /// Every combination of spellings is tried, so an expression may have no more placeholders than this.
 const MOST_COMBINED: usize = 3;
-const RANGES: [&str; 5] = ["<", "<=", ">", ">=", "between"];
-const EQUALITIES: [&str; 3] = ["=", "<>", "<=>"];
+const RANGES: [Function; 5] = [Less, AtMost, Greater, AtLeast, Between];
+const EQUALITIES: [Function; 3] = [Equal, NotEqual, NullSafeEqual];
 /// A day beyond this is no date that a job could mean.
 const MOST_DAYS: i32 = 36_500;
-
-/// What the placeholders in a read's filter ask of its partition keys.
-#[derive(Clone, Debug, Default)]
-pub struct Unfilled {
-    pub placeholders: Vec<Placeholder>,
-    /// The day that a window without an end runs to. None if no placeholder stands for a time.
-    pub job_day: Option<NaiveDate>,
-    /// The partition whose values were taken for the keys that hold no time.
-    pub like: Option<Box<str>>,
-}
 
 /// The last moment of the day that stands for a placeholder.
 pub fn time_of(placeholder: &Placeholder, tables: &mut dyn Tables) -> NaiveDateTime {
@@ -48,7 +34,7 @@ pub fn time_of(placeholder: &Placeholder, tables: &mut dyn Tables) -> NaiveDateT
 }
 
 /// Decides on every blank of a statement that was bound with opaque ones. The result answers `reads`, one for one.
-pub(super) fn fill(blanks: &mut Blanks, root: &Node, reads: &[Read], tables: &mut dyn Tables) -> Vec<Unfilled> {
+pub fn fill(blanks: &mut Blanks, root: &Node, reads: &[Read], tables: &mut dyn Tables) -> Vec<Unfilled> {
     let mut filler = Filler { blanks, tables, patterns: Patterns::default() };
     let unfilled = reads.iter().map(|read| filler.fill_keys(read)).collect();
     conditions(root).flat_map(tests_with_blanks).for_each(|test| filler.fill_test_of_rows(test));
@@ -58,6 +44,15 @@ pub(super) fn fill(blanks: &mut Blanks, root: &Node, reads: &[Read], tables: &mu
         filler.blanks.values.entry(number).or_insert(Some(value));
     }
     unfilled
+}
+
+/// A placeholder that is still opaque in a condition.
+pub fn first_in_a_filter(blanks: &Blanks, root: &Node) -> Option<Placeholder> {
+    blanks.all()[conditions(root).flat_map(numbers_in).next()?].placeholders().next()
+}
+
+fn conditions(root: &Node) -> impl Iterator<Item = &Expr> {
+    root.walk().filter(|node| matches!(node.op, Op::Filter(_) | Op::Join(_))).flat_map(|node| node.op.expressions())
 }
 
 struct Filler<'a> {
@@ -88,7 +83,7 @@ impl Filler<'_> {
             let is_of_time = test.columns().any(|key| read.key_position(key).is_some_and(is_time_key));
             let is_open = match test.call() {
                 (name, _) if RANGES.contains(&name) => !is_of_time || origins.len() > 1,
-                ("in", _) => !is_of_time && numbers_in(test).count() > 1,
+                (In, _) => !is_of_time && numbers_in(test).count() > 1,
                 _ => false,
             };
             if !is_open {
@@ -109,7 +104,7 @@ impl Filler<'_> {
     /// `like` is a usual partition, which would pass the test if it were of the placeholder's day.
     fn fill_test_of_keys(&mut self, test: &Expr, read: &Read, usual: &Usual, like: &str) {
         let (operator, args) = test.call();
-        let is_comparison = [&RANGES[..], &EQUALITIES, &["in", "like"]].iter().any(|it| it.contains(&operator));
+        let is_comparison = [&RANGES[..], &EQUALITIES, &[In, Like]].iter().any(|it| it.contains(&operator));
         let subject =
             args.iter().find(|arg| arg.columns().next().is_some()).filter(|it| is_comparison && !has_blank(it));
         let patterns = Patterns::default();
@@ -126,7 +121,7 @@ impl Filler<'_> {
             let whole = self.whole_value(side);
             self.choose(side, |side| {
                 let text = value(side)?.as_text()?;
-                match text.strip_suffix('%').filter(|_| operator == "like") {
+                match text.strip_suffix('%').filter(|_| operator == Like) {
                     // `LIKE '${month}%'` is not written for one partition.
                     Some(start) => (wanted.starts_with(start) && *wanted != *start).then_some((true, start.len())),
                     None => likeness(&text, &wanted).filter(|_| whole.is_none() || wanted.len() > 2),
@@ -155,7 +150,7 @@ impl Filler<'_> {
             Some(DataType::Boolean) => {}
             Some(_) => self.fill_values(test),
             // What a subquery selects may be tested against itself.
-            None if let ("=", [a, b]) = (operator, args)
+            None if let (Equal, [a, b]) = (operator, args)
                 && self.texts_in(a) == self.texts_in(b) =>
             {
                 args.iter().for_each(|side| self.fill_values(side))
@@ -242,7 +237,7 @@ impl Filler<'_> {
 
     /// The number of a blank that is the whole value, and leaves all of it to its placeholders.
     fn whole_value(&self, expr: &Expr) -> Option<usize> {
-        let number = number_of(if let ("cast", [inner]) = expr.call() { inner } else { expr })?;
+        let number = number_of(if let (Cast, [inner]) = expr.call() { inner } else { expr })?;
         let rest = self.blanks.all()[number].filled(|_| String::new());
         (!rest.contains(|c: char| c.is_alphanumeric() || c == '%')).then_some(number)
     }

@@ -5,9 +5,9 @@ mod time;
 
 use std::cmp::Ordering;
 
-use super::expr::{Column, Expr};
-use super::value::Value;
 use crate::catalog::DataType;
+use crate::plan::expr::Function::*;
+use crate::plan::expr::{Column, Expr, Function, Value};
 pub use text::Patterns;
 
 /// None if the value depends on a column that `lookup` lacks, or on a function that we cannot run.
@@ -18,37 +18,33 @@ pub fn evaluate(expr: &Expr, lookup: &dyn Fn(&Column) -> Option<Value>, patterns
         Expr::Call(name, args, ty) => (*name, args, ty),
     };
     let each = args.iter().map(|arg| evaluate(arg, lookup, patterns));
-    if name == "and" || name == "or" {
-        return connect(name == "or", each);
+    if name == And || name == Or {
+        return connect(name == Or, each);
     }
     let values: Vec<Value> = each.collect::<Option<_>>()?;
     let converted = |value: Option<&Value>| value.unwrap_or(&Value::Null).cast(ty);
     match (name, values.as_slice()) {
-        ("isnull" | "isnotnull", [value]) => Some(Value::Boolean((*value == Value::Null) == (name == "isnull"))),
-        ("istrue" | "isnottrue", [value]) => {
-            Some(Value::Boolean((*value == Value::Boolean(true)) == (name == "istrue")))
+        (IsNull | IsNotNull, [value]) => Some(Value::Boolean((*value == Value::Null) == (name == IsNull))),
+        (IsTrue | IsNotTrue, [value]) => Some(Value::Boolean((*value == Value::Boolean(true)) == (name == IsTrue))),
+        (IsFalse | IsNotFalse, [value]) => Some(Value::Boolean((*value == Value::Boolean(false)) == (name == IsFalse))),
+        (NullSafeEqual, [a, b]) => Some(Value::Boolean(a == b || a.compare(b) == Some(Ordering::Equal))),
+        (In, [subject, options @ ..]) => {
+            connect(true, options.iter().map(|option| Some(compare(Equal, subject, option))))
         }
-        ("isfalse" | "isnotfalse", [value]) => {
-            Some(Value::Boolean((*value == Value::Boolean(false)) == (name == "isfalse")))
+        (Between, [subject, low, high]) => {
+            connect(false, [compare(AtLeast, subject, low), compare(AtMost, subject, high)].map(Some).into_iter())
         }
-        ("<=>", [a, b]) => Some(Value::Boolean(a == b || a.compare(b) == Some(Ordering::Equal))),
-        ("in", [subject, options @ ..]) => {
-            connect(true, options.iter().map(|option| Some(compare("=", subject, option))))
-        }
-        ("between", [subject, low, high]) => {
-            connect(false, [compare(">=", subject, low), compare("<=", subject, high)].map(Some).into_iter())
-        }
-        ("coalesce", _) => converted(values.iter().find(|value| **value != Value::Null)),
-        ("if" | "when", _) => converted(branch(&values, |test| *test == Value::Boolean(true))),
-        ("case", [subject, branches @ ..]) => {
+        (Coalesce, _) => converted(values.iter().find(|value| **value != Value::Null)),
+        (If | When, _) => converted(branch(&values, |test| *test == Value::Boolean(true))),
+        (Case, [subject, branches @ ..]) => {
             converted(branch(branches, |it| it.compare(subject) == Some(Ordering::Equal)))
         }
-        ("cast", [value]) => value.cast(ty),
-        ("struct" | "named_struct" | "array" | "map" | "udf" | "concat_ws", _) if values.contains(&Value::Null) => None,
+        (Cast, [value]) => value.cast(ty),
+        (Struct | NamedStruct | Array | Map | Unknown | ConcatWs, _) if values.contains(&Value::Null) => None,
         _ if values.contains(&Value::Null) => Some(Value::Null),
-        ("not", [Value::Boolean(value)]) => Some(Value::Boolean(!value)),
-        ("=" | "<>" | "<" | "<=" | ">" | ">=", [a, b]) => Some(compare(name, a, b)),
-        ("+" | "-", [_, _]) if ty.is_time() => time::shift(name, args, &values)?.cast(ty),
+        (Not, [Value::Boolean(value)]) => Some(Value::Boolean(!value)),
+        (Equal | NotEqual | Less | AtMost | Greater | AtLeast, [a, b]) => Some(compare(name, a, b)),
+        (Plus | Minus, [_, _]) if ty.is_time() => time::shift(name, args, &values)?.cast(ty),
         _ if ty.is_numeric()
             && let Some(value) = arithmetic(name, &values, ty) =>
         {
@@ -91,14 +87,14 @@ fn connect(deciding: bool, terms: impl Iterator<Item = Option<Value>>) -> Option
     outcome
 }
 
-pub fn compare(operator: &str, a: &Value, b: &Value) -> Value {
+pub fn compare(operator: Function, a: &Value, b: &Value) -> Value {
     a.compare(b).map_or(Value::Null, |order| {
         Value::Boolean(match operator {
-            "=" => order.is_eq(),
-            "<>" => order.is_ne(),
-            "<" => order.is_lt(),
-            "<=" => order.is_le(),
-            ">" => order.is_gt(),
+            Equal => order.is_eq(),
+            NotEqual => order.is_ne(),
+            Less => order.is_lt(),
+            AtMost => order.is_le(),
+            Greater => order.is_gt(),
             _ => order.is_ge(),
         })
     })
@@ -109,39 +105,39 @@ fn branch(values: &[Value], holds: impl Fn(&Value) -> bool) -> Option<&Value> {
     values.chunks(2).find(|pair| pair.len() == 1 || holds(&pair[0]))?.last()
 }
 
-fn arithmetic(name: &str, values: &[Value], ty: &DataType) -> Option<Value> {
+fn arithmetic(name: Function, values: &[Value], ty: &DataType) -> Option<Value> {
     if let ([Value::Whole(a), Value::Whole(b)], true) = (values, ty.is_integer()) {
         let whole = match name {
-            "+" => Some(a.wrapping_add(*b)),
-            "-" => Some(a.wrapping_sub(*b)),
-            "*" => Some(a.wrapping_mul(*b)),
-            "%" => a.checked_rem(*b),
-            "div" => a.checked_div(*b),
-            "pmod" => a.checked_rem_euclid(*b),
-            "&" => Some(a & b),
-            "|" => Some(a | b),
+            Plus => Some(a.wrapping_add(*b)),
+            Minus => Some(a.wrapping_sub(*b)),
+            Times => Some(a.wrapping_mul(*b)),
+            Mod => a.checked_rem(*b),
+            Div => a.checked_div(*b),
+            Pmod => a.checked_rem_euclid(*b),
+            BitAnd => Some(a & b),
+            BitOr => Some(a | b),
             _ => return None,
         };
         return Some(whole.map_or(Value::Null, Value::Whole));
     }
-    if let ("negative", [Value::Whole(a)]) = (name, values) {
+    if let (Negative, [Value::Whole(a)]) = (name, values) {
         return Some(Value::Whole(a.wrapping_neg()));
     }
     let numbers: Vec<f64> = values.iter().map(|value| value.as_f64().unwrap_or(f64::NAN)).collect();
     let real = match (name, numbers.as_slice()) {
-        ("+", [a, b]) => a + b,
-        ("-", [a, b]) => a - b,
-        ("*", [a, b]) => a * b,
-        ("/", [a, b]) => a / b,
-        ("%", [a, b]) => a % b,
-        ("div", [a, b]) => (a / b).trunc(),
-        ("pow" | "power", [a, b]) => a.powf(*b),
-        ("negative", [a]) => -a,
-        ("positive", [a]) => *a,
-        ("abs", [a]) => a.abs(),
-        ("floor", [a]) => a.floor(),
-        ("ceil" | "ceiling", [a]) => a.ceil(),
-        ("round", [a]) => a.round(),
+        (Plus, [a, b]) => a + b,
+        (Minus, [a, b]) => a - b,
+        (Times, [a, b]) => a * b,
+        (Divide, [a, b]) => a / b,
+        (Mod, [a, b]) => a % b,
+        (Div, [a, b]) => (a / b).trunc(),
+        (Power, [a, b]) => a.powf(*b),
+        (Negative, [a]) => -a,
+        (Positive, [a]) => *a,
+        (Abs, [a]) => a.abs(),
+        (Floor, [a]) => a.floor(),
+        (Ceil, [a]) => a.ceil(),
+        (Round, [a]) => a.round(),
         _ => return None,
     };
     Some(if real.is_finite() { Value::Real(real) } else { Value::Null })

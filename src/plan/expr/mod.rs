@@ -1,9 +1,22 @@
 //! Expressions with their names resolved and their types known.
 
+pub mod display;
+pub mod eval;
+mod function;
+mod results;
+pub mod types;
+mod udaf;
+mod udtf;
+mod value;
+
 use std::sync::Arc;
 
-use super::aggregates::AggregateCall;
-use super::value::Value;
+pub use function::Function;
+pub use results::result_type;
+pub use udaf::{AggregateCall, Udaf};
+pub use udtf::Udtf;
+pub use value::Value;
+
 use crate::catalog::DataType;
 use crate::estimate::{ByKey, ColumnKey};
 
@@ -27,22 +40,15 @@ impl PartialEq for Column {
 pub enum Expr {
     Column(Column),
     Constant(Value, DataType),
-    /// A built-in function or operator, `cast`, or `MEMBER` with the field's name as its second argument.
-    /// A function that we do not know is `udf`, with its name as the first.
-    Call(&'static str, Vec<Expr>, DataType),
+    Call(Function, Vec<Expr>, DataType),
 }
 
-/// Functions that give another answer each time.
-const RANDOM: [&str; 5] = ["rand", "uuid", "reflect", "java_method", "surrogate_key"];
-
 impl Expr {
-    /// The call that takes a field of a struct. No function can have this name.
-    pub const MEMBER: &str = ".";
     pub const TRUE: Expr = Expr::Constant(Value::Boolean(true), DataType::Boolean);
     pub const FALSE: Expr = Expr::Constant(Value::Boolean(false), DataType::Boolean);
 
-    pub fn test(name: &'static str, args: Vec<Expr>) -> Expr {
-        Expr::Call(name, args, DataType::Boolean)
+    pub fn test(function: Function, args: Vec<Expr>) -> Expr {
+        Expr::Call(function, args, DataType::Boolean)
     }
 
     pub fn int(value: i64) -> Expr {
@@ -54,7 +60,7 @@ impl Expr {
     }
 
     pub fn not_null(self) -> Expr {
-        Expr::test("isnotnull", vec![self])
+        Expr::test(Function::IsNotNull, vec![self])
     }
 
     pub fn text(value: &str) -> Expr {
@@ -62,22 +68,22 @@ impl Expr {
     }
 
     pub fn cast(self, ty: DataType) -> Expr {
-        if *self.ty() == ty { self } else { Expr::Call("cast", vec![self], ty) }
+        if *self.ty() == ty { self } else { Expr::Call(Function::Cast, vec![self], ty) }
     }
 
     /// The terms joined by `and` or `or`, with that operator's neutral value for none.
-    pub fn joined(operator: &'static str, mut terms: Vec<Expr>) -> Expr {
+    pub fn joined(operator: Function, mut terms: Vec<Expr>) -> Expr {
         match terms.len() {
-            0 => Expr::Constant(Value::Boolean(operator == "and"), DataType::Boolean),
+            0 => Expr::Constant(Value::Boolean(operator == Function::And), DataType::Boolean),
             1 => terms.remove(0),
             _ => Expr::test(operator, terms),
         }
     }
 
     /// The opposite of `joined`.
-    pub fn terms(self, operator: &str) -> Vec<Expr> {
+    pub fn terms(self, operator: Function) -> Vec<Expr> {
         match self {
-            Expr::Call(name, args, _) if name == operator => {
+            Expr::Call(function, args, _) if function == operator => {
                 args.into_iter().flat_map(|arg| arg.terms(operator)).collect()
             }
             other => vec![other],
@@ -90,7 +96,7 @@ impl Expr {
         std::iter::from_fn(move || {
             loop {
                 match pending.pop()? {
-                    Expr::Call("and", terms, _) => pending.extend(terms.iter().rev()),
+                    Expr::Call(Function::And, terms, _) => pending.extend(terms.iter().rev()),
                     term => return Some(term),
                 }
             }
@@ -112,14 +118,14 @@ impl Expr {
         if let Expr::Constant(value, _) = self { Some(value) } else { None }
     }
 
-    /// The function and its arguments; for anything else, no name and no arguments.
-    pub fn call(&self) -> (&'static str, &[Expr]) {
-        if let Expr::Call(name, args, _) = self { (name, args) } else { ("", &[]) }
+    /// The function and its arguments; for anything else, `NotACall` and none.
+    pub fn call(&self) -> (Function, &[Expr]) {
+        if let Expr::Call(function, args, _) = self { (*function, args) } else { (Function::NotACall, &[]) }
     }
 
-    /// Whether Hive evaluates it by a function. A field of a struct needs none, and `field()` is one like any other.
+    /// Whether Hive evaluates it by a function. A field of a struct needs none.
     pub fn is_function(&self) -> bool {
-        matches!(self, Expr::Call(name, ..) if *name != Self::MEMBER)
+        matches!(self, Expr::Call(function, ..) if *function != Function::Member)
     }
 
     /// This expression and all inside it, outermost first.
@@ -159,26 +165,24 @@ impl Expr {
     /// Whether it is NULL, or as a term not true, when all of these columns are NULL.
     pub fn rejects_null(&self, columns: &[Column]) -> bool {
         match self.call() {
-            ("and", terms) => terms.iter().any(|term| term.rejects_null(columns)),
-            ("or", terms) => terms.iter().all(|term| term.rejects_null(columns)),
-            ("isnotnull" | "istrue" | "isfalse", [subject]) => subject.keeps_null(columns),
+            (Function::And, terms) => terms.iter().any(|term| term.rejects_null(columns)),
+            (Function::Or, terms) => terms.iter().all(|term| term.rejects_null(columns)),
+            (Function::IsNotNull | Function::IsTrue | Function::IsFalse, [subject]) => subject.keeps_null(columns),
             _ => self.keeps_null(columns),
         }
     }
 
     /// Whether Calcite can tell that it is NULL when all of these columns are.
     pub fn keeps_null(&self, columns: &[Column]) -> bool {
-        const STRICT: [&str; 14] =
-            ["=", "<>", "<", "<=", ">", ">=", "+", "-", "*", "/", "negative", "cast", "not", "like"];
         match self.call() {
-            ("in" | "between", [subject, ..]) => subject.keeps_null(columns),
-            (name, args) if STRICT.contains(&name) => args.iter().any(|arg| arg.keeps_null(columns)),
+            (Function::In | Function::Between, [subject, ..]) => subject.keeps_null(columns),
+            (function, args) if function.is_strict() => args.iter().any(|arg| arg.keeps_null(columns)),
             _ => self.column().is_some_and(|column| columns.contains(column)),
         }
     }
 
     pub fn is_deterministic(&self) -> bool {
-        !self.walk().any(|expr| RANDOM.contains(&expr.call().0))
+        self.walk().all(|expr| expr.call().0.is_deterministic())
     }
 
     /// Puts `replacement`'s answer in place of each outermost part that it has one for.
@@ -231,9 +235,9 @@ impl Columns {
         (self.add(&name, expr.ty().clone()), expr)
     }
 
-    pub fn call(&mut self, name: &'static str, args: Vec<Expr>) -> (Column, AggregateCall) {
-        let call = AggregateCall::new(name, args);
-        (self.add(name, call.result_type()), call)
+    pub fn call(&mut self, function: Udaf, args: Vec<Expr>) -> (Column, AggregateCall) {
+        let call = AggregateCall::new(function, args);
+        (self.add(function.name(), call.result_type()), call)
     }
 
     pub fn count(&self) -> usize {

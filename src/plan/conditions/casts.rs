@@ -5,13 +5,13 @@
 //! so it keeps the filter and believes that a third of the rows are left. Without Calcite the comparison converts
 //! its arguments as it runs, and the column stays bare.
 
-use super::optimizer::Optimizer;
 use crate::base::Release;
 use crate::catalog::DataType;
-use crate::plan::eval::fold;
-use crate::plan::expr::Expr;
-use crate::plan::functions::{COMPARISONS, compared_as};
-use crate::plan::value::Value;
+use crate::plan::expr::Function::{And, Between, In, Or};
+use crate::plan::expr::eval::fold;
+use crate::plan::expr::types::compared_as;
+use crate::plan::expr::{Expr, Function, Value};
+use crate::plan::optimizer::Optimizer;
 
 pub fn convert(condition: &mut Expr, optimizer: Optimizer) {
     convert_comparisons(condition, optimizer);
@@ -23,24 +23,24 @@ pub fn convert(condition: &mut Expr, optimizer: Optimizer) {
 fn convert_comparisons(expr: &mut Expr, optimizer: Optimizer) {
     let Expr::Call(name, args, _) = expr else { return };
     args.iter_mut().for_each(|arg| convert_comparisons(arg, optimizer));
-    if *name == "in" && optimizer.tuning.release.splits_lists_by_type() && is_against_constants(args) {
+    if *name == In && optimizer.tuning.release.splits_lists_by_type() && is_against_constants(args) {
         // Without Calcite, computed values are folded first, and so are narrowed as literals are.
         if !optimizer.is_cost_based && args[0].column().is_some_and(|column| column.ty.is_numeric()) {
             align_constants(args);
         }
         let mut lists = by_type(args);
-        lists.iter_mut().for_each(|list| convert_arguments("in", list, optimizer));
-        *expr = Expr::joined("or", lists.into_iter().map(|list| Expr::test("in", list)).collect());
-    } else if COMPARISONS.contains(name) || ["in", "between"].contains(name) {
-        convert_arguments(name, args, optimizer);
+        lists.iter_mut().for_each(|list| convert_arguments(In, list, optimizer));
+        *expr = Expr::joined(Or, lists.into_iter().map(|list| Expr::test(In, list)).collect());
+    } else if name.compares_two() || [In, Between].contains(name) {
+        convert_arguments(*name, args, optimizer);
     }
 }
 
-fn convert_arguments(operator: &str, args: &mut [Expr], Optimizer { tuning, is_cost_based, .. }: Optimizer) {
-    let is_cast = is_cost_based && (COMPARISONS.contains(&operator) || tuning.release.casts_in_lists());
+fn convert_arguments(operator: Function, args: &mut [Expr], Optimizer { tuning, is_cost_based, .. }: Optimizer) {
+    let is_cast = is_cost_based && (operator.compares_two() || tuning.release.casts_in_lists());
     if is_cast && is_against_constants(args) {
         add_casts(operator, args, tuning.release)
-    } else if operator == "in" && args[0].ty().is_text() {
+    } else if operator == In && args[0].ty().is_text() {
         // Unlike a comparison, a list makes text of its times, and `2024-03-01 00:00:00` matches no day.
         let times = args.iter_mut().filter(|arg| arg.constant().is_some() && arg.ty().is_time());
         times.for_each(|time| *time = fold(time.clone().cast(DataType::String)));
@@ -55,8 +55,8 @@ fn null_as_false(condition: &mut Expr, is_conjunct: bool, release: Release) {
     let is_seen = release.folds_null_comparisons() || is_conjunct && release.folds_null_conjuncts();
     let has_null = args.iter().any(|arg| arg.constant() == Some(&Value::Null));
     match *name {
-        "and" | "or" => args.iter_mut().for_each(|term| null_as_false(term, *name == "and", release)),
-        "=" | "<>" | "<" | "<=" | ">" | ">=" if is_seen && has_null => *condition = Expr::FALSE,
+        And | Or => args.iter_mut().for_each(|term| null_as_false(term, *name == And, release)),
+        _ if name.is_comparison() && is_seen && has_null => *condition = Expr::FALSE,
         _ => {}
     }
 }
@@ -81,8 +81,8 @@ fn by_type(args: &[Expr]) -> Vec<Vec<Expr>> {
 }
 
 /// `RexNodeConverter`. The first value of an `IN` decides for all.
-fn add_casts(operator: &str, args: &mut [Expr], release: Release) {
-    let deciding = args.iter().take(if operator == "in" { 2 } else { 3 });
+fn add_casts(operator: Function, args: &mut [Expr], release: Release) {
+    let deciding = args.iter().take(if operator == In { 2 } else { 3 });
     let ty = deciding.rfold(DataType::Void, |ty, arg| compared_as(arg.ty(), &ty));
     for arg in args {
         let is_kept = is_same_kind(arg.ty(), &ty) || arg.ty().is_text() && ty.is_text() && !release.casts_short_text();

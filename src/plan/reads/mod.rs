@@ -1,21 +1,30 @@
 //! What a statement needs of one table: which partitions, and the statistics of which columns.
 
+mod key_tests;
+pub mod placeholders;
+mod pruning;
+mod window;
+
+pub use placeholders::JOB_DAY;
+pub use pruning::Pruning;
 use std::cell::Cell;
 use std::sync::Arc;
+pub use window::Window;
 
 use chrono::NaiveDateTime;
 
-use super::eval::{Patterns, evaluate, fold};
-use super::expr::{Column, Expr};
-use super::filling::Unfilled;
-use super::placeholders::tests_with_blanks;
-use super::value::Value;
 use crate::base::Release;
 use crate::catalog::partition_name::{self, NULL_VALUE, Values};
 use crate::catalog::{DataType, Selection, Table, TableKind, time_in};
+use crate::plan::expr::Function::*;
+use crate::plan::expr::eval::{Patterns, evaluate, fold};
+use crate::plan::expr::{Column, Expr, Function, Value};
+use crate::plan::reads::placeholders::tests_with_blanks;
+use placeholders::Unfilled;
 
 /// A column or a constant has no name.
-const METASTORE_OPERATORS: [&str; 10] = ["", "and", "or", "=", "<>", "<", "<=", ">", ">=", "between"];
+const METASTORE_OPERATORS: [Function; 10] =
+    [NotACall, And, Or, Equal, NotEqual, Less, AtMost, Greater, AtLeast, Between];
 
 #[derive(Clone, Debug)]
 pub struct Read {
@@ -78,9 +87,9 @@ impl Read {
     /// For each key, the one value that the filter allows it, as a partition's name has it.
     pub fn fixed_values(&self) -> Values {
         let mut values = vec![None; self.table.partition_keys.len()];
-        for term in self.filter_on_keys().map(|filter| filter.terms("and")).unwrap_or_default() {
+        for term in self.filter_on_keys().map(|filter| filter.terms(And)).unwrap_or_default() {
             if let (
-                "=",
+                Equal,
                 [Expr::Column(key), Expr::Constant(value, ty)] | [Expr::Constant(value, ty), Expr::Column(key)],
             ) = term.call()
                 && let Some(at) = self.key_position(key).filter(|_| ty.is_text() || !key.ty.is_text())
@@ -108,7 +117,7 @@ impl Read {
 
     /// Whether it does nothing with the keys but compare them.
     pub(super) fn is_plain(&self) -> bool {
-        let is_plain = |part: &Expr| part.call().0 == "in" || METASTORE_OPERATORS.contains(&part.call().0);
+        let is_plain = |part: &Expr| part.call().0 == In || METASTORE_OPERATORS.contains(&part.call().0);
         self.filter_on_keys().is_some_and(|filter| filter.walk().all(is_plain))
     }
 
@@ -167,10 +176,8 @@ fn is_on(term: &Expr, is_key: &dyn Fn(&Column) -> bool) -> bool {
 /// What a filter asks of the keys alone. None if it may pass whatever they are.
 fn on_keys(filter: &Expr, is_key: &dyn Fn(&Column) -> bool) -> Option<Expr> {
     match filter.call() {
-        ("and", terms) => Some(Expr::joined("and", terms.iter().filter_map(|term| on_keys(term, is_key)).collect())),
-        ("or", terms) => {
-            Some(Expr::joined("or", terms.iter().map(|term| on_keys(term, is_key)).collect::<Option<_>>()?))
-        }
+        (And, terms) => Some(Expr::joined(And, terms.iter().filter_map(|term| on_keys(term, is_key)).collect())),
+        (Or, terms) => Some(Expr::joined(Or, terms.iter().map(|term| on_keys(term, is_key)).collect::<Option<_>>()?)),
         // Hive marks what it cannot tell with NULL, and so takes any NULL for such a mark.
         _ if filter.walk().any(|part| part.constant() == Some(&Value::Null)) => None,
         _ => (*filter == Expr::FALSE || is_on(filter, is_key)).then(|| filter.clone()),
@@ -200,9 +207,9 @@ pub fn left_by_pruning(condition: &Expr, selection: &Selection) -> Expr {
     let can_prune = |term: &Expr| {
         selection.parts.first().is_some_and(|part| value_in_partition(term, table, &part.name, &patterns).is_some())
     };
-    let mut terms = condition.clone().terms("and");
+    let mut terms = condition.clone().terms(And);
     terms.retain(|term| !(is_on_keys(term, table) && can_prune(term)));
-    Expr::joined("and", terms)
+    Expr::joined(And, terms)
 }
 
 /// None if the expression needs more than the partition's keys.

@@ -1,11 +1,10 @@
 //! Whether a read's filter can skip partitions at all.
 
-use super::Read;
-use super::eval::Patterns;
-use super::expr::Expr;
-use super::read::{is_key, is_on_keys, value_in_partition};
-use super::value::Value;
 use crate::catalog::Selection;
+use crate::plan::Read;
+use crate::plan::expr::eval::Patterns;
+use crate::plan::expr::{Expr, Function, Value};
+use crate::plan::reads::{is_key, is_on_keys, value_in_partition};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Pruning {
@@ -31,7 +30,9 @@ impl Read {
         match () {
             () if narrows(filter, &|term| tests_keys(term) && converts(term)) => Pruning::Possible,
             () if narrows(filter, &tests_keys) => Pruning::Unconverted,
-            () if filter.clone().terms("and").iter().any(|it| uses_key(it) && !is_inferred(it)) => Pruning::Mixed,
+            () if filter.clone().terms(Function::And).iter().any(|it| uses_key(it) && !is_inferred(it)) => {
+                Pruning::Mixed
+            }
             () => Pruning::NoTest,
         }
     }
@@ -40,13 +41,13 @@ impl Read {
 /// Whether no row passes the filter without passing a term of this kind.
 fn narrows(filter: &Expr, is_of_kind: &dyn Fn(&Expr) -> bool) -> bool {
     match filter.call() {
-        ("and", terms) => terms.iter().any(|term| narrows(term, is_of_kind)),
-        ("or", terms) => terms.iter().all(|term| narrows(term, is_of_kind)),
+        (Function::And, terms) => terms.iter().any(|term| narrows(term, is_of_kind)),
+        (Function::Or, terms) => terms.iter().all(|term| narrows(term, is_of_kind)),
         _ => !is_inferred(filter) && is_of_kind(filter),
     }
 }
 
 /// Hive adds this test for each key of an inner join.
 fn is_inferred(term: &Expr) -> bool {
-    term.call().0 == "isnotnull"
+    term.call().0 == Function::IsNotNull
 }

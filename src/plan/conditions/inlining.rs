@@ -1,10 +1,9 @@
 //! Puts what is known of columns in their place. Both Calcite's rules and Hive's own do that.
 
-use super::eval::fold_all;
-use super::expr::{Column, Expr};
-use super::optimizer::Optimizer;
-use super::value::Value;
 use crate::catalog::DataType;
+use crate::plan::expr::eval::fold_all;
+use crate::plan::expr::{Column, Expr, Function, Value};
+use crate::plan::optimizer::Optimizer;
 
 /// Putting definitions in place of columns can double a term at every level.
 pub const LARGEST_INLINED: usize = 10_000;
@@ -40,9 +39,9 @@ pub fn constant_items(items: &[(Column, Expr)]) -> Constants {
 pub fn fixed_by(condition: &Expr, is_cost_based: bool) -> Constants {
     let fixed = |term: &Expr| {
         let (column, value) = match term.call() {
-            ("isnull", [Expr::Column(column)]) => (column, Value::Null),
+            (Function::IsNull, [Expr::Column(column)]) => (column, Value::Null),
             (
-                "=",
+                Function::Equal,
                 [Expr::Column(column), Expr::Constant(value, ty)] | [Expr::Constant(value, ty), Expr::Column(column)],
             ) => {
                 let is_same_kind = column.ty == *ty || column.ty.is_text() && ty.is_text();

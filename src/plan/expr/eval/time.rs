@@ -4,40 +4,40 @@ use chrono::format::{Parsed, StrftimeItems};
 use chrono::{DateTime, Datelike, Months, NaiveDate, NaiveDateTime, NaiveTime, TimeDelta, Timelike, Weekday};
 
 use crate::catalog::DataType;
-use crate::plan::expr::Expr;
-use crate::plan::value::Value;
+use crate::plan::expr::Function::*;
+use crate::plan::expr::{Expr, Function, Value};
 
 const DEFAULT_PATTERN: &str = "yyyy-MM-dd HH:mm:ss";
 
-pub(super) fn call(name: &str, values: &[Value]) -> Option<Value> {
+pub(super) fn call(name: Function, values: &[Value]) -> Option<Value> {
     let pattern = || strftime(values.get(1).and_then(Value::as_text).as_deref().unwrap_or(DEFAULT_PATTERN));
     let first = values.first()?;
     let amount = || values.get(1)?.as_i64();
     let known = match name {
-        "from_unixtime" => {
+        FromUnixtime => {
             let pattern = pattern()?;
             first
                 .as_i64()
                 .and_then(|seconds| DateTime::from_timestamp(seconds, 0))
                 .map(|it| formatted(it.naive_utc(), &pattern))
         }
-        "unix_timestamp" | "to_unix_timestamp" => {
+        UnixTimestamp | ToUnixTimestamp => {
             let pattern = || pattern().filter(|it| !it.contains("%G"));
             let time = if let Value::Text(text) = first { parse(text, &pattern()?) } else { first.as_time() };
             time.map(|time| Value::Whole(time.and_utc().timestamp()))
         }
-        "date_format" => {
+        DateFormat => {
             let pattern = pattern()?;
             first.as_time().map(|time| formatted(time, &pattern))
         }
-        "datediff" => {
+        Datediff => {
             first.as_time().zip(values.get(1)?.as_time()).map(|(a, b)| Value::Whole((a.date() - b.date()).num_days()))
         }
-        "date_add" | "date_sub" => {
-            let days = TimeDelta::try_days(if name == "date_add" { amount()? } else { amount()?.checked_neg()? })?;
+        DateAdd | DateSub => {
+            let days = TimeDelta::try_days(if name == DateAdd { amount()? } else { amount()?.checked_neg()? })?;
             first.as_time().and_then(|time| time.date().checked_add_signed(days)).map(Value::Date)
         }
-        "add_months" => {
+        AddMonths => {
             let months = amount()?;
             let moved = |time: NaiveDateTime| {
                 let date = add_months(time, months)?.date();
@@ -45,15 +45,15 @@ pub(super) fn call(name: &str, values: &[Value]) -> Option<Value> {
             };
             first.as_time().and_then(moved).map(date_text)
         }
-        "last_day" => first.as_time().and_then(|time| last_day(time.date())).map(date_text),
-        "next_day" => {
+        LastDay => first.as_time().and_then(|time| last_day(time.date())).map(date_text),
+        NextDay => {
             let weekday = weekday(&values.get(1)?.as_text()?);
             let next = |(time, weekday): (NaiveDateTime, Weekday)| {
                 time.date().iter_days().skip(1).find(|day| day.weekday() == weekday)
             };
             first.as_time().zip(weekday).and_then(next).map(date_text)
         }
-        "trunc" => {
+        Trunc => {
             let month = |date: NaiveDate| match values.get(1)?.as_text()?.as_ref() {
                 "MONTH" | "MON" | "MM" => Some(date.month()),
                 "QUARTER" | "Q" => Some(date.month0() / 3 * 3 + 1),
@@ -63,18 +63,18 @@ pub(super) fn call(name: &str, values: &[Value]) -> Option<Value> {
             let date = first.as_time()?.date();
             month(date).and_then(|month| NaiveDate::from_ymd_opt(date.year(), month, 1)).map(date_text)
         }
-        "to_date" => first.as_time().map(|time| Value::Date(time.date())),
+        ToDate => first.as_time().map(|time| Value::Date(time.date())),
         _ => {
             let field: fn(NaiveDateTime) -> i64 = match name {
-                "year" => |time| time.year().into(),
-                "quarter" => |time| time.quarter().into(),
-                "month" => |time| time.month().into(),
-                "day" => |time| time.day().into(),
-                "hour" => |time| time.hour().into(),
-                "minute" => |time| time.minute().into(),
-                "second" => |time| time.second().into(),
-                "weekofyear" => |time| time.iso_week().week().into(),
-                "dayofweek" => |time| time.weekday().number_from_sunday().into(),
+                Year => |time| time.year().into(),
+                Quarter => |time| time.quarter().into(),
+                Month => |time| time.month().into(),
+                Day => |time| time.day().into(),
+                Hour => |time| time.hour().into(),
+                Minute => |time| time.minute().into(),
+                Second => |time| time.second().into(),
+                Weekofyear => |time| time.iso_week().week().into(),
+                Dayofweek => |time| time.weekday().number_from_sunday().into(),
                 _ => return None,
             };
             first.as_time().map(field).map(Value::Whole)
@@ -84,10 +84,10 @@ pub(super) fn call(name: &str, values: &[Value]) -> Option<Value> {
 }
 
 /// A time plus or minus an interval.
-pub(super) fn shift(operator: &str, args: &[Expr], values: &[Value]) -> Option<Value> {
+pub(super) fn shift(operator: Function, args: &[Expr], values: &[Value]) -> Option<Value> {
     let at = args.iter().position(|arg| matches!(arg.ty(), DataType::YearMonthInterval | DataType::DayTimeInterval))?;
     let (time, amount) = (values[1 - at].as_time()?, values[at].as_i64()?);
-    let amount = if operator == "-" { amount.checked_neg()? } else { amount };
+    let amount = if operator == Minus { amount.checked_neg()? } else { amount };
     let is_months = *args[at].ty() == DataType::YearMonthInterval;
     if is_months { add_months(time, amount) } else { time.checked_add_signed(TimeDelta::try_seconds(amount)?) }
         .map(Value::Timestamp)
@@ -163,7 +163,7 @@ mod tests {
         NaiveDate::from_ymd_opt(2000, 1, 1).unwrap().iter_days().take(28 * 366)
     }
 
-    fn of(name: &str, day: NaiveDate, argument: &str) -> Value {
+    fn of(name: Function, day: NaiveDate, argument: &str) -> Value {
         call(name, &[Value::Date(day), Value::Text(argument.into())]).unwrap()
     }
 
@@ -171,10 +171,10 @@ mod tests {
     fn the_next_day_is_within_a_week_and_has_the_name() {
         let names = [("mo", Weekday::Mon), ("THU", Weekday::Thu), ("Sunday", Weekday::Sun)];
         for (day, (name, weekday)) in days().zip(names.into_iter().cycle()) {
-            let next = of("next_day", day, name).as_time().unwrap().date();
+            let next = of(NextDay, day, name).as_time().unwrap().date();
             assert!((1..=7).contains(&(next - day).num_days()) && next.weekday() == weekday, "{day} {name}");
         }
-        assert_eq!(of("next_day", NaiveDate::default(), "M"), Value::Null);
+        assert_eq!(of(NextDay, NaiveDate::default(), "M"), Value::Null);
     }
 
     #[test]
@@ -182,7 +182,7 @@ mod tests {
         for day in days() {
             let is_early = day.month() == 12 && day.day() - day.weekday().num_days_from_sunday().min(day.day()) > 25;
             let year = day.year() + i32::from(is_early);
-            assert_eq!(of("date_format", day, "YYYY"), Value::Text(year.to_string().into()), "{day}");
+            assert_eq!(of(DateFormat, day, "YYYY"), Value::Text(year.to_string().into()), "{day}");
         }
     }
 }

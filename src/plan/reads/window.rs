@@ -2,8 +2,8 @@
 
 use chrono::{NaiveDate, NaiveDateTime, TimeDelta};
 
-use super::Read;
 use crate::catalog::{Calendar, Selection, partition_name, time_in};
+use crate::plan::Read;
 
 /// A filter that reaches this far from the job's day has no end on that side.
 const ENDLESS: TimeDelta = TimeDelta::days(800);

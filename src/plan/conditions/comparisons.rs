@@ -1,31 +1,29 @@
 //! Rewrites of comparisons with constants: merged ranges, and lists of values.
 
-use super::optimizer::Optimizer;
-use super::simplify::MOST_TERMS_COMPARED;
 use crate::base::Release;
 use crate::catalog::DataType;
-use crate::plan::eval::compare;
-use crate::plan::expr::Expr;
-use crate::plan::value::Value;
-
-const MIRRORED: [(&str, &str); 6] = [("=", "="), ("<>", "<>"), ("<", ">"), (">", "<"), ("<=", ">="), (">=", "<=")];
+use crate::plan::conditions::simplify::MOST_TERMS_COMPARED;
+use crate::plan::expr::Function::*;
+use crate::plan::expr::eval::compare;
+use crate::plan::expr::{Expr, Function, Value};
+use crate::plan::optimizer::Optimizer;
 
 /// `subject operator constant`, whichever way round it was written.
 pub struct Comparison<'a> {
     pub subject: &'a Expr,
-    pub operator: &'static str,
+    pub operator: Function,
     pub constant: &'a Expr,
     pub value: &'a Value,
 }
 
 impl<'a> Comparison<'a> {
-    pub fn new(subject: &'a Expr, operator: &'static str, constant: &'a Expr) -> Option<Self> {
+    pub fn new(subject: &'a Expr, operator: Function, constant: &'a Expr) -> Option<Self> {
         Some(Self { subject, operator, constant, value: constant.constant()? })
     }
 
     pub fn of(term: &'a Expr) -> Option<Self> {
-        let (name, [left, right]) = term.call() else { return None };
-        let &(operator, mirrored) = MIRRORED.iter().find(|(it, _)| *it == name)?;
+        let (operator, [left, right]) = term.call() else { return None };
+        let mirrored = operator.mirrored()?;
         match (left.constant(), right.constant()) {
             (None, Some(value)) => Some(Self { subject: left, operator, constant: right, value }),
             (Some(value), None) => Some(Self { subject: right, operator: mirrored, constant: left, value }),
@@ -38,7 +36,7 @@ impl<'a> Comparison<'a> {
     }
 
     pub fn is_lower_bound(&self) -> bool {
-        self.operator.starts_with('>')
+        matches!(self.operator, Greater | AtLeast)
     }
 }
 
@@ -51,55 +49,59 @@ pub fn merge_conjuncts(mut terms: Vec<Expr>, release: Release) -> Vec<Expr> {
         for (other_at, other) in
             comparisons.iter().filter(|(other_at, other)| other_at != at && other.subject == this.subject)
         {
-            let is_cast = this.subject.call().0 == "cast";
+            let is_cast = this.subject.call().0 == Cast;
             let has_range = if is_cast { release.merges_ranges_of_casts() } else { release.merges_ranges() };
-            let is_comparable = this.operator == "=" && other.operator == "=" || has_range;
-            if dropped[*at] || !is_comparable || this.operator == "<>" || other.operator == "<>" && this.operator != "="
+            let is_comparable = this.operator == Equal && other.operator == Equal || has_range;
+            if dropped[*at]
+                || !is_comparable
+                || this.operator == NotEqual
+                || other.operator == NotEqual && this.operator != Equal
             {
                 continue;
             }
-            let is_same_side = other.operator != "=" && this.is_lower_bound() == other.is_lower_bound();
+            let is_same_side = other.operator != Equal && this.is_lower_bound() == other.is_lower_bound();
             match other.admits(this.value) {
-                false if this.operator == "=" || other.operator != "=" && !is_same_side => return vec![Expr::FALSE],
-                true if this.operator == "=" || is_same_side => {
-                    dropped[*other_at] |= other.operator != "<>" || release.drops_implied_inequalities()
+                false if this.operator == Equal || other.operator != Equal && !is_same_side => {
+                    return vec![Expr::FALSE];
+                }
+                true if this.operator == Equal || is_same_side => {
+                    dropped[*other_at] |= other.operator != NotEqual || release.drops_implied_inequalities()
                 }
                 _ => {}
             }
         }
     }
     for (at, term) in terms.iter().enumerate() {
-        if let (test @ ("isnotnull" | "isnull"), [subject]) = term.call() {
+        if let (test @ (IsNotNull | IsNull), [subject]) = term.call() {
             let is_strict = |other: &Expr| {
-                (MIRRORED.iter().any(|(it, _)| *it == other.call().0) || ["in", "between"].contains(&other.call().0))
+                (other.call().0.is_comparison() || [In, Between].contains(&other.call().0))
                     && other.call().1.contains(subject)
             };
-            if test == "isnull" && release.refutes_opposite_null_tests() && terms.contains(&subject.clone().not_null())
-            {
+            if test == IsNull && release.refutes_opposite_null_tests() && terms.contains(&subject.clone().not_null()) {
                 return vec![Expr::FALSE];
             }
             match terms.iter().any(is_strict) {
-                true if test == "isnull" && release.refutes_null_tests() => return vec![Expr::FALSE],
-                is_implied => dropped[at] |= is_implied && test == "isnotnull",
+                true if test == IsNull && release.refutes_null_tests() => return vec![Expr::FALSE],
+                is_implied => dropped[at] |= is_implied && test == IsNotNull,
             }
         }
     }
     let mut dropped = dropped.into_iter();
     terms.retain(|_| dropped.next() == Some(false));
     terms.sort_by_key(|term| {
-        ["isnotnull", "not"].iter().position(|it| *it == term.call().0 && !is_not_between(term, release))
+        [IsNotNull, Not].iter().position(|it| *it == term.call().0 && !is_not_between(term, release))
     });
-    if release.pairs_bounds() { pair_bounds(terms, (">=", "<="), |between| between) } else { terms }
+    if release.pairs_bounds() { pair_bounds(terms, (AtLeast, AtMost), |between| between) } else { terms }
 }
 
 fn is_not_between(term: &Expr, release: Release) -> bool {
     release.keeps_not_between_whole()
-        && term.call().0 == "not"
-        && term.call().1.iter().any(|inner| inner.call().0 == "between")
+        && term.call().0 == Not
+        && term.call().1.iter().any(|inner| inner.call().0 == Between)
 }
 
 /// Joins each pair of these operators on one subject into a BETWEEN, which `wrap` may negate.
-fn pair_bounds(mut terms: Vec<Expr>, (first, second): (&str, &str), wrap: fn(Expr) -> Expr) -> Vec<Expr> {
+fn pair_bounds(mut terms: Vec<Expr>, (first, second): (Function, Function), wrap: fn(Expr) -> Expr) -> Vec<Expr> {
     let mut at = 0;
     while at < terms.len() {
         let pair = Comparison::of(&terms[at]).filter(|low| low.operator == first).and_then(|low| {
@@ -109,7 +111,7 @@ fn pair_bounds(mut terms: Vec<Expr>, (first, second): (&str, &str), wrap: fn(Exp
         });
         match pair {
             Some((other, args)) => {
-                terms[at] = wrap(Expr::test("between", args.into()));
+                terms[at] = wrap(Expr::test(Between, args.into()));
                 terms.remove(other);
                 at = at.min(other);
             }
@@ -123,7 +125,7 @@ fn pair_bounds(mut terms: Vec<Expr>, (first, second): (&str, &str), wrap: fn(Exp
 pub fn merge_disjuncts(mut terms: Vec<Expr>, Optimizer { tuning, is_cost_based, .. }: Optimizer) -> Vec<Expr> {
     let is_modern = is_cost_based && tuning.release.pairs_bounds();
     if is_modern && terms.len() <= MOST_TERMS_COMPARED {
-        terms = pair_bounds(terms, ("<", ">"), |between| Expr::test("not", vec![between]));
+        terms = pair_bounds(terms, (Less, Greater), |between| Expr::test(Not, vec![between]));
     }
     let points: Vec<_> = terms.iter().map(|term| as_points(term, is_modern)).collect();
     let mut lists: Vec<Vec<Expr>> = Vec::new();
@@ -136,25 +138,25 @@ pub fn merge_disjuncts(mut terms: Vec<Expr>, Optimizer { tuning, is_cost_based, 
     }
     let is_whole = lists.len() == 1 && points.iter().all(Option::is_some);
     // Hive's older rule looks up columns only.
-    lists.retain(|list| is_cost_based || list[0].column().is_some() || list[0].call().0 == "struct");
+    lists.retain(|list| is_cost_based || list[0].column().is_some() || list[0].call().0 == Struct);
     lists.retain(|list| tuning.point_lookup && list.len() as i32 > tuning.point_lookup_min && (is_modern || is_whole));
     let is_listed = |point: &Option<(Expr, _)>| {
         point.as_ref().is_some_and(|(subject, _)| lists.iter().any(|list| list[0] == *subject))
     };
     let others: Vec<Expr> =
         terms.into_iter().zip(&points).filter(|(_, point)| !is_listed(point)).map(|(term, _)| term).collect();
-    others.into_iter().chain(lists.into_iter().map(|list| Expr::test("in", list))).collect()
+    others.into_iter().chain(lists.into_iter().map(|list| Expr::test(In, list))).collect()
 }
 
 /// A term as a subject and the values that it may have. Equalities on several columns give structs.
 fn as_points(term: &Expr, takes_lists: bool) -> Option<(Expr, Vec<Expr>)> {
     let equality = |term: &Expr| {
-        Comparison::of(term).filter(|it| it.operator == "=").map(|it| (it.subject.clone(), it.constant.clone()))
+        Comparison::of(term).filter(|it| it.operator == Equal).map(|it| (it.subject.clone(), it.constant.clone()))
     };
-    let record = |fields| Expr::Call("struct", fields, DataType::Void);
+    let record = |fields| Expr::Call(Struct, fields, DataType::Void);
     match term.call() {
-        ("in", [subject, values @ ..]) if takes_lists => Some((subject.clone(), values.to_vec())),
-        ("and", terms) => {
+        (In, [subject, values @ ..]) if takes_lists => Some((subject.clone(), values.to_vec())),
+        (And, terms) => {
             let mut pairs: Vec<_> = terms.iter().map(equality).collect::<Option<_>>()?;
             pairs.sort_by_key(|(subject, _)| subject.columns().next().map(|column| column.key));
             let (subjects, values) = pairs.into_iter().unzip();

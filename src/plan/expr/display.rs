@@ -1,13 +1,10 @@
-//! Expressions and descriptors as text, for a trace.
+//! Expressions as text, for a trace.
 //!
 //! A column prints with its key, as `total#7`. A string may be a secret, so it prints as its length, as `text(10)`.
 
 use std::fmt::{self, Display, Formatter};
 
-use super::aggregates::AggregateCall;
-use super::descriptors::{Aggregate, Explode, Scan, Window, Write};
-use super::expr::{Column, Expr};
-use super::value::Value;
+use crate::plan::expr::{AggregateCall, Column, Expr, Function, Value};
 
 /// With commas between.
 pub struct List<I>(pub I);
@@ -47,9 +44,11 @@ impl Display for Expr {
             Expr::Column(column) => column.fmt(f),
             Expr::Constant(Value::Text(text), _) => write!(f, "text({})", text.chars().count()),
             Expr::Constant(value, _) => f.write_str(value.as_text().as_deref().unwrap_or("NULL")),
-            Expr::Call("cast", args, ty) => write!(f, "cast({} as {ty})", List(args)),
+            Expr::Call(Function::Cast, args, ty) => write!(f, "cast({} as {ty})", List(args)),
             Expr::Call(name, args, _)
-                if args.len() > 1 && (["and", "or"].contains(name) || !name.starts_with(char::is_alphabetic)) =>
+                if args.len() > 1
+                    && ([Function::And, Function::Or].contains(name)
+                        || !name.to_string().starts_with(char::is_alphabetic)) =>
             {
                 let operands: Vec<String> = args.iter().map(Expr::to_string).collect();
                 write!(f, "({})", operands.join(&format!(" {name} ")))
@@ -61,43 +60,6 @@ impl Display for Expr {
 
 impl Display for AggregateCall {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        write!(f, "{}({}{})", self.name, if self.distinct { "distinct " } else { "" }, List(&self.args))
-    }
-}
-
-impl Display for Scan {
-    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        write!(f, "{} [{}]", self.table.name, List(&self.columns))
-    }
-}
-
-impl Display for Explode {
-    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        write!(f, "[{}] from [{}]", List(&self.outputs), List(&self.args))?;
-        if !self.filter.is_empty() {
-            write!(f, " where [{}]", List(&self.filter))?;
-        }
-        self.kept.as_ref().map_or(Ok(()), |kept| write!(f, " beside [{}]", List(kept)))
-    }
-}
-
-impl Display for Window {
-    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        let order = List(self.order_by.iter().map(|(key, _)| key));
-        write!(f, "[{}] by [{}] in the order of [{order}]", Items(&self.calls), List(&self.partition_by))
-    }
-}
-
-impl Display for Aggregate {
-    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        write!(f, "[{}] by [{}]", Items(&self.calls), Items(&self.keys))?;
-        self.sets.as_ref().map_or(Ok(()), |(_, sets)| write!(f, " in {} sets", sets.len()))
-    }
-}
-
-impl Display for Write {
-    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        let target = self.table.as_ref().map_or("a directory".to_owned(), |table| table.name.to_string());
-        write!(f, "{target} [{}]", List(&self.values))
+        write!(f, "{}({}{})", self.function.name(), if self.distinct { "distinct " } else { "" }, List(&self.args))
     }
 }

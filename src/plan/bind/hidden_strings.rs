@@ -3,11 +3,10 @@
 
 use std::collections::HashSet;
 
-use super::expr::Expr;
-use super::value::Value;
-use super::{Failure, Read, logical};
 use crate::hql::is_stand_in;
+use crate::plan::expr::{Expr, Value};
 use crate::plan::logical::Node;
+use crate::plan::{Failure, Read, logical};
 
 const DOUBT: &str = "the snapshot hides a view's strings, and one of them may equal a string of this statement";
 
@@ -19,7 +18,7 @@ fn strings<'a>(exprs: impl IntoIterator<Item = &'a Expr>) -> impl Iterator<Item 
 }
 
 /// Why a plan that is not yet rewritten may differ from that of the real view.
-pub(super) fn doubt(bound: &Node) -> Option<String> {
+pub fn doubt(bound: &Node) -> Option<String> {
     let all = || strings(bound.walk().flat_map(|node| node.op.expressions()));
     let hidden: HashSet<usize> = all().filter(|it| is_stand_in(it)).map(|it| it.chars().count()).collect();
     let may_match = |text: &str| !is_stand_in(text) && hidden.contains(&text.chars().count());
@@ -27,7 +26,7 @@ pub(super) fn doubt(bound: &Node) -> Option<String> {
 }
 
 /// Refuses a plan in which a stand-in may have ruled out partitions or whole tables.
-pub(super) fn check(is_in_doubt: bool, rewritten: &Node, reads: &[Read]) -> Result<(), Failure> {
+pub fn check(is_in_doubt: bool, rewritten: &Node, reads: &[Read]) -> Result<(), Failure> {
     let is_ruled_out = |read: &Read| read.filter == Some(Expr::FALSE);
     let prunes = |read: &Read| read.terms_on_keys().any(|term| strings([term]).any(is_stand_in));
     if reads.iter().any(prunes) || is_in_doubt && (logical::gives_no_rows(rewritten) || reads.iter().any(is_ruled_out))

@@ -6,7 +6,8 @@ use std::sync::Arc;
 
 use regex_lite::{Regex, RegexBuilder};
 
-use crate::plan::value::Value;
+use crate::plan::expr::Function::*;
+use crate::plan::expr::{Function, Value};
 
 /// No partition value or constant worth folding is longer.
 const LONGEST_RESULT: usize = 1 << 16;
@@ -23,45 +24,49 @@ impl Patterns {
     }
 }
 
-pub(super) fn call(name: &str, values: &[Value], patterns: &Patterns) -> Option<Value> {
+pub(super) fn call(name: Function, values: &[Value], patterns: &Patterns) -> Option<Value> {
     let texts: Vec<Arc<str>> = values.iter().map(Value::as_text).collect::<Option<_>>()?;
     let texts: Vec<&str> = texts.iter().map(|text| &**text).collect();
     let number = |at: usize| values.get(at).and_then(Value::as_i64);
     let position = |text: &str, part: &str| text.find(part).map_or(0, |at| text[..at].chars().count() as i64 + 1);
     let text = match (name, texts.as_slice()) {
-        ("like", [text, pattern]) => return Some(Value::Boolean(patterns.get(like(pattern))?.is_match(text))),
-        ("rlike", [text, pattern]) => return Some(Value::Boolean(patterns.get(pattern.to_string())?.is_match(text))),
-        ("length" | "char_length" | "character_length", [text]) => {
+        (Like, [text, pattern]) => return Some(Value::Boolean(patterns.get(like(pattern))?.is_match(text))),
+        (Rlike, [text, pattern]) => {
+            return Some(Value::Boolean(patterns.get(pattern.to_string())?.is_match(text)));
+        }
+        (Length | CharLength, [text]) => {
             return Some(Value::Whole(text.chars().count() as i64));
         }
-        ("instr", [text, part]) | ("locate", [part, text]) => return Some(Value::Whole(position(text, part))),
-        ("concat", _) => texts.concat(),
-        ("concat_ws", [separator, parts @ ..]) => parts.join(separator),
-        ("upper", [text]) => text.to_uppercase(),
-        ("lower", [text]) => text.to_lowercase(),
-        ("trim", [text]) => text.trim_matches(' ').to_owned(),
-        ("ltrim", [text]) => text.trim_start_matches(' ').to_owned(),
-        ("rtrim", [text]) => text.trim_end_matches(' ').to_owned(),
-        ("reverse", [text]) => text.chars().rev().collect(),
-        ("replace", [text, old, new]) if text.len() * new.len() < LONGEST_RESULT => text.replace(old, new),
-        ("regexp_replace", [text, pattern, new])
+        (Instr, [text, part]) | (Locate, [part, text]) => {
+            return Some(Value::Whole(position(text, part)));
+        }
+        (Concat, _) => texts.concat(),
+        (ConcatWs, [separator, parts @ ..]) => parts.join(separator),
+        (Upper, [text]) => text.to_uppercase(),
+        (Lower, [text]) => text.to_lowercase(),
+        (Trim, [text]) => text.trim_matches(' ').to_owned(),
+        (Ltrim, [text]) => text.trim_start_matches(' ').to_owned(),
+        (Rtrim, [text]) => text.trim_end_matches(' ').to_owned(),
+        (Reverse, [text]) => text.chars().rev().collect(),
+        (Replace, [text, old, new]) if text.len() * new.len() < LONGEST_RESULT => text.replace(old, new),
+        (RegexpReplace, [text, pattern, new])
             if text.len() * new.len() < LONGEST_RESULT && !new.contains(['$', '\\']) =>
         {
             patterns.get(pattern.to_string())?.replace_all(text, *new).into_owned()
         }
-        ("regexp_extract", [text, pattern, ..]) => {
+        (RegexpExtract, [text, pattern, ..]) => {
             let found = patterns.get(pattern.to_string())?.captures(text);
             found
                 .and_then(|groups| groups.get(number(2).unwrap_or(1) as usize))
                 .map_or("", |group| group.as_str())
                 .to_owned()
         }
-        ("substr", [text, ..]) => substring(text, number(1)?, number(2).unwrap_or(i64::MAX)),
-        ("lpad" | "rpad", [text, _, fill]) => {
+        (Substr, [text, ..]) => substring(text, number(1)?, number(2).unwrap_or(i64::MAX)),
+        (Lpad | Rpad, [text, _, fill]) => {
             let width = usize::try_from(number(1)?).ok().filter(|&width| width < LONGEST_RESULT)?;
             let kept: String = text.chars().take(width).collect();
             let padding: String = fill.chars().cycle().take(width - kept.chars().count()).collect();
-            if name == "lpad" { padding + &kept } else { kept + &padding }
+            if name == Lpad { padding + &kept } else { kept + &padding }
         }
         _ => return None,
     };

@@ -6,13 +6,25 @@
 
 use std::collections::HashMap;
 
-use super::expr::Expr;
-use super::value::Value;
+use chrono::NaiveDate;
+
 use crate::catalog::DataType;
 use crate::hql::Placeholder;
-use crate::plan::logical::{Node, Op};
+use crate::plan::expr::{Expr, Function, Value};
 
-const OPAQUE: &str = "${}";
+/// The day for which the job is taken to run. It is later than any real partition, and a month or a year up to it is
+/// as long as one can be. It is a Saturday, so that Java's `YYYY` still gives its year.
+pub const JOB_DAY: NaiveDate = NaiveDate::from_ymd_opt(2078, 12, 31).unwrap();
+
+/// What the placeholders in a read's filter ask of its partition keys.
+#[derive(Clone, Debug, Default)]
+pub struct Unfilled {
+    pub placeholders: Vec<Placeholder>,
+    /// The day that a window without an end runs to. None if no placeholder stands for a time.
+    pub job_day: Option<NaiveDate>,
+    /// The partition whose values were taken for the keys that hold no time.
+    pub like: Option<Box<str>>,
+}
 
 /// A string or a bare value that holds placeholders.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -41,11 +53,6 @@ impl Blanks {
         &self.all
     }
 
-    /// A placeholder that is still opaque in a condition.
-    pub fn first_in_a_filter(&self, root: &Node) -> Option<Placeholder> {
-        self.all[conditions(root).flat_map(numbers_in).next()?].placeholders().next()
-    }
-
     /// `IN (${ids})` may be a list of any length, so no one value can stand for it.
     pub fn note_item_of_list(&mut self, item: &Expr) {
         let is_list = |blank: &Blank| blank.is_bare && blank.placeholders().any(|it| it.days.is_none());
@@ -60,7 +67,7 @@ impl Blanks {
             Some(Some(value)) => blank.constant(value),
             _ => {
                 let ty = if blank.is_bare { DataType::BigInt } else { DataType::String };
-                Expr::Call(OPAQUE, vec![Expr::bigint(number as i64)], ty)
+                Expr::Call(Function::Placeholder, vec![Expr::bigint(number as i64)], ty)
             }
         }
     }
@@ -95,7 +102,7 @@ impl Blank {
 /// The number of the blank that an opaque call stands for.
 pub fn number_of(expr: &Expr) -> Option<usize> {
     match expr.call() {
-        (OPAQUE, [Expr::Constant(Value::Whole(number), _)]) => Some(*number as usize),
+        (Function::Placeholder, [Expr::Constant(Value::Whole(number), _)]) => Some(*number as usize),
         _ => None,
     }
 }
@@ -108,14 +115,10 @@ pub fn has_blank(expr: &Expr) -> bool {
     numbers_in(expr).next().is_some()
 }
 
-pub fn conditions(root: &Node) -> impl Iterator<Item = &Expr> {
-    root.walk().filter(|node| matches!(node.op, Op::Filter(_) | Op::Join(_))).flat_map(|node| node.op.expressions())
-}
-
 /// The tests that AND, OR and NOT combine into a condition, if they hold a blank.
 pub fn tests_with_blanks(condition: &Expr) -> Vec<&Expr> {
     match condition.call() {
-        ("and" | "or" | "not", terms) => terms.iter().flat_map(tests_with_blanks).collect(),
+        (Function::And | Function::Or | Function::Not, terms) => terms.iter().flat_map(tests_with_blanks).collect(),
         _ => has_blank(condition).then_some(condition).into_iter().collect(),
     }
 }

@@ -1,0 +1,6 @@
+//! Rewrites of conditions, which both Calcite and Hive's own passes use.
+
+pub mod casts;
+pub mod comparisons;
+pub mod inlining;
+pub mod simplify;

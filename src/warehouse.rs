@@ -135,7 +135,8 @@ impl Warehouse {
     }
 
     /// The stages that Hive will run for each query of a script. No advice is sought, so none has `advised` counts.
-    pub fn plan(&mut self, script: &str) -> Result<Vec<Vec<StageView>>, Error> {
+    /// Where we cannot say what Hive will run, the reason stands in their place.
+    pub fn plan(&mut self, script: &str) -> Result<Vec<Result<Vec<StageView>, String>>, Error> {
         self.session.refresh();
         attempt(|| Ok(self.session.plan_script(&Script::new("the script", script.to_owned()), &self.request)?))
     }

@@ -5,6 +5,7 @@ mod basic_stats;
 mod calendar;
 mod column_stats;
 mod data_type;
+mod depth;
 mod growth;
 mod outlook;
 mod part;
@@ -24,6 +25,7 @@ pub use basic_stats::{Accuracy, BasicStats, Figure, ForeignStats, RowState, keys
 pub use calendar::Calendar;
 pub use column_stats::{Bound, ColumnStats, ColumnSummary, StatsByColumn};
 pub use data_type::DataType;
+pub use depth::{Columns, Depth, List};
 pub use outlook::Outlook;
 pub use part::{Detail, Listing, Part, PartReader, key_values};
 pub use partition_index::{KeyTest, PartitionIndex};

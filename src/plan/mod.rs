@@ -1,12 +1,13 @@
 //! Plans a statement as Hive does, to find its stages and the size that Hive believes each shuffle has.
 //!
-//! `pipeline` has the order of the work, and `docs/architecture.md` follows one query through it.
+//! `plan` is the way in. `pipeline` has the order of the work, and `docs/architecture.md` follows one query through it.
 
 mod bind;
 mod conditions;
 pub mod descriptors;
 mod engines;
 pub mod expr;
+mod load;
 mod logical;
 pub mod operators;
 mod optimizer;
@@ -22,12 +23,13 @@ pub use bind::define_table;
 use chrono::{NaiveDate, NaiveDateTime};
 pub use engines::stages::{Operator, Reduce, Stage, TableInput, Work};
 pub use engines::{JoinInput, JoinSummary};
+pub use load::{Planned, plan};
 pub use logical::{Destination, Shares};
 pub use pass::{Effect, Trace};
 pub use pipeline::{Plan, Prepared, Shortcut, prepare};
 pub use reads::{JOB_DAY, Pruning, Read, Window, left_by_pruning};
 
-use crate::catalog::{Table, TableName, Usual};
+use crate::catalog::{Depth, Selection, Table, TableName, Usual};
 use crate::hql::{Placeholder, Problem, ast};
 use crate::settings::Tuning;
 
@@ -45,6 +47,7 @@ pub enum Missing {
     Unfilled(Placeholder),
     /// The script has made or changed it, and its columns are unknown.
     Undefined,
+    Unreadable(Unreadable),
 }
 
 /// A view that an earlier statement of the script made, in the database that was current then.
@@ -54,12 +57,16 @@ pub struct ScriptView {
     pub database: String,
 }
 
+/// Why a catalog did not answer. Only the catalog itself knows the kinds.
+pub type Unreadable = Box<dyn std::error::Error + Send + Sync>;
+
+/// All that binding asks for.
 pub trait Tables {
     fn find(&mut self, name: &TableName) -> Result<Found, Missing>;
 
     /// The partitions that show how a placeholder in a filter on the table is spelt.
-    fn usual(&mut self, _table: &Arc<Table>) -> Option<Arc<Usual>> {
-        None
+    fn usual(&mut self, _table: &Arc<Table>) -> Result<Option<Arc<Usual>>, Unreadable> {
+        Ok(None)
     }
 
     /// The day that stands for a placeholder, before its own distance from the job's day is added.
@@ -68,12 +75,21 @@ pub trait Tables {
     }
 }
 
+/// All that planning asks for.
+pub trait Catalog: Tables {
+    /// The partitions that a read keeps, with their statistics.
+    fn select(&mut self, read: &Read, depth: &Depth) -> Result<Selection, Unreadable>;
+}
+
 #[derive(Debug)]
 pub enum Failure {
     /// Hive would refuse the statement.
     Invalid(Problem),
     /// Hive would run it, but we cannot say how.
     Unplannable(String),
+    NoSuchTable(TableName, Problem),
+    /// The catalog did not answer.
+    Unreadable(Unreadable),
 }
 
 /// Where a statement stands in its session.

@@ -66,7 +66,7 @@ pub fn prepare(statement: &ast::Statement, tables: &mut dyn Tables, context: &Co
     if blanks.is_empty() {
         return Ok(opaque);
     }
-    let unfilled = filling::fill(&mut blanks, &opaque.tree.root, &opaque.reads, tables);
+    let unfilled = filling::fill(&mut blanks, &opaque.tree.root, &opaque.reads, tables)?;
     let (mut prepared, blanks) = prepare_with(statement, tables, context, blanks)?;
     prepared.reads.iter_mut().zip(unfilled).for_each(|(read, unfilled)| read.unfilled = unfilled);
     prepared.open_placeholder = filling::first_in_a_filter(&blanks, &prepared.tree.root);

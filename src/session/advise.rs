@@ -27,8 +27,8 @@ impl Session {
         }
         let table = self.table_named(name)?;
         let tuning = Tuning::read(&self.settings)?;
-        let prepared = self.prepare_table(&table, filter, &tuning)?;
-        let mut work = self.load(prepared, &tuning)?;
+        let mut work =
+            self.with_scan(&table, filter, |session, query, written| session.load(query, &tuning, written))?;
         let is_whole = filter.is_none() && request.runs.is_empty() && request.shuffle_sizes.is_empty();
         if let Some(loaded) = work.as_mut().ok().filter(|_| is_whole) {
             loaded.usual_period = if let [table] = &loaded.selections[..] { table.usual_period() } else { None };
@@ -37,12 +37,12 @@ impl Session {
     }
 
     /// The stages of each statement, without advice.
-    pub fn plan_script(&mut self, script: &Script, request: &Request) -> Result<Vec<Vec<report::StageView>>> {
+    pub fn plan_script(&mut self, script: &Script, request: &Request) -> Result<Vec<Work<Vec<report::StageView>>>> {
         self.load_ahead(std::slice::from_ref(script));
         let mut plans = Vec::new();
         self.run(script, &mut |session, step| {
             let (task, work) = session.task_of_step(&step?, &script.name, request)?;
-            plans.push(task.stages(&work));
+            plans.push(work.map(|loaded| task.stages(&loaded)));
             Ok(())
         })?;
         Ok(plans)

@@ -7,7 +7,7 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use super::script::Step;
-use super::{Result, Script, Session};
+use super::{Error, Result, Script, Session};
 use crate::base::parallel::map_in_parallel;
 use crate::catalog::{Table, TableName};
 use crate::hql::tables::Named;
@@ -60,9 +60,9 @@ impl Session {
         let read: Vec<TableName> =
             Named::in_statement(&step.statement).read.iter().map(|it| self.full_name(it)).collect();
         if self.any_has_partitions(&read)
-            && let Ok(prepared) = self.prepare(&step.statement, &tuning, Some(&step.filled))
+            && let Err(error @ Error::Source(_)) = self.load(&step.statement, &tuning, Some(&step.filled))
         {
-            self.load(prepared, &tuning).map(drop)?;
+            return Err(error);
         }
         self.finish(&step.statement, &[], &tuning);
         Ok(())

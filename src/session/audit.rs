@@ -9,12 +9,12 @@ use super::{Aims, Result, Session};
 use crate::advice::{self, Forecast, Goal};
 use crate::base::number::counted;
 use crate::base::text::first_few;
-use crate::catalog::{Selection, Table, TableKind, TableName};
+use crate::catalog::{Columns, Depth, List, Selection, Table, TableKind, TableName};
 use crate::plan::{self, Context, Found, Tables};
 use crate::report::audit::{Audit, FullScan, PeriodScan, TableRow};
 use crate::rules::{Finding, RULES, Severity, Shuffle, Subject, Thresholds, one_per_repair};
 use crate::settings::{Settings, Tuning};
-use crate::source::{Columns, Depth, List, Source};
+use crate::source::Source;
 
 /// A share must grow by more than this to count as worse, so that one more day's partition does not.
 const NOTICEABLE_GROWTH: f64 = 0.01;

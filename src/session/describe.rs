@@ -2,11 +2,10 @@
 
 use super::{Error, Result, Session};
 use crate::base::text::first_few;
-use crate::catalog::TableKind;
+use crate::catalog::{Columns, Depth, List, TableKind};
 use crate::report::describe::Table;
 use crate::rules::{RULES, Subject, Thresholds, one_per_repair};
 use crate::settings::Tuning;
-use crate::source::{Columns, Depth, List};
 
 impl Session {
     pub fn describe(&mut self, name: &str, filter: Option<&str>, lists_partitions: bool) -> Result<Table> {
@@ -22,7 +21,9 @@ impl Session {
                 )));
             }
             Some(_) => {
-                let read = self.prepare_table(&table, filter, &tuning)?.map_err(Error::Request)?.reads.remove(0);
+                let reads =
+                    self.with_scan(&table, filter, |session, query, written| session.reads(query, &tuning, written))?;
+                let read = reads.map_err(Error::Request)?.remove(0);
                 if let Some(why) = read.beyond_partition_names() {
                     let keys: Vec<&str> = table.partition_keys.iter().map(|key| key.name.as_str()).collect();
                     return Err(Error::Request(format!(

@@ -21,8 +21,7 @@ impl Session {
     pub(super) fn task_of_step(&mut self, step: &Step, script: &Arc<str>, request: &Request) -> Result<(Task, Work)> {
         let &Step { ref statement, ref filled, line, ref sourced, span } = step;
         let tuning = Tuning::read(&self.settings)?;
-        let prepared = self.prepare(statement, &tuning, Some(filled));
-        let work = prepared.and_then(|prepared| self.load(prepared, &tuning));
+        let work = self.load(statement, &tuning, Some(filled));
         let subject =
             Subject::Statement { verb: statement.verb(), line, script: script.clone(), sourced: sourced.clone(), span };
         let task = self.task(subject, tuning, request);

@@ -7,8 +7,8 @@ use chrono::TimeDelta;
 
 use super::Session;
 use crate::base::lock;
-use crate::catalog::{Calendar, Part, RowState, Table, TableName, Usual};
-use crate::source::{Columns, Depth, List, Result};
+use crate::catalog::{Calendar, Columns, Depth, List, Part, RowState, Table, TableName, Usual};
+use crate::source::Result;
 
 /// A week holds each weekday once, and a day each hour.
 const RECENT_DAYS: usize = 7;

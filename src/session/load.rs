@@ -1,14 +1,19 @@
-//! Loads what a statement reads.
+//! Plans a statement, or a table's scan, on the source's tables as the script has left them.
 
-use super::{Result, Session};
-use crate::base::Engine;
-use crate::catalog::{ColumnSummary, Selection};
-use crate::plan::{Prepared, Shortcut};
+use std::sync::{Arc, LazyLock};
+
+use regex_lite::Regex;
+
+use super::filled::Filled;
+use super::lookup::Lookup;
+use super::{Cause, Error, Result, Script, Session};
+use crate::base::Span;
+use crate::base::text::pattern;
+use crate::catalog::{Selection, Table};
+use crate::hql::ast::{self, Statement};
+use crate::hql::{self, Piece, Problem};
+use crate::plan::{self, Context, Failure, Planned, Prepared, Read};
 use crate::settings::Tuning;
-use crate::source::{Columns, Depth, List};
-
-/// The most partitions whose files are listed to see whether a count is out of date.
-const MOST_LISTED: usize = 100;
 
 /// A statement that is bound, with what it reads.
 pub(super) struct Loaded {
@@ -18,61 +23,79 @@ pub(super) struct Loaded {
     pub usual_period: Option<(String, Selection)>,
 }
 
-/// The error says why there is no plan.
-pub(super) type Work = std::result::Result<Loaded, String>;
+/// The error says why a valid statement has no plan.
+pub(super) type Work<T = Loaded> = std::result::Result<T, String>;
 
 impl Session {
-    pub(super) fn load(&mut self, prepared: std::result::Result<Prepared, String>, tuning: &Tuning) -> Result<Work> {
-        let prepared = match prepared {
-            Ok(prepared) => prepared,
-            Err(reason) => return Ok(Err(reason)),
-        };
-        let list = if tuning.engine == Engine::MapReduce { List::All } else { List::Unsized };
-        let mut selections = self.select(&prepared, list, tuning)?;
-        // Only the files can show that an answer from the statistics is out of date.
-        let is_cheap = matches!(&selections[..], [table] if table.parts.len() <= MOST_LISTED) && list != List::All;
-        if is_cheap
-            && prepared.may_be_answered_from_stats()
-            && prepared.plan(&selections, tuning).shortcut == Some(Shortcut::Statistics)
-        {
-            selections = self.select(&prepared, List::All, tuning)?;
-        }
-        Ok(Ok(Loaded { prepared, selections, usual_period: None }))
+    /// `written` is the text that an error points into.
+    pub(super) fn load(&mut self, statement: &Statement, tuning: &Tuning, written: Option<&Filled>) -> Result<Work> {
+        let planned = self.in_context(tuning, written, |lookup, context| plan::plan(statement, lookup, context))?;
+        Ok(planned.map(|Planned { prepared, selections }| Loaded { prepared, selections, usual_period: None }))
     }
 
-    fn select(&mut self, prepared: &Prepared, list: List, tuning: &Tuning) -> Result<Vec<Selection>> {
-        let wants_columns = tuning.fetch_column_stats && tuning.engine != Engine::MapReduce || prepared.orders_joins;
-        // Our own estimate wants column statistics even where Hive does not fetch them.
-        let columns = if wants_columns { Columns::Named } else { Columns::NamedIfMarked };
-        let mut selections = Vec::new();
-        for read in &prepared.reads {
-            let depth = |names: Vec<String>| Depth { parameters: false, list, columns: columns(names) };
-            let mut selection = self.select_as_left(read, &depth(read.columns.clone()), tuning)?;
-            let is_refused = selection.columns.as_ref().is_some_and(|it| !it.refused.is_empty());
-            if is_refused && prepared.caches_column_stats() {
-                let mut summary = cached_summary(&selection, &read.columns, &selections);
-                let is_new = |name: &&String| !summary.columns.contains_key(*name) && !summary.refused.contains(name);
-                let new: Vec<String> = read.columns.iter().filter(is_new).cloned().collect();
-                if new.len() < read.columns.len() {
-                    let fetched = self.select_as_left(read, &depth(new), tuning)?.columns;
-                    fetched.iter().for_each(|it| summary.add(it, &read.columns));
-                    selection.columns = Some(summary);
-                }
+    /// What a statement would read. Nothing is loaded.
+    pub(super) fn reads(
+        &mut self,
+        statement: &Statement,
+        tuning: &Tuning,
+        written: Option<&Filled>,
+    ) -> Result<Work<Vec<Read>>> {
+        self.in_context(tuning, written, |lookup, context| Ok(plan::prepare(statement, lookup, context)?.reads))
+    }
+
+    /// Gives `then` a query of the whole table, or of the partitions that `filter` selects, and the filter's text.
+    pub(super) fn with_scan<T>(
+        &mut self,
+        table: &Arc<Table>,
+        filter: Option<&str>,
+        then: impl FnOnce(&mut Self, &Statement, Option<&Filled>) -> Result<T>,
+    ) -> Result<T> {
+        let Some(filter) = filter else { return then(self, &plan::whole_table_query(&table.name, None), None) };
+        let script = Script::new("--where", filter.to_owned());
+        let piece = Piece::whole(filter);
+        let filled = Filled::new(&script, &piece, &piece.text, &self.settings)?;
+        let filter =
+            parse_filter(filled.text()).map_err(|problem| filled.locate(Cause::Syntax, problem, &self.used_values))?;
+        then(self, &plan::whole_table_query(&table.name, Some(filter)), Some(&filled))
+    }
+
+    fn in_context<T>(
+        &mut self,
+        tuning: &Tuning,
+        written: Option<&Filled>,
+        step: impl FnOnce(&mut Lookup, &Context) -> std::result::Result<T, Failure>,
+    ) -> Result<Work<T>> {
+        let (database, now, is_traced) = (self.database.clone(), self.now, self.is_traced);
+        let context = Context { database: &database, tuning, now, is_traced };
+        let (cause, problem) = match step(&mut Lookup { session: self, tuning }, &context) {
+            Ok(done) => return Ok(Ok(done)),
+            Err(Failure::Unplannable(reason)) => return Ok(Err(reason)),
+            Err(Failure::Unreadable(error)) => {
+                return Err(error
+                    .downcast()
+                    .map_or_else(|other| Error::Request(other.to_string()), |it| Error::Source(*it)));
             }
-            selections.push(selection);
-        }
-        Ok(selections)
+            Err(Failure::Invalid(problem)) => (Cause::Meaning, problem),
+            Err(Failure::NoSuchTable(name, problem)) => (Cause::NoSuchTable(name), problem),
+        };
+        Err(match written {
+            Some(filled) => filled.locate(cause, problem, &self.used_values),
+            None => Error::Request(problem.message),
+        })
     }
 }
 
-/// What earlier scans of the same partitions have learnt of these columns. Calcite does not ask for that again
-/// (`RelOptHiveTable.updateColStats`), so a column that the metastore refuses spoils only the first request for it.
-fn cached_summary(selection: &Selection, columns: &[String], earlier: &[Selection]) -> ColumnSummary {
-    let is_alike = |other: &&Selection| {
-        other.table.name == selection.table.name
-            && other.parts.iter().map(|it| &it.name).eq(selection.parts.iter().map(|it| &it.name))
-    };
-    let mut summary = ColumnSummary::default();
-    earlier.iter().filter(is_alike).filter_map(|it| it.columns.as_ref()).for_each(|it| summary.add(it, columns));
-    summary
+fn parse_filter(text: &str) -> std::result::Result<ast::Expr, Problem> {
+    static BARE_DATE: LazyLock<Regex> =
+        LazyLock::new(|| pattern(r"(?:[=<>(,]|(?i:between|and)\s)\s*(\d{4}-\d\d-\d\d)(?:$|[\s),])"));
+    let is_quoted = |at: usize| text[..at].matches(['\'', '"']).count() % 2 == 1;
+    let date =
+        text.contains('-').then(|| BARE_DATE.captures(text)?.get(1)).flatten().filter(|date| !is_quoted(date.start()));
+    match date {
+        Some(date) => Err(Problem::new(
+            Span::new(date.start(), date.end()),
+            "without quotes this is a subtraction; quote the date, and the whole filter for the shell",
+        )),
+        None => hql::parse_expression(text),
+    }
 }

@@ -9,10 +9,10 @@ use super::own::{Held, Own};
 use super::stand_ins::unknown_span;
 use crate::advice::likely;
 use crate::catalog::partition_name::{self, Values};
-use crate::catalog::{Calendar, Part, RowState, Selection, Table, Tracked, Usual};
+use crate::catalog::{Calendar, Columns, Depth, Part, RowState, Selection, Table, Tracked, Usual};
 use crate::plan::{JOB_DAY, Read};
 use crate::settings::Tuning;
-use crate::source::{Columns, Depth, Result};
+use crate::source::Result;
 
 /// How many of a table's own partitions show how they are named, and are counted among all.
 const MOST_LOOKED_AT: usize = 64;

@@ -7,11 +7,11 @@ use chrono::Datelike;
 use super::Session;
 use super::own::{Action, Held, Own, Writing};
 use crate::catalog::partition_name::{self, Values};
-use crate::catalog::{Gathering, TableName, Tracked, time_in};
+use crate::catalog::{Columns, Depth, Gathering, List, TableName, Tracked, time_in};
 use crate::hql::ast::{Expr, ExprKind};
 use crate::plan::{self, JOB_DAY, Read, Shares};
 use crate::settings::Tuning;
-use crate::source::{Columns, Depth, List, Result};
+use crate::source::Result;
 
 /// Hive's own default limit for one statement.
 const MOST_UNNAMED: f64 = 1000.0;
@@ -46,8 +46,8 @@ impl Session {
     fn read_of(&mut self, name: &TableName, mut terms: Vec<Expr>, tuning: &Tuning) -> Result<Option<Read>> {
         terms.iter_mut().for_each(quote_values);
         let filter = terms.into_iter().reduce(|a, b| Expr::call("and", vec![a, b], Default::default()));
-        match self.prepare(&plan::whole_table_query(name, filter), tuning, None) {
-            Ok(Ok(mut prepared)) => Ok(prepared.reads.pop().filter(|it| it.beyond_partition_names().is_none())),
+        match self.reads(&plan::whole_table_query(name, filter), tuning, None) {
+            Ok(Ok(mut reads)) => Ok(reads.pop().filter(|it| it.beyond_partition_names().is_none())),
             Err(super::Error::Source(error)) => Err(error),
             _ => Ok(None),
         }

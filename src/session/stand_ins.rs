@@ -8,9 +8,9 @@ use chrono::NaiveDateTime;
 use super::Session;
 use crate::advice::Remark;
 use crate::base::text::first_few;
-use crate::catalog::{Calendar, Coverage, Part, Selection, StandIn, Table};
+use crate::catalog::{Calendar, Coverage, Depth, Part, Selection, StandIn, Table};
 use crate::plan::{Read, Window};
-use crate::source::{Depth, Result};
+use crate::source::Result;
 
 const MOST_STAND_INS: usize = 500_000;
 

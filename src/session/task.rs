@@ -40,14 +40,9 @@ impl Task {
         Forecast::of_plan(plan, &tables, settings, tuning, self.goal.slots)
     }
 
-    pub fn stages(&self, work: &Work) -> Vec<report::StageView> {
-        match work {
-            Ok(Loaded { prepared, selections, .. }) => {
-                let now = self.forecast(prepared, selections, (&self.settings, &self.tuning), Future::TODAY);
-                report::StageView::unadvised(&now, &advice::outcomes(&now, &self.tuning, self.goal), &self.tuning)
-            }
-            Err(reason) => vec![report::StageView::unknown(reason.clone())],
-        }
+    pub fn stages(&self, Loaded { prepared, selections, .. }: &Loaded) -> Vec<report::StageView> {
+        let now = self.forecast(prepared, selections, (&self.settings, &self.tuning), Future::TODAY);
+        report::StageView::unadvised(&now, &advice::outcomes(&now, &self.tuning, self.goal), &self.tuning)
     }
 
     pub fn advise(

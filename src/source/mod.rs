@@ -1,7 +1,6 @@
 //! The places that tables and statistics come from. Each fills the same catalog values.
 
 mod catalog;
-mod depth;
 mod error;
 mod files;
 mod live;
@@ -13,14 +12,13 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 pub use catalog::Catalog;
-pub use depth::{Columns, Depth, List};
 pub use error::Error;
 pub use files::FileSystems;
 pub use live::Live;
 pub use pasted::Pasted;
 pub use pieces::{Chosen, Pieces};
 
-use crate::catalog::{Listing, Selection, Table, TableName};
+use crate::catalog::{Depth, Listing, Selection, Table, TableName};
 use crate::metastore;
 
 pub type Result<T> = std::result::Result<T, Error>;

@@ -3,13 +3,13 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use super::{About, Depth, Error, Reading, Result, Sink, Source};
+use super::{About, Error, Reading, Result, Sink, Source};
 use crate::base::Release;
 use crate::base::number::counted;
 use crate::base::secret::redact;
 use crate::base::text::first_few;
 use crate::catalog::{
-    ColumnSummary, Coverage, Part, PartReader, Selection, StatsByColumn, Table, TableName, clean_parameters,
+    ColumnSummary, Coverage, Depth, Part, PartReader, Selection, StatsByColumn, Table, TableName, clean_parameters,
     partition_name,
 };
 use crate::paste::describe::{self, Description};

@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use super::{Depth, Result};
-use crate::catalog::{ColumnSummary, Part, Table, TableName};
+use super::Result;
+use crate::catalog::{ColumnSummary, Depth, Part, Table, TableName};
 
 /// Some of a table's partitions. None for a table that has none.
 #[derive(Clone, Copy)]

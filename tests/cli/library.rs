@@ -18,7 +18,7 @@ fn reports_equal_the_command_s() {
     let sql = "select status, count(*) from orders group by status";
     let mut stages = command(&["advise", "-e", sql])["statements"][0]["stages"].clone();
     stages.as_array_mut().unwrap().iter_mut().for_each(|stage| stage["advised"] = serde_json::Value::Null);
-    assert_eq!(to_value(&shop.plan(sql).unwrap()[0]).unwrap(), stages);
+    assert_eq!(to_value(shop.plan(sql).unwrap()[0].as_ref().unwrap()).unwrap(), stages);
     assert_eq!(
         to_value(shop.advise_table("words", None).unwrap().statements).unwrap(),
         command(&["advise", "words"])["statements"]

@@ -11,6 +11,7 @@ mod failures;
 mod faults;
 mod fields;
 mod files;
+mod imports;
 mod inputs;
 mod joins;
 mod layout;

@@ -206,15 +206,17 @@ fn a_view_is_planned_from_a_snapshot_that_hides_its_strings() {
         let second = Scratch::new(run(&["snapshot", "shop", "--snapshot", first.name(), "-o-"]).stdout);
         (first, second)
     };
-    let stages = |snapshot: &Scratch, filter: &str| {
+    let advice = |snapshot: &Scratch, filter: &str| {
         let sql = format!("select * from shop.big_orders where {filter} cluster by customer_id");
-        json(&["advise", "--snapshot", snapshot.name(), "-e", &sql])["statements"][0]["stages"].take()
+        json(&["advise", "--snapshot", snapshot.name(), "-e", &sql])["statements"][0].take()
     };
+    let stages = |snapshot: &Scratch, filter: &str| advice(snapshot, filter)["stages"].take();
     let (first, second) = view("`e`.`dt` like '2024%03-04' and `e`.`url` in ('private', 'other')");
     assert!(!std::fs::read_to_string(second.name()).unwrap().contains("private"));
     assert_eq!(stages(&second, "true"), stages(&first, "true"));
     assert_eq!(stages(&first, "true")[0]["table"]["partitions"], 1);
     // Whether this is the hidden string, the snapshot cannot tell.
     assert_eq!(items(&stages(&first, "total = 'channel'")).len(), 2);
-    assert!(stages(&second, "total = 'channel'")[0]["doubts"].to_string().contains("snapshot hides"));
+    let unknown = advice(&second, "total = 'channel'");
+    assert!(unknown["is_planned"] == false && unknown["note"].to_string().contains("snapshot hides"), "{unknown}");
 }

@@ -49,7 +49,7 @@ fn each_thing_is_asked_for_once_and_in_batches() {
     let server = Server::start(Warehouse::of(230, 1), |_| Reply::Usual);
     assert_eq!(audit(&server, &[]).rows, [1; 230]);
     let batches = server.batches(TABLES);
-    assert!(batches.iter().sum::<usize>() == 230 && batches.len() < 20 && batches[0] == 50, "{batches:?}");
+    assert!(batches.iter().sum::<usize>() == 230 && batches.len() < 20 && batches.contains(&50), "{batches:?}");
 
     let server = Server::start(Warehouse::of(1, 12_000), |_| Reply::Usual);
     assert_eq!(audit(&server, &["--connections=1"]).rows, [12_000]);

@@ -54,10 +54,7 @@ impl Case {
         let planned = std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| warehouse.plan(&sql)));
         let plans = planned.map_err(|_| "the planner panicked")?.map_err(|it| it.to_string())?;
         match plans.as_slice() {
-            [stages] => match stages.as_slice() {
-                [unknown] if unknown.operators.is_empty() => Err(unknown.doubts.join("; ")),
-                _ => Ok(Plan::of_ours(stages)),
-            },
+            [planned] => planned.as_deref().map(Plan::of_ours).map_err(String::clone),
             _ => Err(format!("{} statements were planned", plans.len())),
         }
     }

@@ -82,6 +82,7 @@ mod tests {
     use super::super::{Evidence, Flow};
     use super::*;
     use crate::plan::expr::Columns;
+    use crate::plan::expr::Function;
 
     fn call<const N: usize>(name: Function, args: [Expr; N]) -> Expr {
         let ty = match name {

@@ -7,6 +7,7 @@ use std::collections::HashSet;
 
 use chrono::{NaiveDateTime, TimeDelta};
 
+use super::Binding;
 use crate::catalog::{DataType, Usual};
 use crate::hql::Placeholder;
 use crate::plan::expr::Function::*;
@@ -15,7 +16,7 @@ use crate::plan::expr::{Expr, Function, Value};
 use crate::plan::logical::{Node, Op};
 use crate::plan::reads::placeholders::{Blanks, Unfilled, has_blank, number_of, numbers_in, tests_with_blanks};
 use crate::plan::reads::value_in_partition;
-use crate::plan::{Read, Tables};
+use crate::plan::{Failure, Read, Tables};
 
 /// The likeliest first.
 const SPELLINGS: [&str; 11] =
@@ -34,16 +35,16 @@ pub fn time_of(placeholder: &Placeholder, tables: &mut dyn Tables) -> NaiveDateT
 }
 
 /// Decides on every blank of a statement that was bound with opaque ones. The result answers `reads`, one for one.
-pub fn fill(blanks: &mut Blanks, root: &Node, reads: &[Read], tables: &mut dyn Tables) -> Vec<Unfilled> {
+pub fn fill(blanks: &mut Blanks, root: &Node, reads: &[Read], tables: &mut dyn Tables) -> Binding<Vec<Unfilled>> {
     let mut filler = Filler { blanks, tables, patterns: Patterns::default() };
-    let unfilled = reads.iter().map(|read| filler.fill_keys(read)).collect();
+    let unfilled = reads.iter().map(|read| filler.fill_keys(read)).collect::<Binding<_>>()?;
     conditions(root).flat_map(tests_with_blanks).for_each(|test| filler.fill_test_of_rows(test));
     root.walk().flat_map(|node| node.op.expressions()).for_each(|expr| filler.fill_values(expr));
     for (number, blank) in filler.blanks.all().to_vec().iter().enumerate() {
         let value = blank.filled(|it| filler.spelt(it, SPELLINGS[usize::from(blank.is_bare)]));
         filler.blanks.values.entry(number).or_insert(Some(value));
     }
-    unfilled
+    Ok(unfilled)
 }
 
 /// A placeholder that is still opaque in a condition.
@@ -62,19 +63,20 @@ struct Filler<'a> {
 }
 
 impl Filler<'_> {
-    fn fill_keys(&mut self, read: &Read) -> Unfilled {
+    fn fill_keys(&mut self, read: &Read) -> Binding<Unfilled> {
         let tests = read.key_tests_with_blanks();
         let mut unfilled = Unfilled::default();
         for placeholder in tests.iter().flat_map(|test| self.placeholders_in(test)) {
             unfilled.placeholders.extend((!unfilled.placeholders.contains(&placeholder)).then_some(placeholder));
         }
-        let Some(usual) = (!tests.is_empty()).then(|| self.tables.usual(&read.table)).flatten() else {
-            return unfilled;
+        let usual = if tests.is_empty() { Ok(None) } else { self.tables.usual(&read.table) };
+        let Some(usual) = usual.map_err(Failure::Unreadable)? else {
+            return Ok(unfilled);
         };
         let is_time_key = |at| usual.calendar.as_ref().is_some_and(|it| it.is_time_key(at));
         let is_possible = read.test_of_keys(|at| !is_time_key(at));
         let Some(like) = usual.parts.iter().map(|part| &part.name).find(|name| is_possible(name)) else {
-            return unfilled;
+            return Ok(unfilled);
         };
         // The ends of a window must lie at a known distance from each other.
         let ends = tests.iter().filter(|test| RANGES.contains(&test.call().0)).flat_map(|it| self.placeholders_in(it));
@@ -98,7 +100,7 @@ impl Filler<'_> {
                 false => unfilled.like = Some(like.clone()),
             }
         }
-        unfilled
+        Ok(unfilled)
     }
 
     /// `like` is a usual partition, which would pass the test if it were of the placeholder's day.

@@ -5,8 +5,9 @@ use std::collections::HashSet;
 
 use crate::hql::is_stand_in;
 use crate::plan::expr::{Expr, Value};
+use crate::plan::logical;
 use crate::plan::logical::Node;
-use crate::plan::{Failure, Read, logical};
+use crate::plan::{Failure, Read};
 
 const DOUBT: &str = "the snapshot hides a view's strings, and one of them may equal a string of this statement";
 

@@ -46,7 +46,8 @@ impl Binder<'_> {
 
     pub(super) fn find(&mut self, name: &TableName, span: Span) -> Binding<Found> {
         self.tables.find(name).map_err(|missing| match missing {
-            Missing::Absent(message) => invalid(span, message),
+            Missing::Absent(message) => Failure::NoSuchTable(name.clone(), Problem::new(span, message)),
+            Missing::Unreadable(error) => Failure::Unreadable(error),
             Missing::Unfilled(placeholder) => Failure::Invalid(Problem::unfilled(span, &placeholder)),
             Missing::Undefined => {
                 Failure::Unplannable(format!("an earlier statement that we cannot follow makes or changes {name}"))

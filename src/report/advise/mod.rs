@@ -66,6 +66,8 @@ pub struct Statement {
     pub sourced_file: Option<String>,
     pub engine: Engine,
     pub verdict: Verdict,
+    /// False where we cannot say what Hive will run. `stages` is then empty, and `note` has the reason.
+    pub is_planned: bool,
     /// Why Hive runs no stages, or why we cannot say which.
     pub note: Option<String>,
     pub stages: Vec<StageView>,
@@ -171,7 +173,7 @@ impl Statement {
     pub(crate) fn unplanned(subject: Subject, engine: Engine, reason: String) -> Self {
         Self {
             note: Some(format!("The plan is unknown: {reason}.")),
-            stages: vec![StageView::unknown(reason)],
+            is_planned: false,
             ..Self::empty(subject, engine)
         }
     }
@@ -197,6 +199,7 @@ impl Statement {
             verdict: Verdict::Unknown,
             holds_for_bytes: None,
             changes_files: false,
+            is_planned: true,
             note: None,
             stages,
             memory_failures: Vec::new(),

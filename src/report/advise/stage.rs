@@ -195,18 +195,6 @@ impl StageView {
         view
     }
 
-    pub(crate) fn unknown(reason: String) -> Self {
-        let unknown = Some(Counts::default());
-        Self {
-            name: "unknown".into(),
-            reducers: unknown.clone(),
-            advised: unknown,
-            approximate: true,
-            doubts: vec![reason],
-            ..Self::default()
-        }
-    }
-
     fn read(&mut self, input: &TableInput, tuning: &Tuning) {
         let name = input.table.to_string();
         self.work = match input.partitions {

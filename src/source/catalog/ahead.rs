@@ -11,8 +11,8 @@ use super::Catalog;
 use super::contents::Reader;
 use super::summaries::MOST_COLUMNS_ON_SPEC;
 use crate::base::lock;
-use crate::catalog::{Part, Table, TableName};
-use crate::source::{Columns, Depth, List, Pieces, Reading, Result};
+use crate::catalog::{Columns, Depth, List, Part, Table, TableName};
+use crate::source::{Pieces, Reading, Result};
 
 const TABLE_BATCH: usize = 50;
 /// Opening a connection costs a login and a call, so there is one for each so many requests.

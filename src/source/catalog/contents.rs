@@ -7,8 +7,8 @@ use super::memo::{Once, Slots};
 use super::shelf::{Shelf, Shelved};
 use super::summaries::{Fetch, Summaries};
 use crate::base::lock;
-use crate::catalog::{ColumnSummary, Part, PartReader, PartitionIndex, Selection, Table};
-use crate::source::{Chosen, Columns, Depth, List, Pieces, Result};
+use crate::catalog::{ColumnSummary, Columns, Depth, List, Part, PartReader, PartitionIndex, Selection, Table};
+use crate::source::{Chosen, Pieces, Result};
 
 /// What things take in memory beside their text, with their share of the maps that hold them.
 const NAME_BYTES: usize = 48;

@@ -12,9 +12,9 @@ mod tests;
 use std::collections::BTreeSet;
 use std::sync::{Arc, Mutex};
 
-use super::{About, Depth, Reading, Result, Source};
+use super::{About, Reading, Result, Source};
 use crate::base::lock;
-use crate::catalog::{KeyTest, PartitionIndex, Selection, Table, TableName};
+use crate::catalog::{Depth, KeyTest, PartitionIndex, Selection, Table, TableName};
 use ahead::Notes;
 use contents::Reader;
 use memo::{Once, Slots};

@@ -6,9 +6,9 @@ use proptest::prelude::*;
 
 use super::*;
 use crate::base::testing::seeded;
-use crate::catalog::{ColumnSummary, Part};
+use crate::catalog::{ColumnSummary, Columns, List, Part};
 use crate::source::snapshot::Snapshot;
-use crate::source::{Chosen, Columns, List, Pieces, Sink};
+use crate::source::{Chosen, Pieces, Sink};
 
 /// The demo, with a count of the pieces that it has given.
 struct Counted(Snapshot, Arc<AtomicUsize>);

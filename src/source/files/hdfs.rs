@@ -4,8 +4,7 @@ use hdfs_native::{Client, ClientBuilder, HdfsError};
 
 use super::measured::{Measured, add_file, is_hidden};
 use super::{Configuration, Failure, authority};
-use crate::catalog::Listing;
-use crate::source::List;
+use crate::catalog::{List, Listing};
 
 /// Whether it is a name service, a NameNode or a mount table of the configuration.
 pub fn is_configured(root: &str, configuration: &Configuration) -> bool {

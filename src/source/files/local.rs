@@ -3,8 +3,7 @@
 use walkdir::{DirEntry, WalkDir};
 
 use super::measured::{Measured, add_file, is_hidden};
-use crate::catalog::Listing;
-use crate::source::List;
+use crate::catalog::{List, Listing};
 
 /// A location such as `file:/` must not keep us walking for hours.
 const MOST_ENTRIES: usize = 1_000_000;

@@ -2,8 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use crate::catalog::{Listing, Part};
-use crate::source::List;
+use crate::catalog::{List, Listing, Part};
 
 /// Each is None if it was not asked for, or cannot be known.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

@@ -16,9 +16,9 @@ use std::time::Duration;
 use futures_util::{StreamExt, stream};
 use tokio::runtime::Runtime;
 
-use super::List;
 use crate::base::lock;
 use crate::base::secret::redact_text;
+use crate::catalog::List;
 pub use measured::Measured;
 
 /// Listings in flight for one table.

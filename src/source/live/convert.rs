@@ -2,10 +2,9 @@
 
 use crate::base::secret::redact;
 use crate::catalog::{
-    Bound, Column, ColumnStats, Part, PartReader, StatsByColumn, Storage, Table, TableName, clean_parameters,
+    Bound, Column, ColumnStats, Depth, Part, PartReader, StatsByColumn, Storage, Table, TableName, clean_parameters,
     partition_name,
 };
-use crate::source::Depth;
 use crate::thrift::api;
 
 pub fn table(wire: api::Table) -> Table {

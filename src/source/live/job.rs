@@ -5,9 +5,9 @@ use std::sync::Arc;
 
 use super::definitions::{self, Definition};
 use super::{convert, partitions};
-use crate::catalog::{ColumnSummary, Listing, Part, StatsByColumn, Table, TableName, aggregate_columns};
+use crate::catalog::{ColumnSummary, Depth, Listing, Part, StatsByColumn, Table, TableName, aggregate_columns};
 use crate::metastore::{Client, Error, Fault};
-use crate::source::{Depth, FileSystems, Reason, Unreadable};
+use crate::source::{FileSystems, Reason, Unreadable};
 
 /// Hive names all of a query's partitions in one request for their combined statistics. PostgreSQL takes no more
 /// than 32,767 values in a statement, so above this we ask in pieces and combine the answers.

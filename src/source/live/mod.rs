@@ -13,10 +13,10 @@ mod survey;
 use std::collections::HashSet;
 use std::sync::{Arc, Mutex, OnceLock};
 
-use super::{About, Captured, Depth, FileSystems, Reading, Result, Sink, Source};
+use super::{About, Captured, FileSystems, Reading, Result, Sink, Source};
 use crate::base::lock;
 use crate::base::secret::redact;
-use crate::catalog::{Table, TableName};
+use crate::catalog::{Depth, Table, TableName};
 use crate::metastore::{self, Options, Server};
 use definitions::{DOUBTFUL_COLUMNS, Definition};
 use pool::Pool;

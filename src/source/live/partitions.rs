@@ -3,9 +3,8 @@
 use std::collections::HashSet;
 
 use super::convert;
-use crate::catalog::{Part, Table, keys};
+use crate::catalog::{Columns, Depth, Part, Table, keys};
 use crate::metastore::{Client, Error};
-use crate::source::{Columns, Depth};
 
 #[derive(Default)]
 pub struct Batch {

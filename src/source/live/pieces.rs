@@ -5,8 +5,8 @@ use std::sync::Arc;
 use super::job::{Answer, Job};
 use super::survey::Survey;
 use super::{Live, definitions};
-use crate::catalog::{ColumnSummary, Part, PartReader, Table, TableName};
-use crate::source::{Captured, Chosen, Depth, Error, Pieces, Reason, Result};
+use crate::catalog::{ColumnSummary, Depth, Part, PartReader, Table, TableName};
+use crate::source::{Captured, Chosen, Error, Pieces, Reason, Result};
 
 fn unreadable(table: &Table, reason: &Reason) -> Error {
     Error::Unreadable { table: table.name.clone(), reason: reason.to_string() }

@@ -15,9 +15,9 @@ use super::job::{Answer, Job};
 use super::stalls::Stalls;
 use crate::base::number::counted;
 use crate::base::text::first_few;
-use crate::catalog::{Part, PartReader, Selection, Table, TableName};
+use crate::catalog::{Columns, Depth, List, Part, PartReader, Selection, Table, TableName};
 use crate::metastore::{self, Fault};
-use crate::source::{Captured, Chosen, Columns, Depth, Error, List, Reason, Result, Sink, Unreadable};
+use crate::source::{Captured, Chosen, Error, Reason, Result, Sink, Unreadable};
 
 /// The first size of a batch, and its ceiling.
 const TABLE_BATCH: (usize, usize) = (50, 100);

@@ -9,8 +9,8 @@ use super::index::{Failure, Place};
 use super::read::{Cursor, Opened, Snapshot};
 use super::records::StoredStats;
 use crate::base::lock;
-use crate::catalog::{ColumnSummary, Part, Table};
-use crate::source::{Chosen, Depth, Pieces, Result};
+use crate::catalog::{ColumnSummary, Depth, Part, Table};
+use crate::source::{Chosen, Pieces, Result};
 
 /// A partition's line, as far as it is wanted.
 #[derive(Deserialize)]

@@ -10,8 +10,10 @@ use super::index::{Failure, Index, Lines, Place};
 use super::records::{self, Listed, Record, StoredStats, restore_stats};
 use crate::base::lock;
 use crate::base::secret::redact;
-use crate::catalog::{ColumnSummary, Listing, Part, PartReader, Selection, Table, TableName, aggregate_columns};
-use crate::source::{About, Captured, Columns, Depth, Error, Reading, Reason, Result, Sink, Source, Unreadable};
+use crate::catalog::{
+    ColumnSummary, Columns, Depth, Listing, Part, PartReader, Selection, Table, TableName, aggregate_columns,
+};
+use crate::source::{About, Captured, Error, Reading, Reason, Result, Sink, Source, Unreadable};
 
 const DEMO: &[u8] = include_bytes!("../../../data/demo.snapshot");
 

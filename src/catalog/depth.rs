@@ -1,6 +1,6 @@
 //! How much of a table to read. Every source applies these choices alike, which keeps their answers equal.
 
-use crate::catalog::{Detail, Part, PartReader, Selection, Table, TableKind, clean_parameters};
+use super::{Detail, Part, PartReader, Selection, Table, TableKind, clean_parameters};
 
 #[derive(Clone, Debug)]
 pub struct Depth {

@@ -39,9 +39,8 @@ pub enum Columns {
 }
 
 impl Depth {
-    pub(super) const FIGURES: Self = Self { parameters: false, list: List::None, columns: Columns::None };
-    pub(super) const EVERYTHING: Self =
-        Self { parameters: true, list: List::BothWays, columns: Columns::OfEachPartition };
+    pub const FIGURES: Self = Self { parameters: false, list: List::None, columns: Columns::None };
+    pub const EVERYTHING: Self = Self { parameters: true, list: List::BothWays, columns: Columns::OfEachPartition };
 
     /// How many of the locations that were to be listed were not.
     pub fn unlisted(&self, selection: &Selection) -> usize {
@@ -49,7 +48,7 @@ impl Depth {
     }
 
     /// Makes a partition's part with as much as was asked for, and the location if it is to be listed.
-    pub(super) fn part(
+    pub fn part(
         &self,
         reader: &mut PartReader,
         table: &Table,
@@ -68,7 +67,7 @@ impl Depth {
         part
     }
 
-    pub(super) fn lists(&self, table: &Table, part: &Part) -> bool {
+    pub fn lists(&self, table: &Table, part: &Part) -> bool {
         let is_wanted = match self.list {
             List::None => false,
             List::Unsized => part.stats.raw_bytes.positive().or(part.stats.total_bytes.positive()).is_none(),
@@ -78,12 +77,12 @@ impl Depth {
     }
 
     /// Whether the summary stands for many queries, so that one column's failure must not hide the others.
-    pub(super) fn singles_out_refused_columns(&self) -> bool {
+    pub fn singles_out_refused_columns(&self) -> bool {
         matches!(self.columns, Columns::All | Columns::OfEachPartition)
     }
 
     /// The columns to summarize, or None if none are wanted.
-    pub(super) fn column_names(&self, table: &Table, parts: &[Part]) -> Option<Vec<String>> {
+    pub fn column_names(&self, table: &Table, parts: &[Part]) -> Option<Vec<String>> {
         match &self.columns {
             _ if table.kind() == TableKind::View => None,
             Columns::None => None,

@@ -94,7 +94,7 @@ fn ranges(subject: &Expr, tests: &[&Comparison]) -> Option<Expr> {
     let ends = gaps.iter().map(|it| Some((Function::Less, it.constant.clone()))).chain([upper.map(written)]);
     let range = |(start, end): (Option<(Function, Expr)>, Option<(Function, Expr)>)| {
         let is_empty = start.as_ref().zip(end.as_ref()).is_some_and(|(start, end)| start.1 == end.1);
-        let tests = start.iter().chain(&end).map(|(operator, constant)| compared(subject, operator, constant));
+        let tests = start.iter().chain(&end).map(|(operator, constant)| compared(subject, *operator, constant));
         (!is_empty).then(|| Expr::joined(Function::And, tests.collect()))
     };
     Some(Expr::joined(Function::Or, starts.zip(ends).filter_map(range).collect()))

@@ -188,3 +188,14 @@ fn sarif_is_valid_against_its_schema() {
         assert!(schemas.validate(&log, schema).is_err());
     }
 }
+
+#[test]
+fn wrappers_and_templates_are_marked_and_spared_on_their_own_lines() {
+    let sorted = "select * from shop.orders order by total;";
+    let wrapper =
+        format!("day=$1\nsql=\"\n{sorted}\n-- hivetune: ignore one-reducer\n{sorted}\n\"\nhive -e \"$sql\"\n");
+    let template =
+        format!("{{# daily #}}\n{{% if true %}}\n-- hivetune: ignore one-reducer\n{sorted}\n{sorted}\n{{% endif %}}\n");
+    let project = Project::of(&[("a.sh", &wrapper), ("b.sql", &template), ("other.sh", "cp a b\n")]);
+    assert_eq!(project.findings("check a.sh b.sql other.sh --demo"), ["a.sh:3 one-reducer", "b.sql:5 one-reducer"]);
+}

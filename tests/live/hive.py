@@ -31,7 +31,8 @@ def started(release):
     line, warehouse = release, Warehouse(release, "test")
     warehouse.stop()
     with warehouse.running(METASTORE), Session(warehouse) as session:
-        corpus.load("shop", warehouse, session)
+        if not warehouse.release.hosted_by:
+            corpus.load("shop", warehouse, session)
         yield
 
 

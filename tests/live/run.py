@@ -9,23 +9,28 @@ HERE = Path(__file__).resolve().parent
 sys.path.insert(0, str(HERE.parents[1] / "lab"))
 
 import hive  # noqa: E402
-from hivelab.releases import WHOLE_RELEASES  # noqa: E402
+from hivelab.releases import RELEASES  # noqa: E402
+
+# For a release of which the lab has the compiler and the classes, but no server or client.
+WITHOUT_SERVER = ["test_idl", "test_lint"]
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--release", choices=WHOLE_RELEASES, action="append")
+    parser.add_argument("--release", choices=RELEASES, action="append")
     parser.add_argument("-k", metavar="TEXT", help="only the tests whose names hold this")
     parser.add_argument("--full", action="store_true", help="every login on every release, not just on one")
     options = parser.parse_args()
     failed, hive.is_full = [], options.full
-    for line in options.release or WHOLE_RELEASES:
+    for line in options.release or RELEASES:
         print(f"== Hive {line}", file=sys.stderr, flush=True)
         with hive.started(line):
             loader = unittest.TestLoader()
             loader.testNamePatterns = [f"*{options.k}*"] if options.k else None
-            result = unittest.TextTestRunner().run(loader.discover(str(HERE)))
-        if not result.wasSuccessful() or result.skipped or not result.testsRun:
+            is_hosted = RELEASES[line].hosted_by is not None
+            tests = loader.loadTestsFromNames(WITHOUT_SERVER) if is_hosted else loader.discover(str(HERE))
+            result = unittest.TextTestRunner().run(tests)
+        if not result.wasSuccessful() or result.skipped or not (result.testsRun or (is_hosted and options.k)):
             failed.append(line)
     sys.exit(f"failed on Hive {', '.join(failed)}" if failed else 0)
 

@@ -6,6 +6,7 @@ import subprocess
 import unittest
 
 import hive
+from hivelab import hivetune
 from hivelab.paths import PROJECT
 
 WIRE_TYPES = {"bool": 2, "double": 4, "i16": 6, "i32": 8, "i64": 10, "string": 11, "binary": 11, "map": 13, "list": 15}
@@ -21,7 +22,7 @@ ABSENT = {
     # 2.3.10 knows the catalog of a PartitionsStatsRequest, and of no other.
     "2.3": NEW_IN_4 | CATALOGS - {"PartitionsStatsRequest.catName"} | {"get_metastore_db_uuid"},
     "3.1": NEW_IN_4,
-    "4.0": {"get_table", "get_table_objects_by_name"},
+    **dict.fromkeys(["4.0", "4.1", "4.2"], frozenset({"get_table", "get_table_objects_by_name"})),
 }
 
 
@@ -62,3 +63,14 @@ class Idl(unittest.TestCase):
                     self.assertNotIn(id_and_type, theirs[name].values(), f"{name}.{field} would be misread")
         self.assertEqual(absent, ABSENT[hive.line])
         self.assertGreater(checked, 130)
+
+    def test_the_version_that_the_metastore_gives_names_its_release(self):
+        if hive.warehouse.release.hosted_by:
+            # The server answers `getVersion` from this class.
+            command = hive.warehouse.java("tool", {}, "org.apache.hadoop.hive.metastore.utils.MetastoreVersionInfo")
+            version = subprocess.run(**command, check=True, capture_output=True, text=True).stdout.split()[1]
+            report = hivetune.report("advise", "orders", "--demo", "--hive-version", version)
+        else:
+            report = hive.report("advise", "shop.orders")
+        self.assertEqual(report["release"], hive.line)
+        self.assertEqual([note for note in report["notes"] if "approximate" in note], [])

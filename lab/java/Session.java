@@ -6,12 +6,14 @@ import java.io.StringReader;
 import java.util.Iterator;
 import org.apache.hadoop.hive.cli.CliDriver;
 import org.apache.hadoop.hive.conf.HiveConf;
+import org.apache.hadoop.hive.ql.processors.SetProcessor;
 import org.apache.hadoop.hive.ql.session.SessionState;
 import org.json.JSONObject;
 
 /**
  * A Hive session that answers each JSON line on its input with one on its output.
  * A request may hold `settings`, a `script` for Hive's command line and `sql` to compile, applied in that order.
+ * `assignments` go straight to the processor of SET, which from 4.0 on throws if it refuses one.
  * With `beeline`, that client runs the script. With `trace`, the answer lists each command that the client sent.
  */
 public final class Session {
@@ -82,6 +84,9 @@ public final class Session {
       Beeline.run(request.getString("script"), new PrintStream(complaints, true, "UTF-8"));
     } else if (!request.optString("script", "").isEmpty()) {
       check(new CliDriver().processReader(new BufferedReader(new StringReader(request.getString("script")))));
+    }
+    for (int i = 0; request.has("assignments") && i < request.getJSONArray("assignments").length(); i++) {
+      new SetProcessor().run(request.getJSONArray("assignments").getString(i));
     }
     answer.put("printed", printed.toString("UTF-8"));
     if (request.has("sql")) {

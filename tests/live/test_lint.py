@@ -1,5 +1,6 @@
 """Which SET lines `lint` calls refused, and which `--fix` changes, against Hive itself."""
 
+import re
 import tempfile
 import unittest
 from pathlib import Path
@@ -32,7 +33,10 @@ def generated(rng):
 
 def is_refused(line):
     try:
-        hive.session.script(line)
+        if hive.warehouse.release.hosted_by:  # the lab has no command line of that release
+            hive.session.ask({"assignments": re.findall(r"set (.*?);", line)})
+        else:
+            hive.session.script(line)
     except HiveError:
         return True
     return False

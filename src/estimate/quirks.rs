@@ -154,8 +154,11 @@ quirks! {
     optimizes_having_distinct: V4_0..,
     /// It takes DISTRIBUTE BY and CLUSTER BY. `CalcitePlanner.canHandleQbForCbo`
     optimizes_distribution: V4_1..,
-    /// The values that a column must not have become the ranges between them. `SearchTransformer.transform`
-    spells_out_gaps: V4_1..,
+    /// It takes a HAVING that names an aggregate by its alias.
+    /// `CalcitePlanner.CalcitePlannerAction.genGBHavingLogicalPlan`
+    optimizes_having_aliases: V4_1..,
+    /// All the tests of a column against constants become one set of ranges. `SearchTransformer.transform`
+    searches_ranges: V4_1..,
     /// Comparisons of one column are merged. Calcite's `RexSimplify.simplifyAnd2ForUnknownAsFalse`
     merges_ranges: V3_1..,
     /// So are those of a cast of a column. Calcite's `RexSimplify.simplifyAnd2ForUnknownAsFalse`
@@ -293,6 +296,12 @@ quirks! {
     /// No stage with a sort-merge join is shared. Before, one of the two could have one.
     /// `SharedWorkOptimizer.validPreConditions`
     shares_no_merge_joins: V4_0..,
+    /// Work may be shared even if both branches lead to reducers that feed one union. `OperatorGraph.createClusterSet`
+    parts_union_members: V4_1..,
+    /// Neighbouring distinct unions remove their repeats once. `UnionDistinctMerger.transform`
+    merges_distinct_unions: V4_1..,
+    /// Very large grouping sets get a shuffle before them. `GroupingSetOptimizer.transform`
+    shuffles_before_grouping_sets: V4_1..,
     /// A mapper demands no more reduction of its groups than the statistics promise.
     /// `SetHashGroupByMinReduction.process`
     adapts_least_reduction: V4_0..,

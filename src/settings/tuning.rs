@@ -113,6 +113,8 @@ tuning! {
     join_factor: f32, JOIN_FACTOR = "hive.stats.join.factor", 1.1;
     correlated_join_keys: bool, CORRELATED_JOIN_KEYS = "hive.stats.correlated.multi.key.joins", false;
     sort_predicates: bool, SORT_PREDICATES = "hive.optimize.filter.preds.sort", false;
+    merge_distinct_unions: bool, MERGE_DISTINCT_UNIONS = "hive.optimize.merge.adjacent.union.distinct", false;
+    least_grouping_set_rows: i64, LEAST_GROUPING_SET_ROWS = "hive.optimize.grouping.set.threshold", -1;
     semi_joins: bool, SEMI_JOINS = "hive.optimize.semijoin.conversion", true;
     anti_joins: bool, ANTI_JOINS = "hive.auto.convert.anti.join", false;
     merge_joins: bool, MERGE_JOINS = "hive.merge.nway.joins", true;

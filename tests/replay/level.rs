@@ -67,7 +67,7 @@ fn contents(stage: &Stage, plan: &Plan) -> u64 {
 fn divided_bytes(stage: &Stage, plan: &Plan) -> Option<i64> {
     let [edge] = stage.edges[..] else { return None };
     let [bytes] = plan.stages[edge.from].sent_bytes()[..] else { return None };
-    stage.believed_bytes.or(bytes).filter(|_| edge.is_shuffle)
+    bytes.and(stage.believed_bytes).or(bytes).filter(|_| edge.is_shuffle)
 }
 
 fn sorted<T: Ord>(items: impl IntoIterator<Item = T>) -> Vec<T> {

@@ -98,7 +98,7 @@ impl Features {
             || self.lateral_view && !release.optimizes_lateral_views()
             || self.having_distinct && !release.optimizes_having_distinct()
             || self.distribute_by && !release.optimizes_distribution()
-            || self.having_alias;
+            || self.having_alias && !release.optimizes_having_aliases();
 
         let is_cost_based = tuning.cbo && !is_refused && !self.script_or_sample && !self.multi_insert;
         let has_choice = self.joins > 1 || self.subquery && release.orders_subqueries();

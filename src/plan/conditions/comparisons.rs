@@ -13,14 +13,10 @@ pub struct Comparison<'a> {
     pub subject: &'a Expr,
     pub operator: Function,
     pub constant: &'a Expr,
-    pub value: &'a Value,
+    value: &'a Value,
 }
 
 impl<'a> Comparison<'a> {
-    pub fn new(subject: &'a Expr, operator: Function, constant: &'a Expr) -> Option<Self> {
-        Some(Self { subject, operator, constant, value: constant.constant()? })
-    }
-
     pub fn of(term: &'a Expr) -> Option<Self> {
         let (operator, [left, right]) = term.call() else { return None };
         let mirrored = operator.mirrored()?;
@@ -31,11 +27,11 @@ impl<'a> Comparison<'a> {
         }
     }
 
-    pub fn admits(&self, value: &Value) -> bool {
+    fn admits(&self, value: &Value) -> bool {
         compare(self.operator, value, self.value) != Value::Boolean(false)
     }
 
-    pub fn is_lower_bound(&self) -> bool {
+    fn is_lower_bound(&self) -> bool {
         matches!(self.operator, Greater | AtLeast)
     }
 }

@@ -1,6 +1,7 @@
 //! The passes that each engine runs on the operators, in Hive's order, and the cutting of stages after them.
 
 mod dynamic_pruning;
+mod grouping_sets;
 mod join_summary;
 mod map_join;
 mod parallel_edges;
@@ -12,8 +13,8 @@ mod traits;
 pub use join_summary::{JoinInput, JoinSummary};
 
 use super::operators::{
-    Graph, constants, count_distinct, deduplication, dynamic_partitions, merge_selects, partition_terms, prune,
-    pushdown, stats, top_n,
+    Graph, constants, count_distinct, deduplication, distinct_unions, dynamic_partitions, merge_selects,
+    partition_terms, prune, pushdown, stats, top_n,
 };
 use super::pass::Pass;
 use crate::base::{Engine, Release};
@@ -54,10 +55,16 @@ const TEZ: &[Pass<Graph>] = &[
         .switch(key::DYNAMIC_PRUNING, |it| it.dynamic_pruning),
     ANNOTATE,
     SORT_PARTITIONS.only_in(Release::merges_shuffles_by_size),
+    Pass::new("UnionDistinctMerger", distinct_unions::merge)
+        .only_in(Release::merges_distinct_unions)
+        .switch(key::MERGE_DISTINCT_UNIONS, |it| it.merge_distinct_unions),
     MERGE_SINKS.only_in(Release::merges_shuffles_by_size),
     MERGE_SELECTS.only_in(Release::merges_shuffles_by_size),
     Pass::new("SetReducerParallelism", parallelism::set_loads),
     Pass::new("ConvertJoinMapJoin", map_join::on_tez),
+    Pass::new("GroupingSetOptimizer", grouping_sets::shuffle_first)
+        .only_in(Release::shuffles_before_grouping_sets)
+        .switch(key::LEAST_GROUPING_SET_ROWS, |it| it.least_grouping_set_rows > 0),
     Pass::new("ReduceSinkJoinDeDuplication", parallelism::tie)
         .only_in(Release::ties_repeated_shuffles)
         .switch(key::TIE_JOINS, |it| it.tie_joins),

@@ -21,6 +21,7 @@ pub fn relay(graph: &mut Graph, _: Given) {
             graph.set_kind(sender, Kind::ReduceSink(ReduceSink { purpose: Purpose::Relay, ..sink.clone() }));
             let select = graph.select_all(sender, false);
             let second = graph.sink(select, sink);
+            graph.get_mut(second).stats = graph.get(sender).stats.clone();
             graph.move_child(reader, sender, second);
         }
     }

@@ -15,6 +15,7 @@ mod limits;
 mod merge;
 mod projections;
 mod pushdown;
+mod ranges;
 mod search;
 mod semi_joins;
 mod tree;
@@ -73,7 +74,7 @@ pub const BEFORE_LOADING: &[Pass<Tree>] = &[
 /// These change neither the filter of a scan nor its columns.
 pub const AFTER_LOADING: &[Pass<Tree>] = &[
     Pass::new("LoptOptimizeJoinRule", cost::order_joins).when(|it| it.orders_joins),
-    Pass::new("HiveSearchRules", search::spell_out_gaps).only_in(Release::spells_out_gaps).when(cost_based),
+    Pass::new("HiveSearchRules", search::merge_ranges).only_in(Release::searches_ranges).when(cost_based),
     Pass::new("HiveFilterSortPredicates", cost::sort_predicates)
         .switch(key::SORT_PREDICATES, |it| it.sort_predicates)
         .when(cost_based),

@@ -4,6 +4,7 @@ pub mod constants;
 pub mod count_distinct;
 pub mod deduplication;
 mod display;
+pub mod distinct_unions;
 pub mod dynamic_partitions;
 mod from_stats;
 mod graph;

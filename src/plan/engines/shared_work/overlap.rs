@@ -104,18 +104,25 @@ impl Sharer<'_> {
             EdgeKind::Relayable => !self.tuning.relay_broadcasts,
             EdgeKind::Event => !self.tuning.release.allows_parallel_events(),
         };
-        let have_common = |edges: &[Vec<Edge>], end: fn(&Edge) -> usize, is_spared: &dyn Fn(usize) -> bool| {
-            let ends = |work: usize| edges[work].iter().filter(counts).map(end);
-            ends(gone).any(|work| !is_spared(work) && ends(kept).any(|other| other == work))
+        let have_common = |edges: &[Vec<Edge>], is_common: &dyn Fn(&Edge, &Edge) -> bool| {
+            let of = |work: usize| edges[work].iter().filter(counts);
+            of(gone).any(|edge| of(kept).any(|other| is_common(edge, other)))
         };
         let has_leaving = |work: usize| overlap.leaving.iter().any(|&id| works.of_operator(id) == work);
         let is_leaving = |id: Id| overlap.leaving.contains(&id);
         kept != gone
-            && !have_common(&works.leaving, |edge| edge.to, &|_| false)
-            && !have_common(&works.arriving, |edge| edge.from, &has_leaving)
+            && !have_common(&works.leaving, &|a, b| self.have_one_target(a, b))
+            && !have_common(&works.arriving, &|a, b| a.from == b.from && !has_leaving(a.from))
             && self.have_room(kept, gone, overlap)
             && !works.leads(kept, gone, is_leaving)
             && !works.leads(gone, kept, is_leaving)
+    }
+
+    /// A union makes one work of all that feed it, though Tez runs each by itself.
+    fn have_one_target(&self, a: &Edge, b: &Edge) -> bool {
+        let has_union =
+            || self.works.members[a.to].iter().any(|&id| matches!(self.graph.get(id).kind(), Kind::Union(_)));
+        a.to == b.to && (a.reader == b.reader || !(self.tuning.release.parts_union_members() && has_union()))
     }
 
     /// Whether one task can do both works.

@@ -173,8 +173,9 @@ impl Parser<'_> {
             tail.order_by = self.sort_keys()?;
         }
         if self.eat("cluster by") {
-            tail.sort_by = self.sort_keys()?;
-            tail.distribute_by = tail.sort_by.iter().map(|key| key.expr.clone()).collect();
+            tail.distribute_by = self.keys()?;
+            tail.sort_by =
+                tail.distribute_by.iter().map(|key| SortKey { expr: key.clone(), ascending: true }).collect();
         }
         if self.eat("distribute by") {
             tail.distribute_by = self.keys()?;

@@ -99,7 +99,6 @@ impl Features {
             || self.having_distinct && !release.optimizes_having_distinct()
             || self.distribute_by && !release.optimizes_distribution()
             || self.having_alias && !release.optimizes_having_aliases();
-
         let is_cost_based = tuning.cbo && !is_refused && !self.script_or_sample && !self.multi_insert;
         let has_choice = self.joins > 1 || self.subquery && release.orders_subqueries();
         Optimizer { tuning, is_cost_based, has_joins, orders_joins: is_cost_based && has_choice }

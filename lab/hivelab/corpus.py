@@ -26,7 +26,7 @@ VARIANTS = {
     "dynamic": {"spark.dynamicAllocation.enabled": "true"},
 }
 # The files of `daily` are empty, so only the plans for Tez tell anything. The others would take long on every engine.
-FOR_TEZ_ONLY = {"daily", "suite", "tpch", "tpcds"}
+FOR_TEZ_ONLY = {"daily", "suite", "tpch", "tpcds", "random_wide", "keys"}
 SET_LINE = re.compile(r"^set ([^=\s]+)\s*=\s*(.*);\n", re.IGNORECASE | re.MULTILINE)
 
 
@@ -110,7 +110,10 @@ def load(corpus: str, warehouse: Warehouse, session: Session, tables: Sequence[T
     """Makes the corpus's database from `tables`, or else from its script, unless this version is there already."""
     if not is_loaded(corpus, warehouse, tables):
         warehouse.drop_files(corpus)
-        session.script(f"drop database if exists {corpus} cascade;\n{script_of(corpus, tables)}")
+        if tables:
+            session.new_database(corpus)
+        else:
+            session.script(f"drop database if exists {corpus} cascade;\n{script_of(corpus, tables)}")
         for table in tables:
             table.create(session, corpus)
         (warehouse.dir / f"loaded-{corpus}").write_text(version_of(corpus, tables))

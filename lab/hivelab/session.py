@@ -8,6 +8,10 @@ from typing import Any, Self
 from .warehouse import Warehouse
 
 Json = dict[str, Any]
+TRANSACTIONS = {
+    "hive.support.concurrency": "true",
+    "hive.txn.manager": "org.apache.hadoop.hive.ql.lockmgr.DbTxnManager",
+}
 
 
 class HiveError(Exception):
@@ -18,6 +22,7 @@ class Session:
     """Settings made in one request are gone in the next."""
 
     def __init__(self, warehouse: Warehouse, settings: Mapping[str, str] | None = None) -> None:
+        self.release = warehouse.release
         self.log = warehouse.dir / "session.out"
         command = warehouse.client("Session", settings=settings)
         with self.log.open("w") as log:
@@ -34,6 +39,10 @@ class Session:
     def script(self, text: str, database: str = "default") -> str:
         """Runs a script as Hive's command line does, and returns what it printed."""
         return str(self.ask({"script": text, "database": database})["printed"])
+
+    def new_database(self, name: str) -> None:
+        """Only a session with transactions can drop a transactional table."""
+        self.ask({"script": f"drop database if exists {name} cascade; create database {name};", "settings": TRANSACTIONS})
 
     def plan(
         self, sql: str, database: str, settings: Mapping[str, str], *, script: str = "", run: bool = False

@@ -43,10 +43,15 @@ class Warehouse:
 
     def __init__(self, line: str, name: str = "lab", *, optimize: bool = False) -> None:
         self.release = RELEASES[line]
+        self.name = name
         self.dir = HOME / f"{name}-{self.release.host.line}"
         self.optimize = optimize
         self.java_options: list[str] = []
         self._server: subprocess.Popen[bytes] | None = None
+
+    def as_host(self) -> "Warehouse":
+        """The same warehouse, for clients of the release that its metastore belongs to."""
+        return Warehouse(self.release.host.line, self.name, optimize=self.optimize)
 
     @property
     def port(self) -> int | None:

@@ -3,7 +3,6 @@ import java.io.RandomAccessFile;
 import java.math.BigDecimal;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
@@ -24,8 +23,14 @@ final class Tables {
   static void create(JSONObject request, String database) throws Exception {
     IMetaStoreClient client = Hive.get().getMSC();
     Table table = client.getTable(database, request.getString("table"));
-        table.getSd().setLocation(request.optString("location", table.getSd().getLocation()));
-    JSONArray parts = request.getJSONArray("parts");
+    table.getSd().setLocation(request.optString("location", table.getSd().getLocation()));
+    try (Writer writer = new Writer(client, table)) {
+      fill(table, request.getJSONArray("parts"), client, writer);
+    }
+  }
+
+  private static void fill(Table table, JSONArray parts, IMetaStoreClient client, Writer writer) throws Exception {
+    String database = table.getDbName();
     for (int i = 0; i < parts.length(); i++) {
       JSONObject part = parts.getJSONObject(i);
       List<String> values = new ArrayList<>();
@@ -34,17 +39,15 @@ final class Tables {
       }
       ColumnStatisticsDesc about = new ColumnStatisticsDesc(values.isEmpty(), database, table.getTableName());
       String location = table.getSd().getLocation();
-      EnvironmentContext asGiven = new EnvironmentContext(new HashMap<>());
-      asGiven.putToProperties("DO_NOT_UPDATE_STATS", "true");
       if (values.isEmpty()) {
         replace(table.getParameters(), part);
-        client.alter_table_with_environmentContext(database, table.getTableName(), table, asGiven);
+        writer.store(table);
       } else {
         about.setPartName(Warehouse.makePartName(table.getPartitionKeys(), values));
         Partition partition = client.appendPartition(database, table.getTableName(), values);
         location = partition.getSd().getLocation();
         replace(partition.getParameters(), part);
-        client.alter_partition(database, table.getTableName(), partition, asGiven);
+        writer.store(partition);
       }
       if (part.getLong("bytes") > 0) {
         try (RandomAccessFile file = new RandomAccessFile(new File(new Path(location).toUri().getPath(), "000000_0"), "rw")) {
@@ -52,10 +55,8 @@ final class Tables {
         }
       }
       ColumnStatistics statistics = new ColumnStatistics(about, columns(table, part.getJSONObject("columns")));
-      if (statistics.getStatsObjSize() > 0 && values.isEmpty()) {
-        client.updateTableColumnStatistics(statistics);
-      } else if (statistics.getStatsObjSize() > 0) {
-        client.updatePartitionColumnStatistics(statistics);
+      if (statistics.getStatsObjSize() > 0) {
+        writer.store(statistics);
       }
     }
   }

@@ -1,29 +1,22 @@
 """The metastore of the benchmarks for speed. PostgreSQL backs it, and what is put into it stays for the next run."""
 
 import json
-import shutil
 import subprocess
 import sys
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 
+from .. import postgres
 from ..fuzz.tables import Table
 from ..session import Json, Session
 from ..warehouse import Warehouse
-from . import postgres
 
 
 @contextmanager
 def running(line: str) -> Iterator[Warehouse]:
     """One that is up already stays up."""
     warehouse = Warehouse(line, "bench", optimize=True)
-    if warehouse.port:
-        yield warehouse
-        return
-    if not ((warehouse.dir / "has-schema").exists() and postgres.data_folder(line).exists()):
-        warehouse.wipe()
-        shutil.rmtree(postgres.data_folder(line), ignore_errors=True)
-    with postgres.running(line) as url, warehouse.running(postgres=url):
+    with postgres.behind(warehouse, line):
         yield warehouse
 
 

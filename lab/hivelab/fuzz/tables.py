@@ -1,10 +1,11 @@
 """Random tables, with statistics in every state that they are found in."""
 
 import json
+import re
 from dataclasses import dataclass
 from random import Random
 
-from ..session import Json, Session
+from ..session import TRANSACTIONS, Json, Session
 
 TYPES = ["int"] * 3 + ["bigint"] * 3 + ["string"] * 5 + ["double"] * 2
 TYPES += ["decimal(12,2)", "date", "boolean", "timestamp", "varchar(20)", "smallint", "float", "tinyint"]
@@ -15,6 +16,11 @@ PARTITIONINGS = {
 }
 HIGHEST = {"tinyint": 100, "smallint": 20_000, "int": 2_000_000_000}
 DAY_OF_2020 = 18_262
+TRANSACTIONAL = " tblproperties ('transactional'='true')"
+# Hive 2.3 has neither NOT NULL nor UNIQUE, and no transactional table without buckets.
+NEW_IN_HIVE_3 = re.compile(
+    rf"( not null|, unique \(.*?\)) disable novalidate \w+|\nalter table .* unique .*|{re.escape(TRANSACTIONAL)}"
+)
 
 
 @dataclass(frozen=True)
@@ -36,7 +42,9 @@ class Table:
     parts: list[Json]
 
     def create(self, session: Session, database: str) -> None:
-        session.ask({"database": database, "script": self.ddl, "create": {"table": self.name, "parts": self.parts}})
+        ddl = NEW_IN_HIVE_3.sub("", self.ddl) if session.release.line == "2.3" else self.ddl
+        request = {"database": database, "script": ddl, "settings": TRANSACTIONS if TRANSACTIONAL in ddl else {}}
+        session.ask(request | {"create": {"table": self.name, "parts": self.parts}})
 
 
 def magnitude(rng: Random, least: float, most: float) -> int:

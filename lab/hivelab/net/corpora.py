@@ -11,17 +11,19 @@ from ..fuzz import joins, judge
 from ..fuzz.queries import random_settings
 from ..fuzz.tables import Table
 from ..paths import CORPUS
-from . import suite, warehouses
+from . import keyed, suite, warehouses
 
 # The kind that the generator draws for each. Its output is kept, since the generator changes.
-DRAWN = {"random_single": "single", "random_joins": "joins"}
+DRAWN = {"random_single": "single", "random_joins": "joins", "random_wide": "wide"}
+# Derby drops the statistics of partitioned columns with many values.
+ON_POSTGRES = {"random_wide", "keys"}
 SEED, DRAWN_CASES = 4100, 150
 FETCHED: dict[str, Callable[[], dict[str, str]]] = {
     "tpch": tpc.queries,
     "suite": suite.queries,
     "tpcds": lambda: tpc.queries("tpcds"),
 }
-NAMES = ["shop", "nightly", "daily", *DRAWN, *FETCHED]
+NAMES = ["shop", "nightly", "daily", "keys", *DRAWN, *FETCHED]
 
 
 def tables(name: str) -> list[Table]:
@@ -31,7 +33,7 @@ def tables(name: str) -> list[Table]:
         return [Table(columns=[], **json.loads(line)) for line in lines]
     if name == "tpcds":
         return tpcds.tables(SEED)
-    return {"nightly": warehouses.NIGHTLY, "suite": warehouses.SUITE}.get(name, [])
+    return {"nightly": warehouses.NIGHTLY, "suite": warehouses.SUITE, "keys": keyed.TABLES}.get(name, [])
 
 
 def fetch_texts(names: Iterable[str]) -> None:

@@ -15,7 +15,6 @@ from ..corpus import Case, Profile
 from ..paths import PROJECT, RECORDED
 from ..releases import RELEASES, need
 from ..session import Session
-from ..warehouse import Warehouse
 from . import corpora, record
 from .recording import REFUSED, Recording
 
@@ -45,8 +44,7 @@ def show_recorded(name: str, profile: Profile, title: str) -> int:
 
 
 def show_new(name: str, profile: Profile, case: Case) -> int:
-    warehouse = Warehouse(profile.line)
-    with warehouse.running():
+    with record.running(profile.line, name) as warehouse:
         record.load([name], warehouse)
         with Session(warehouse) as session:
             plan, answer = record.ask(session, name, profile, case)

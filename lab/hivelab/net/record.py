@@ -3,10 +3,11 @@
 import json
 import re
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import AbstractContextManager
 from pathlib import Path
 
-from .. import corpus, hivetune
+from .. import corpus, hivetune, postgres
 from ..corpus import Case, Profile
 from ..paths import PROJECT, RECORDED
 from ..session import HiveError, Json, Session
@@ -34,7 +35,7 @@ def load(names: Sequence[str], warehouse: Warehouse) -> None:
     """Makes the databases with the release that the metastore belongs to. Only a new corpus gets a snapshot."""
     missing = [name for name in names if not corpus.is_loaded(name, warehouse, corpora.tables(name))]
     if missing:
-        with Session(Warehouse(warehouse.release.host.line)) as session:
+        with Session(warehouse.as_host()) as session:
             for name in missing:
                 corpus.load(name, warehouse, session, corpora.tables(name))
     for name in names:
@@ -42,12 +43,22 @@ def load(names: Sequence[str], warehouse: Warehouse) -> None:
             take_snapshot(name, warehouse)
 
 
+def running(line: str, name: str) -> AbstractContextManager[Warehouse]:
+    """The warehouse that the corpus lives in."""
+    return postgres.either(line, is_wanted=name in corpora.ON_POSTGRES)
+
+
+def by_warehouse(names: Sequence[str]) -> Iterator[list[str]]:
+    groups = ([it for it in names if (it in corpora.ON_POSTGRES) == is_on] for is_on in (False, True))
+    return filter(None, groups)
+
+
 def record_snapshots(line: str, names: Sequence[str]) -> None:
-    warehouse = Warehouse(line)
-    with warehouse.running():
-        load(names, warehouse)
-        for name in names:
-            take_snapshot(name, warehouse)
+    for group in by_warehouse(names):
+        with running(line, group[0]) as warehouse:
+            load(group, warehouse)
+            for name in group:
+                take_snapshot(name, warehouse)
 
 
 def ask(session: Session, name: str, profile: Profile, case: Case) -> tuple[str, Json]:
@@ -61,12 +72,11 @@ def ask(session: Session, name: str, profile: Profile, case: Case) -> tuple[str,
 
 def record_plans(line: str, names: Sequence[str], engine: str | None, details: Path | None, *, is_again: bool) -> None:
     corpora.fetch_texts(names)
-    warehouse = Warehouse(line)
-    with warehouse.running():
-        load(names, warehouse)
-        with Session(warehouse) as session:
-            for name in names:
-                for profile in corpus.profiles(line, name):
+    for group in by_warehouse(names):
+        with running(line, group[0]) as warehouse:
+            load(group, warehouse)
+            with Session(warehouse) as session:
+                for name, profile in ((name, it) for name in group for it in corpus.profiles(line, name)):
                     if engine in (None, profile.engine):
                         record_profile(session, name, profile, details, is_again=is_again)
 

@@ -1,6 +1,7 @@
-"""A PostgreSQL server of the benchmark's own, on loopback."""
+"""A metastore backed by a PostgreSQL server of the lab's own, on loopback."""
 
 import os
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -8,7 +9,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from ..warehouse import free_port
+from .warehouse import Warehouse, free_port
 
 
 def data_folder(name: str) -> Path:
@@ -19,7 +20,7 @@ def data_folder(name: str) -> Path:
 def run(program: str, *args: object) -> None:
     found = sorted(Path("/usr/lib/postgresql").glob(f"*/bin/{program}"))
     if not found:
-        sys.exit("this benchmark needs Debian's `postgresql` package")
+        sys.exit("this needs Debian's `postgresql` package")
     user = "postgres" if os.getuid() == 0 else None  # it refuses to run as root
     subprocess.run([found[-1], *map(str, args)], user=user, cwd="/", check=True, stdout=subprocess.DEVNULL)
 
@@ -36,3 +37,24 @@ def running(name: str) -> Iterator[str]:
         yield f"jdbc:postgresql://127.0.0.1:{port}/postgres?user=hive"
     finally:
         run("pg_ctl", "-w", "-D", data, "-m", "fast", "stop")
+
+
+@contextmanager
+def behind(warehouse: Warehouse, name: str) -> Iterator[None]:
+    """As `Warehouse.running`, with the server of that name in place of Derby."""
+    if warehouse.port:
+        yield
+        return
+    if not ((warehouse.dir / "has-schema").exists() and data_folder(name).exists()):
+        warehouse.wipe()
+        shutil.rmtree(data_folder(name), ignore_errors=True)
+    with running(name) as url, warehouse.running(postgres=url):
+        yield
+
+
+@contextmanager
+def either(line: str, *, is_wanted: bool) -> Iterator[Warehouse]:
+    """A running warehouse on PostgreSQL, or else the usual one on Derby."""
+    warehouse = Warehouse(line, "postgres") if is_wanted else Warehouse(line)
+    with behind(warehouse, warehouse.dir.name) if is_wanted else warehouse.running():
+        yield warehouse

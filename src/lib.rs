@@ -64,7 +64,7 @@ pub mod reports {
         TableView, Trial, TrialStage,
     };
     pub use crate::report::audit::{Audit, FullScan, PeriodScan, TableRow, Unreadable};
-    pub use crate::report::describe::{Column, Partition, Storage, Table};
+    pub use crate::report::describe::{Column, Key, Partition, Storage, Table};
     pub use crate::report::lint::{Lint, LintFinding, Plans, Unjudged};
     pub use crate::report::{AlsoMended, Context, FindingView, Foreign, TableTotals};
     pub use crate::rules::Severity;

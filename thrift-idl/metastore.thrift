@@ -243,6 +243,95 @@ struct AggrStats {
   2: i64 partsFound
 }
 
+// ---- Declared keys, with one row for each column of a key
+
+struct SQLPrimaryKey {
+  3: string column_name
+  4: i32 key_seq
+  5: string pk_name
+  8: bool rely_cstr
+}
+
+struct SQLForeignKey {
+  1: string pktable_db
+  2: string pktable_name
+  3: string pkcolumn_name
+  6: string fkcolumn_name
+  7: i32 key_seq
+  10: string fk_name
+  14: bool rely_cstr
+}
+
+struct SQLUniqueConstraint {
+  4: string column_name
+  5: i32 key_seq
+  6: string uk_name
+  9: bool rely_cstr
+}
+
+struct SQLNotNullConstraint {
+  4: string column_name
+  5: string nn_name
+  8: bool rely_cstr
+}
+
+struct SQLAllTableConstraints {
+  1: list<SQLPrimaryKey> primaryKeys
+  2: list<SQLForeignKey> foreignKeys
+  3: list<SQLUniqueConstraint> uniqueConstraints
+  4: list<SQLNotNullConstraint> notNullConstraints
+}
+
+struct AllTableConstraintsRequest {
+  1: string dbName
+  2: string tblName
+  3: string catName
+}
+
+struct AllTableConstraintsResponse {
+  1: SQLAllTableConstraints allTableConstraints
+}
+
+struct PrimaryKeysRequest {
+  1: string db_name
+  2: string tbl_name
+  3: string catName
+}
+
+struct PrimaryKeysResponse {
+  1: list<SQLPrimaryKey> primaryKeys
+}
+
+struct ForeignKeysRequest {
+  3: string foreign_db_name
+  4: string foreign_tbl_name
+  5: string catName
+}
+
+struct ForeignKeysResponse {
+  1: list<SQLForeignKey> foreignKeys
+}
+
+struct UniqueConstraintsRequest {
+  1: string catName
+  2: string db_name
+  3: string tbl_name
+}
+
+struct UniqueConstraintsResponse {
+  1: list<SQLUniqueConstraint> uniqueConstraints
+}
+
+struct NotNullConstraintsRequest {
+  1: string catName
+  2: string db_name
+  3: string tbl_name
+}
+
+struct NotNullConstraintsResponse {
+  1: list<SQLNotNullConstraint> notNullConstraints
+}
+
 // ---- Calls
 //
 // Only the exceptions that mean "not there" are declared. Any other is reported by its message.
@@ -285,4 +374,13 @@ service ThriftHiveMetastore {
   PartitionsStatsResult get_partitions_statistics_req(1: PartitionsStatsRequest request)
     throws (1: NoSuchObjectException o1)
   AggrStats get_aggr_stats_for(1: PartitionsStatsRequest request) throws (1: NoSuchObjectException o1)
+
+  AllTableConstraintsResponse get_all_table_constraints(1: AllTableConstraintsRequest request)
+    throws (2: NoSuchObjectException o2)
+  PrimaryKeysResponse get_primary_keys(1: PrimaryKeysRequest request) throws (2: NoSuchObjectException o2)
+  ForeignKeysResponse get_foreign_keys(1: ForeignKeysRequest request) throws (2: NoSuchObjectException o2)
+  UniqueConstraintsResponse get_unique_constraints(1: UniqueConstraintsRequest request)
+    throws (2: NoSuchObjectException o2)
+  NotNullConstraintsResponse get_not_null_constraints(1: NotNullConstraintsRequest request)
+    throws (2: NoSuchObjectException o2)
 }

@@ -76,6 +76,11 @@ impl Depth {
         is_wanted && table.kind() == TableKind::Files
     }
 
+    /// Only a snapshot needs the keys of every table.
+    pub fn reads_keys(&self) -> bool {
+        self.columns == Columns::OfEachPartition
+    }
+
     /// Whether the summary stands for many queries, so that one column's failure must not hide the others.
     pub fn singles_out_refused_columns(&self) -> bool {
         matches!(self.columns, Columns::All | Columns::OfEachPartition)

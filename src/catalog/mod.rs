@@ -5,6 +5,7 @@ mod basic_stats;
 mod calendar;
 mod column_stats;
 mod data_type;
+mod declared_keys;
 mod depth;
 mod growth;
 mod outlook;
@@ -25,6 +26,7 @@ pub use basic_stats::{Accuracy, BasicStats, Figure, ForeignStats, RowState, keys
 pub use calendar::Calendar;
 pub use column_stats::{Bound, ColumnStats, ColumnSummary, StatsByColumn};
 pub use data_type::DataType;
+pub use declared_keys::{Key, KeyKind, Keys, Parent};
 pub use depth::{Columns, Depth, List};
 pub use outlook::Outlook;
 pub use part::{Detail, Listing, Part, PartReader, key_values};

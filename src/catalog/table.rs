@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::fmt;
 
-use super::DataType;
+use super::{DataType, Keys};
 use crate::base::secret;
 use crate::base::text::quote_name;
 
@@ -83,6 +83,8 @@ pub struct Table {
     pub storage: Storage,
     pub parameters: Parameters,
     pub view_text: Option<String>,
+    /// A metastore gives these only when it is asked for them.
+    pub keys: Keys,
 }
 
 /// Who keeps a table's data, and so what its metadata in the metastore can tell.

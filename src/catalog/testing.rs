@@ -31,6 +31,7 @@ pub fn selection(parts: Vec<Part>) -> Selection {
         storage: Storage { input_format: Some("OrcInputFormat".to_owned()), ..Storage::default() },
         parameters: Default::default(),
         view_text: None,
+        keys: Default::default(),
     };
     let count = if table.is_partitioned() { parts.len() } else { 0 };
     Selection::new(Arc::new(table), parts, count, None)

@@ -273,6 +273,12 @@ quirks! {
     trusts_single_rows: V3_1..,
 }
 
+// Declared keys
+quirks! {
+    /// NOT NULL has RELY unless it is disabled. `ConstraintsUtils.generateConstraintInfos`
+    relies_on_enforced_keys: V4_0..,
+}
+
 // The engines
 quirks! {
     /// On Tez, shuffles are merged after they are sized, and not if that would leave few reducers.

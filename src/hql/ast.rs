@@ -1,6 +1,7 @@
 //! The syntax tree. Names are in lower case, as Hive compares them.
 
 use crate::base::Span;
+use crate::catalog::KeyKind;
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Statement {
@@ -39,8 +40,12 @@ pub enum Change {
     Column {
         old: String,
         new: (String, String),
+        key: Option<DeclaredKey>,
         place: Option<Option<String>>,
     },
+    AddKey(DeclaredKey),
+    /// By its name.
+    DropKey(String),
     /// Each with whether it has a LOCATION.
     AddPartitions(Vec<(PartitionSpec, bool)>),
     /// Each with the terms that its keys must pass.
@@ -91,6 +96,7 @@ pub struct NewTable {
     /// Names and types. Empty with LIKE or AS.
     pub columns: Vec<(String, String)>,
     pub partition_keys: Vec<(String, String)>,
+    pub keys: Vec<DeclaredKey>,
     pub like: Option<TableRef>,
     /// The columns of CLUSTERED BY, and the number of buckets.
     pub buckets: Option<(Vec<String>, u32)>,
@@ -101,6 +107,26 @@ pub struct NewTable {
     pub is_external: bool,
     pub is_transactional: bool,
     pub has_location: bool,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct DeclaredKey {
+    pub kind: KeyKind,
+    pub name: Option<String>,
+    pub columns: Vec<String>,
+    /// What a foreign key refers to.
+    pub parent: Option<(TableRef, Vec<String>)>,
+    pub trust: Trust,
+}
+
+/// What a declaration says of RELY.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Trust {
+    Rely,
+    /// NORELY, or DISABLE alone.
+    NoRely,
+    /// Nothing, and it is not disabled.
+    Enforced,
 }
 
 #[derive(Clone, Debug, PartialEq)]

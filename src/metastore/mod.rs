@@ -5,6 +5,7 @@ mod client;
 mod connection;
 mod diagnosis;
 mod error;
+mod keys;
 mod mismatch;
 mod traffic;
 

@@ -19,7 +19,7 @@ mod reads;
 
 use std::sync::Arc;
 
-pub use bind::define_table;
+pub use bind::{define_key, define_table};
 use chrono::{NaiveDate, NaiveDateTime};
 pub use engines::stages::{Operator, Reduce, Stage, TableInput, Work};
 pub use engines::{JoinInput, JoinSummary};

@@ -7,10 +7,10 @@ use super::own::{Action, Held, Own, Writing};
 use super::{Result, Session};
 use crate::advice::likely::Written;
 use crate::base::Engine;
-use crate::catalog::{Column, FileFormat, Gathering, Table, TableKind, TableName, Tracked};
+use crate::catalog::{Column, FileFormat, Gathering, KeyKind, Keys, Table, TableKind, TableName, Tracked};
 use crate::hql::Placeholder;
 use crate::hql::ast::{Change, Expr, ExprKind, NewTable, PartitionSpec, Statement, Target};
-use crate::plan::{Destination, define_table};
+use crate::plan::{Destination, define_key, define_table};
 use crate::settings::{Tuning, key};
 
 /// What one of a statement's inserts is likely to do.
@@ -70,7 +70,7 @@ impl Session {
         if self.is_left_alone(new)? {
             return Ok(());
         }
-        let mut table = define_table(new, &self.database);
+        let mut table = define_table(new, &self.database, self.settings.release());
         let name = table.name.clone();
         if let Some(like) = &new.like {
             table = match self.definition(&self.full_name(like))? {
@@ -104,6 +104,20 @@ impl Session {
                 self.own(&name)?
                     .into_iter()
                     .for_each(|own| change_columns(&mut Arc::make_mut(&mut own.table).columns, &change));
+                if let Change::Column { old, new: (new, _), key, .. } = change {
+                    let key = key.map(|key| define_key(&key, &self.database, self.settings.release()));
+                    self.change_keys(&name, |keys| {
+                        keys.rename_column(&old, &new);
+                        key.into_iter().for_each(|key| keys.add(key));
+                    })?;
+                }
+            }
+            Change::AddKey(key) => {
+                let key = define_key(&key, &self.database, self.settings.release());
+                self.change_keys(&name, |keys| keys.add(key))?;
+            }
+            Change::DropKey(dropped) => {
+                self.change_keys(&name, |keys| keys.retain(|key| key.name.as_ref() != Some(&dropped)))?
             }
             Change::AddPartitions(partitions) => {
                 for (partition, has_location) in partitions {
@@ -136,7 +150,20 @@ impl Session {
         Ok(())
     }
 
+    /// The table then carries all its keys itself.
+    fn change_keys(&mut self, name: &TableName, change: impl FnOnce(&mut Keys)) -> Result<()> {
+        let catalog = self.catalog.clone();
+        if let Some(own) = self.own(name)? {
+            let mut keys = catalog.keys(&own.table, &KeyKind::ALL)?;
+            change(&mut keys);
+            Arc::make_mut(&mut own.table).keys = keys;
+        }
+        Ok(())
+    }
+
     fn rename(&mut self, old: &TableName, new: TableName) -> Result<()> {
+        // The source knows its keys only by the old name.
+        self.change_keys(old, |_| ())?;
         let is_temporary = self.made.is_temporary(old);
         if let Some(own) = self.own(old)? {
             Arc::make_mut(&mut own.table).name = new.clone();
@@ -203,7 +230,7 @@ fn change_columns(columns: &mut Vec<Column>, change: &Change) {
                 new.iter().filter(|(name, _)| position(columns, name).is_none()).map(column).collect();
             columns.extend(missing);
         }
-        Change::Column { old, new, place } if let Some(at) = position(columns, old) => {
+        Change::Column { old, new, place, .. } if let Some(at) = position(columns, old) => {
             columns.remove(at);
             let after = |before: &String| position(columns, before).map_or(at, |it| it + 1);
             let at = place.as_ref().map_or(at, |before| before.as_ref().map_or(0, after));

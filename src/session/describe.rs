@@ -2,7 +2,7 @@
 
 use super::{Error, Result, Session};
 use crate::base::text::first_few;
-use crate::catalog::{Columns, Depth, List, TableKind};
+use crate::catalog::{Columns, Depth, KeyKind, List, TableKind};
 use crate::report::describe::Table;
 use crate::rules::{RULES, Subject, Thresholds, one_per_repair};
 use crate::settings::Tuning;
@@ -40,6 +40,6 @@ impl Session {
             Subject { selection: &selection, tuning: &tuning, thresholds: &thresholds, full_scan: None, columns: None };
         let judging = RULES.iter().filter(|rule| rule.judges_stats);
         let findings = one_per_repair(judging.filter_map(|rule| rule.apply(&subject)).collect());
-        Ok(Table::new(&selection, &findings, &tuning, lists_partitions))
+        Ok(Table::new(&selection, &self.catalog.keys(&table, &KeyKind::ALL)?, &findings, &tuning, lists_partitions))
     }
 }

@@ -18,7 +18,7 @@ pub use live::Live;
 pub use pasted::Pasted;
 pub use pieces::{Chosen, Pieces};
 
-use crate::catalog::{Depth, Listing, Selection, Table, TableName};
+use crate::catalog::{Depth, KeyKind, Keys, Listing, Selection, Table, TableName};
 use crate::metastore;
 
 pub type Result<T> = std::result::Result<T, Error>;
@@ -120,6 +120,11 @@ pub trait Source: Send + Sync {
     fn table_names(&self, database: &str) -> Result<Option<Vec<String>>>;
 
     fn table(&self, name: &TableName) -> Result<Option<Arc<Table>>>;
+
+    /// At least these kinds of the table's keys, where its definition came without them and they can be had.
+    fn keys(&self, _table: &TableName, _kinds: &[KeyKind]) -> Result<Keys> {
+        Ok(Keys::default())
+    }
 
     fn reading(&self) -> Reading<'_>;
 

@@ -118,7 +118,7 @@ impl Entry {
 
     fn table(&self, name: &TableName) -> Table {
         let Description {
-            table_type, owner, created, columns, partition_keys, mut storage, parameters, view_text, ..
+            table_type, owner, created, columns, partition_keys, mut storage, parameters, view_text, keys, ..
         } = self.whole.clone();
         storage.location = storage.location.map(|uri| redact("location", uri));
         storage.serde_parameters = clean_parameters(storage.serde_parameters.into_iter().collect());
@@ -135,6 +135,7 @@ impl Entry {
             storage,
             parameters,
             view_text,
+            keys,
         }
     }
 

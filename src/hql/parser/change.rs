@@ -4,8 +4,7 @@ use super::{Kind, Parsed, Parser};
 use crate::hql::ast::{Change, Expr, PartitionSpec, Statement};
 
 /// What ALTER TABLE can do that changes neither the columns nor the rows nor the statistics.
-const HARMLESS: [&str; 23] = [
-    "add constraint",
+const HARMLESS: [&str; 21] = [
     "archive",
     "compact",
     "concatenate",
@@ -13,7 +12,6 @@ const HARMLESS: [&str; 23] = [
     "create tag",
     "disable",
     "drop branch",
-    "drop constraint",
     "drop tag",
     "enable",
     "not skewed",
@@ -111,11 +109,15 @@ impl Parser<'_> {
         } else if self.eat("recover partitions") {
             Change::FindPartitions
         } else if self.eat("add columns") || self.eat("add column") {
-            return Ok(is_of_table.then_some(Change::AddColumns(self.declarations()?)));
+            return Ok(is_of_table.then_some(Change::AddColumns(self.declarations(&mut Vec::new())?)));
         } else if self.eat("replace columns") {
-            return Ok(is_of_table.then_some(Change::ReplaceColumns(self.declarations()?)));
+            return Ok(is_of_table.then_some(Change::ReplaceColumns(self.declarations(&mut Vec::new())?)));
         } else if self.eat("change") {
             return Ok(is_of_table.then_some(self.column_change()?));
+        } else if self.sees("add constraint") && self.eat("add") {
+            return Ok(self.key(None)?.map(Change::AddKey));
+        } else if self.eat("drop constraint") {
+            Change::DropKey(self.any_name()?)
         } else if self.eat("add") {
             self.new_partitions()?
         } else {
@@ -129,12 +131,13 @@ impl Parser<'_> {
         self.eat("column");
         let (old, new) = (self.any_name()?, self.any_name()?);
         let ty = self.type_name(|parser| parser.sees_after_type() || parser.sees_place_of_column()).to_owned();
+        let key = self.key(Some(&new))?;
         self.skip_until(Self::sees_place_of_column);
         let place = match self.eat("after") {
             true => Some(Some(self.any_name()?)),
             false => self.eat("first").then_some(None),
         };
-        Ok(Change::Column { old, new: (new, ty), place })
+        Ok(Change::Column { old, new: (new, ty), key, place })
     }
 
     fn sees_place_of_column(&self) -> bool {

@@ -1,6 +1,7 @@
 //! A recursive-descent parser for HiveQL's queries and writes. This file is its cursor over the tokens.
 
 mod change;
+mod declarations;
 mod expression;
 mod function;
 mod placeholder;

@@ -120,7 +120,7 @@ impl Parser<'_> {
         let if_not_exists = self.eat("if not exists");
         let name = self.table_ref()?;
         if is_view {
-            let columns = self.declarations()?.into_iter().map(|(name, _)| name).collect();
+            let columns = self.declarations(&mut Vec::new())?.into_iter().map(|(name, _)| name).collect();
             self.skip_until(Self::sees_definition);
             self.expect("as")?;
             return Ok(Statement::CreateView { name, columns, query: self.query()?, if_not_exists });
@@ -147,9 +147,11 @@ impl Parser<'_> {
         } else {
             None
         };
+        let mut keys = Vec::new();
         let mut table = NewTable {
             name,
-            columns: self.declarations()?,
+            columns: self.declarations(&mut keys)?,
+            keys,
             partition_keys: Vec::new(),
             like,
             buckets: None,
@@ -168,7 +170,7 @@ impl Parser<'_> {
                         .any(|it| parser.sees(it))
             });
             if self.eat("partitioned by") {
-                table.partition_keys = self.declarations()?;
+                table.partition_keys = self.declarations(&mut table.keys)?;
             } else if self.eat("clustered by") {
                 let columns = self.column_names()?;
                 self.skip_until(|parser| parser.sees("into"));
@@ -196,22 +198,5 @@ impl Parser<'_> {
         let class = self.text_literal()?.to_lowercase();
         let word = ["orc", "parquet", "avro"].into_iter().find(|word| class.contains(word));
         Ok(word.unwrap_or(if class.ends_with("textinputformat") { "textfile" } else { "" }).to_owned())
-    }
-
-    pub(super) fn sees_after_type(&self) -> bool {
-        self.is_at_any(0, &["comment", "not", "primary", "unique", "default", "check", "constraint", "references"])
-    }
-
-    /// Columns in parentheses, if there are any, each with its type as written. Constraints are left out.
-    pub(super) fn declarations(&mut self) -> Parsed<Vec<(String, String)>> {
-        let declaration = |parser: &mut Self| {
-            let is_constraint =
-                ["constraint", "primary key", "foreign key", "unique (", "check ("].iter().any(|it| parser.sees(it));
-            let name = parser.any_name()?;
-            let ty = parser.type_name(Self::sees_after_type);
-            parser.skip_until(|parser| parser.sees(","));
-            Ok((!is_constraint).then(|| (name, ty.to_owned())))
-        };
-        Ok(if self.sees("(") { self.arguments(declaration)?.into_iter().flatten().collect() } else { Vec::new() })
     }
 }

@@ -5,11 +5,12 @@
 mod command;
 mod extended;
 mod formatted;
+mod keys;
 
 use super::Problem;
 use super::transcript::{Exchange, split};
 use crate::base::Release;
-use crate::catalog::{Column, ColumnStats, Storage};
+use crate::catalog::{Column, ColumnStats, Keys, Storage};
 use command::Asked;
 
 const SPARK_REMEDY: &str = "print all of it with `.show(1000, False)`";
@@ -30,6 +31,7 @@ pub struct Description {
     pub storage: Storage,
     pub parameters: Vec<(String, String)>,
     pub view_text: Option<String>,
+    pub keys: Keys,
     pub column_stats: Option<(Column, Option<ColumnStats>)>,
     /// The earliest release that prints this.
     pub release: Option<Release>,
@@ -119,7 +121,9 @@ pub fn read(text: &str) -> Result<Described, Problem> {
 impl Description {
     /// With what only the command, or the look of the text, shows.
     fn named(self, asked: &Asked, lines: &[Line]) -> Self {
+        let shows_keys = self.table_type.is_some() && self.partition.is_none() && !self.is_from_spark;
         Self {
+            keys: if shows_keys { keys::read(lines) } else { Keys::default() },
             line: lines[0].number,
             database: self.database.or(asked.database.clone()),
             table: self.table.or(asked.table.clone()),
@@ -160,8 +164,9 @@ fn blocks(lines: Vec<Line>) -> Vec<Vec<Line>> {
     for line in lines {
         let has_details = line.text.starts_with("# Detailed") || extended::starts_record(&line.text);
         let follows_columns = has_details || line.text.starts_with("# Partition Information");
+        let last = block.iter().rfind(|it| !keys::follows_record(it));
         if is_complete && (line.is_heading() || follows_columns)
-            || block.last().is_some_and(|last| extended::ends_record(&last.text))
+            || last.is_some_and(|last| extended::ends_record(&last.text)) && !keys::follows_record(&line)
         {
             let is_column = |it: &&Line| follows_columns && formatted::column_row(it).is_some();
             let columns = block.split_off(block.len() - block.iter().rev().take_while(is_column).count());

@@ -29,7 +29,7 @@ use crate::plan::outline::Outline;
 use crate::plan::reads::placeholders::Blanks;
 use crate::plan::{Context, Failure, Read, Tables};
 use crate::settings::Tuning;
-pub use new_table::define_table;
+pub use new_table::{define_key, define_table};
 use scope::Scope;
 use subquery::Subquery;
 

@@ -1,10 +1,11 @@
 //! The table that a CREATE TABLE defines.
 
-use crate::catalog::{Column, Parameters, Storage, Table, TableName};
-use crate::hql::ast::NewTable;
+use crate::base::Release;
+use crate::catalog::{Column, Key, Keys, Parameters, Parent, Storage, Table, TableName};
+use crate::hql::ast::{DeclaredKey, NewTable, Trust};
 
 /// `database` is the current one.
-pub fn define_table(new: &NewTable, database: &str) -> Table {
+pub fn define_table(new: &NewTable, database: &str, release: Release) -> Table {
     let columns =
         |declared: &[(String, String)]| declared.iter().map(|(name, ty)| Column::new(name, ty.clone(), None)).collect();
     let (bucket_columns, buckets) = new.buckets.clone().unzip();
@@ -32,5 +33,16 @@ pub fn define_table(new: &NewTable, database: &str) -> Table {
             new.is_transactional.then(|| ("transactional".to_owned(), "true".to_owned())),
         ),
         view_text: None,
+        keys: Keys::whole(new.keys.iter().map(|key| define_key(key, database, release)).collect()),
     }
+}
+
+pub fn define_key(declared: &DeclaredKey, database: &str, release: Release) -> Key {
+    let DeclaredKey { kind, name, columns, parent, trust } = declared.clone();
+    let parent = parent.map(|(table, columns)| Parent {
+        table: TableName::new(table.database.as_deref().unwrap_or(database), &table.name),
+        columns,
+    });
+    let is_relied_on = trust == Trust::Rely || trust == Trust::Enforced && release.relies_on_enforced_keys();
+    Key { kind, name, columns, parent, is_relied_on: Some(is_relied_on) }
 }

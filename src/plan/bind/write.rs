@@ -52,7 +52,7 @@ impl Binder<'_> {
         match target {
             Target::Directory => {}
             Target::NewTable(new) => {
-                let mut table = define_table(new, &self.database);
+                let mut table = define_table(new, &self.database, self.tuning.release);
                 self.outline.targets.push((table.name.clone(), new.name.span));
                 let is_key = |name: &str| new.partition_keys.iter().any(|(key, _)| key == name);
                 let (keys, stored): (Vec<_>, Vec<_>) = columns.iter().partition(|(name, _)| is_key(name));

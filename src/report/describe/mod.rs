@@ -1,14 +1,16 @@
 //! The report of `describe`.
 
+mod keys;
 mod terminal;
 
 use chrono::DateTime;
+pub use keys::Key;
 use serde::Serialize;
 use serde_json::{Value, json};
 
 use super::{Context, FindingView, TableTotals};
 use crate::base::number::counted;
-use crate::catalog::{self, Bound, ColumnStats, Coverage, DataType, Parameters, RowState, Selection, TableKind};
+use crate::catalog::{self, Bound, ColumnStats, Coverage, DataType, Keys, Parameters, RowState, Selection, TableKind};
 use crate::estimate::figures_used;
 use crate::rules::Finding;
 use crate::settings::Tuning;
@@ -38,6 +40,8 @@ pub struct Table {
     pub storage: Storage,
     pub parameters: Parameters,
     pub view_text: Option<String>,
+    /// Declared keys and NOT NULL. Null if the source does not show them.
+    pub keys: Option<Vec<Key>>,
     /// On the statistics, in plain words.
     pub verdict: Vec<String>,
     /// The figures that Hive sizes a scan from, for a table without partitions.
@@ -97,7 +101,7 @@ pub struct Partition {
 }
 
 impl Table {
-    pub(crate) fn new(selection: &Selection, findings: &[Finding], tuning: &Tuning, lists_partitions: bool) -> Self {
+    pub(crate) fn new(selection: &Selection, keys: &Keys, findings: &[Finding], tuning: &Tuning, lists_partitions: bool) -> Self {
         let table = catalog::Table::clone(&selection.table);
         let column = |it: &catalog::Column| {
             Column::new(it, selection.columns.as_ref().and_then(|summary| summary.columns.get(&it.name)))
@@ -131,6 +135,7 @@ impl Table {
                 bucket_columns: table.storage.bucket_columns,
                 sort_columns: table.storage.sort_columns.into_iter().map(order).collect(),
             },
+            keys: keys.all().map(|keys| keys.iter().map(Key::new).collect()),
             parameters: table.parameters,
             view_text: table.view_text.as_deref().map(crate::hql::shown_query),
         }

@@ -37,6 +37,7 @@ impl Table {
         if self.storage.input_format.is_some() && self.totals.kind != "view" {
             self.render_storage(page);
         }
+        super::keys::render(self.keys.as_deref().unwrap_or_default(), page);
         if let Some(partitions) = &self.partition_list {
             page.heading("Partitions");
             let headers = ["Partition", ">numRows", ">rawDataSize", ">totalSize", ">numFiles"];

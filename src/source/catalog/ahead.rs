@@ -1,7 +1,7 @@
 //! Fetches in batches, and over several connections, what sessions would ask for one thing at a time.
 //!
-//! A rehearsal is a catalog that fetches only the names of partitions, and notes what else it is asked for. Nothing
-//! here reports a failure: loading ahead just stops, and whoever needs the thing then asks and gets the error.
+//! A rehearsal is a catalog that fetches only keys and the names of partitions, and notes what else it is asked for.
+//! Nothing here reports a failure: loading ahead just stops, and whoever needs the thing then asks and gets the error.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};

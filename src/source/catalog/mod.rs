@@ -3,6 +3,7 @@
 mod ahead;
 mod contents;
 mod hints;
+mod keys;
 mod memo;
 mod shelf;
 mod summaries;
@@ -34,6 +35,7 @@ struct Kept {
     /// None for a table that is not there.
     definitions: Slots<TableName, Once<Option<Arc<Table>>>>,
     hints: Slots<TableName, Once<Vec<String>>>,
+    keys: Slots<TableName, Mutex<keys::Fetched>>,
     shelf: Shelf,
 }
 
@@ -41,8 +43,8 @@ impl Catalog {
     /// `keys` are the settings of interest.
     pub fn open(source: Box<dyn Source>, keys: &[&str]) -> Result<Self> {
         let about = source.about(keys)?.into();
-        let (databases, table_names, definitions, hints, shelf) = Default::default();
-        let kept = Kept { source, databases, table_names, definitions, hints, shelf };
+        let (databases, table_names, definitions, hints, keys, shelf) = Default::default();
+        let kept = Kept { source, databases, table_names, definitions, hints, keys, shelf };
         Ok(Self { about, kept: kept.into(), notes: None })
     }
 

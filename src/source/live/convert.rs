@@ -2,7 +2,7 @@
 
 use crate::base::secret::redact;
 use crate::catalog::{
-    Bound, Column, ColumnStats, Depth, Part, PartReader, StatsByColumn, Storage, Table, TableName, clean_parameters,
+    Bound, Column, ColumnStats, Depth, Keys, Part, PartReader, StatsByColumn, Storage, Table, TableName, clean_parameters,
     partition_name,
 };
 use crate::thrift::api;
@@ -28,6 +28,7 @@ pub fn table(wire: api::Table) -> Table {
         },
         parameters: clean_parameters(wire.parameters.to_pairs()),
         view_text: wire.view_expanded_text.filter(|text| !text.is_empty()),
+        keys: Keys::default(),
     }
 }
 

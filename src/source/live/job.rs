@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use super::definitions::{self, Definition};
-use super::{convert, partitions};
-use crate::catalog::{ColumnSummary, Depth, Listing, Part, StatsByColumn, Table, TableName, aggregate_columns};
+use super::{convert, keys, partitions};
+use crate::catalog::{ColumnSummary, Depth, KeyKind, Listing, Part, StatsByColumn, Table, TableName, aggregate_columns};
 use crate::metastore::{Client, Error, Fault};
 use crate::source::{FileSystems, Reason, Unreadable};
 
@@ -101,7 +101,13 @@ impl Job {
 
     fn attempt(&mut self, client: &mut Client, depth: &Depth, files: &FileSystems) -> Result<Option<Answer>, Error> {
         Ok(match self {
-            Job::Tables { database, names } => Some(Answer::Tables(definitions::many(client, database, names)?)),
+            Job::Tables { database, names } => {
+                let mut tables = definitions::many(client, database, names)?;
+                for Definition { table, .. } in tables.iter_mut().flatten().filter(|_| depth.reads_keys()) {
+                    table.keys = keys::fetch(client, &table.name, &KeyKind::ALL)?;
+                }
+                Some(Answer::Tables(tables))
+            }
             Job::PartitionNames(table) => {
                 client.partition_names(&table.name.database, &table.name.name)?.map(Answer::PartitionNames)
             }

@@ -4,6 +4,7 @@ mod batch_size;
 mod convert;
 mod definitions;
 mod job;
+mod keys;
 mod partitions;
 mod pieces;
 mod pool;
@@ -16,7 +17,7 @@ use std::sync::{Arc, Mutex, OnceLock};
 use super::{About, Captured, FileSystems, Reading, Result, Sink, Source};
 use crate::base::lock;
 use crate::base::secret::redact;
-use crate::catalog::{Depth, Table, TableName};
+use crate::catalog::{Depth, KeyKind, Keys, Table, TableName};
 use crate::metastore::{self, Options, Server};
 use definitions::{DOUBTFUL_COLUMNS, Definition};
 use pool::Pool;
@@ -98,6 +99,10 @@ impl Source for Live {
 
     fn table(&self, name: &TableName) -> Result<Option<Arc<Table>>> {
         Ok(self.pool.with(|client| definitions::one(client, name))?.map(|definition| self.admit(definition)))
+    }
+
+    fn keys(&self, table: &TableName, kinds: &[KeyKind]) -> Result<Keys> {
+        Ok(self.pool.with(|client| keys::fetch(client, table, kinds))?)
     }
 
     fn reading(&self) -> Reading<'_> {

@@ -1,6 +1,7 @@
 //! Snapshots: all that the commands need of a metastore, in one file. `docs/snapshots.md` describes the format.
 
 mod index;
+mod keys;
 mod pieces;
 mod read;
 mod records;

@@ -4,8 +4,9 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
+use super::keys::Key;
 use crate::base::secret::redact;
-use crate::catalog::{self, Bound, Listing, Parameters, StatsByColumn, TableName, clean_parameters};
+use crate::catalog::{self, Bound, Keys, Listing, Parameters, StatsByColumn, TableName, clean_parameters};
 use crate::source::Captured;
 use crate::source::files::Measured;
 
@@ -50,6 +51,9 @@ pub struct Table {
     sort_columns: Vec<(String, bool)>,
     parameters: Parameters,
     view_text: Option<String>,
+    /// Left out where they are unknown.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    keys: Option<Vec<Key>>,
     pub listed: Option<Listed>,
     pub column_stats: StoredStats,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
@@ -215,6 +219,7 @@ impl Table {
             sort_columns: table.storage.sort_columns,
             parameters: table.parameters,
             view_text: table.view_text,
+            keys: table.keys.all().map(|keys| keys.iter().map(Key::store).collect()),
             listed,
             column_stats: selection.columns.as_ref().map(|summary| store_stats(&summary.columns)).unwrap_or_default(),
             refused_columns: selection.columns.as_ref().map(|summary| summary.refused.clone()).unwrap_or_default(),
@@ -245,6 +250,7 @@ impl Table {
             },
             parameters: clean_parameters(self.parameters.into_iter().collect()),
             view_text: self.view_text,
+            keys: self.keys.map_or_else(Keys::default, |all| Keys::whole(all.into_iter().map(Key::restore).collect())),
         }
     }
 }

@@ -277,6 +277,16 @@ quirks! {
 quirks! {
     /// NOT NULL has RELY unless it is disabled. `ConstraintsUtils.generateConstraintInfos`
     relies_on_enforced_keys: V4_0..,
+    /// The cost-based optimizer knows unique keys and NOT NULL. `RelOptHiveTable.generateKeys`
+    plans_with_keys: V3_1..,
+    /// A unique key counts only if none of its columns can be NULL. `HiveRelMdColumnUniqueness.areColumnsUnique`
+    needs_keys_without_nulls: V4_0..,
+    /// A GROUP BY drops the unused keys that a unique key decides. `HiveRelFieldTrimmer.generateNewGroupset`
+    drops_decided_keys: V4_0..,
+    /// Joins are dropped, moved and sized by foreign keys. `HiveRelOptUtil.isRewritablePKFKJoin`
+    follows_foreign_keys: V4_0..,
+    /// A grouping by the unique key of a join moves below it. `HiveAggregateJoinTransposeRule.isGroupingUnique`
+    groups_before_joins: V4_0..,
 }
 
 // The engines

@@ -3,7 +3,7 @@
 use std::fmt::{self, Display, Formatter};
 use std::sync::Arc;
 
-use crate::catalog::{Selection, Table};
+use crate::catalog::{Parent, Selection, Table};
 use crate::estimate::{ScanColumn, ScanRequest};
 use crate::plan::expr::display::{Items, List};
 use crate::plan::expr::{AggregateCall, Column, Expr};
@@ -17,6 +17,22 @@ pub struct Scan {
     /// As in `estimate::ScanRequest`.
     pub fixed_lengths: Vec<(String, i64)>,
     pub has_cached_columns: bool,
+    pub keys: Arc<ScanKeys>,
+}
+
+/// The declared keys that Hive relies on.
+#[derive(Debug, Default)]
+pub struct ScanKeys {
+    pub not_null: Vec<Column>,
+    /// The primary key comes first.
+    pub unique: Vec<Vec<Column>>,
+    pub foreign: Vec<ForeignKey>,
+}
+
+#[derive(Debug)]
+pub struct ForeignKey {
+    pub columns: Vec<Column>,
+    pub parent: Parent,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -96,6 +112,13 @@ pub fn unchanged(columns: &[Column]) -> Vec<(Column, Expr)> {
 
 pub fn defined<T>(items: &[(Column, T)]) -> impl Iterator<Item = &Column> {
     items.iter().map(|(column, _)| column)
+}
+
+impl ScanKeys {
+    pub fn unique(&self, may_have_nulls: bool) -> impl Iterator<Item = &[Column]> {
+        let is_wanted = move |key: &&[Column]| may_have_nulls || key.iter().all(|it| self.not_null.contains(it));
+        self.unique.iter().map(Vec::as_slice).filter(is_wanted)
+    }
 }
 
 impl Scan {

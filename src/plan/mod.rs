@@ -29,7 +29,7 @@ pub use pass::{Effect, Trace};
 pub use pipeline::{Plan, Prepared, Shortcut, prepare};
 pub use reads::{JOB_DAY, Pruning, Read, Window, left_by_pruning};
 
-use crate::catalog::{Depth, Selection, Table, TableName, Usual};
+use crate::catalog::{Depth, KeyKind, Keys, Selection, Table, TableName, Usual};
 use crate::hql::{Placeholder, Problem, ast};
 use crate::settings::Tuning;
 
@@ -63,6 +63,11 @@ pub type Unreadable = Box<dyn std::error::Error + Send + Sync>;
 /// All that binding asks for.
 pub trait Tables {
     fn find(&mut self, name: &TableName) -> Result<Found, Missing>;
+
+    /// The table's declared keys, with these kinds among them if they can be had.
+    fn keys(&mut self, table: &Table, _kinds: &[KeyKind]) -> Result<Keys, Unreadable> {
+        Ok(table.keys.clone())
+    }
 
     /// The partitions that show how a placeholder in a filter on the table is spelt.
     fn usual(&mut self, _table: &Arc<Table>) -> Result<Option<Arc<Usual>>, Unreadable> {

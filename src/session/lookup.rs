@@ -6,7 +6,7 @@ use chrono::NaiveDate;
 
 use super::Session;
 use super::made::Entry;
-use crate::catalog::{Depth, Selection, Table, TableName, Usual};
+use crate::catalog::{Depth, KeyKind, Keys, Selection, Table, TableName, Usual};
 use crate::hql::Placeholder;
 use crate::plan::{Catalog, Found, Missing, Read, Tables, Unreadable};
 use crate::settings::Tuning;
@@ -39,6 +39,10 @@ impl Tables for Lookup<'_> {
             source::Error::Metastore(_) | source::Error::Snapshot { .. } => Missing::Unreadable(error.into()),
             _ => Missing::Absent(error.to_string()),
         })
+    }
+
+    fn keys(&mut self, table: &Table, kinds: &[KeyKind]) -> Result<Keys, Unreadable> {
+        Ok(self.session.catalog.keys(table, kinds)?)
     }
 
     fn usual(&mut self, table: &Arc<Table>) -> Result<Option<Arc<Usual>>, Unreadable> {

@@ -193,7 +193,15 @@ impl Session {
             source: self.catalog.about.label.clone(),
             hive_version: version.to_string(),
             release: release.to_string(),
-            notes: self.settings.warnings().iter().cloned().chain(source.notes()).chain(self.catalog.note_on_keys()).chain(notes).collect(),
+            notes: self
+                .settings
+                .warnings()
+                .iter()
+                .cloned()
+                .chain(source.notes())
+                .chain(self.catalog.note_on_keys())
+                .chain(notes)
+                .collect(),
             unread: self.settings.unread().iter().cloned().chain(source.unread()).collect(),
         }
     }

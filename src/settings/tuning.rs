@@ -116,6 +116,8 @@ tuning! {
     merge_distinct_unions: bool, MERGE_DISTINCT_UNIONS = "hive.optimize.merge.adjacent.union.distinct", false;
     least_grouping_set_rows: i64, LEAST_GROUPING_SET_ROWS = "hive.optimize.grouping.set.threshold", -1;
     semi_joins: bool, SEMI_JOINS = "hive.optimize.semijoin.conversion", true;
+    drop_lookups: bool, DROP_LOOKUPS = "hive.optimize.constraints.join", false;
+    group_before_joins: bool, GROUP_BEFORE_JOINS = "hive.transpose.aggr.join.unique", false;
     anti_joins: bool, ANTI_JOINS = "hive.auto.convert.anti.join", false;
     merge_joins: bool, MERGE_JOINS = "hive.merge.nway.joins", true;
     map_joins: bool, MAP_JOINS = "hive.auto.convert.join", true;

@@ -118,7 +118,16 @@ impl Entry {
 
     fn table(&self, name: &TableName) -> Table {
         let Description {
-            table_type, owner, created, columns, partition_keys, mut storage, parameters, view_text, keys, ..
+            table_type,
+            owner,
+            created,
+            columns,
+            partition_keys,
+            mut storage,
+            parameters,
+            view_text,
+            keys,
+            ..
         } = self.whole.clone();
         storage.location = storage.location.map(|uri| redact("location", uri));
         storage.serde_parameters = clean_parameters(storage.serde_parameters.into_iter().collect());

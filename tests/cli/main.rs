@@ -14,6 +14,7 @@ mod files;
 mod imports;
 mod inputs;
 mod joins;
+mod keys;
 mod layout;
 mod library;
 mod lint;

@@ -54,6 +54,16 @@ fn random_joins() {
 }
 
 #[test]
+fn keys() {
+    replay("keys");
+}
+
+#[test]
+fn random_wide() {
+    replay("random_wide");
+}
+
+#[test]
 #[ignore = "needs `lab/record texts`"]
 fn suite() {
     replay("suite");

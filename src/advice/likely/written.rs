@@ -45,7 +45,14 @@ impl Written {
 pub fn contents_of(selection: &Selection) -> Option<Contents> {
     let (table, mut keys) = (selection.table.clone(), Columns::default());
     let columns = table.columns.iter().map(|column| keys.add(&column.name, column.ty.clone())).collect();
-    let scan = Scan { read: 0, table, columns, fixed_lengths: Vec::new(), has_cached_columns: false };
+    let scan = Scan {
+        keys: Default::default(),
+        read: 0,
+        table,
+        columns,
+        fixed_lengths: Vec::new(),
+        has_cached_columns: false,
+    };
     let flow = table::scan(&scan, selection, None)?;
     let shapes: Vec<Shape> = flow.columns.into_iter().map(|(_, shape)| shape).collect();
     let file_bytes = selection.parts.iter().filter_map(|part| part.file_bytes()).map(|bytes| bytes as f64).sum();

@@ -40,12 +40,11 @@ pub fn read(lines: &[Line]) -> Keys {
 }
 
 fn of_kind(kind: KeyKind, text: &str) -> Vec<Key> {
-    static FIELD: LazyLock<Regex> =
-        LazyLock::new(|| pattern(r"(Constraint|Parent Column|Column) Names?:\s*([^\s,)}]+)"));
-    // The extended form lists the columns of a primary key before its name.
-    static LISTED: LazyLock<Regex> = LazyLock::new(|| pattern(r":\[([^\]{]+)\], Constraint Name"));
-    let listed: Vec<String> =
-        LISTED.captures(text).map_or(Vec::new(), |it| it[1].split(',').map(str::to_lowercase).collect());
+    static FIELD: LazyLock<Regex> = LazyLock::new(|| pattern(r"(Constraint|Parent Column|Column) Name:\s*([^\s,)}]+)"));
+    // The extended form lists the columns of a primary key together, and before 4.0 so does the formatted one.
+    static LISTED: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?::\[|Column Names:)([^\]{\n]+)(?:\], |\n|$)"));
+    let listed = LISTED.captures(text).map_or(String::new(), |it| it[1].replace(',', " ").to_lowercase());
+    let listed: Vec<String> = listed.split_whitespace().filter(|it| *it != "null").map(str::to_owned).collect();
     let mut keys: Vec<Key> = Vec::new();
     for field in FIELD.captures_iter(text) {
         let value = field[2].to_lowercase();

@@ -6,6 +6,7 @@ mod expr;
 pub mod filling;
 mod group;
 pub mod hidden_strings;
+mod keys;
 mod new_table;
 mod outline;
 mod query;
@@ -129,7 +130,11 @@ pub fn statement<'a>(
     }
     let Binder { features, columns, doubts, reads, outline, blanks, .. } = binder;
     let optimizer = features.optimizer(context.tuning, root.walk().any(|node| matches!(node.op, Op::Join(_))));
-    Ok(Bound { tree: Tree { root, columns, doubts }, optimizer, reads, outline, blanks })
+    let mut tree = Tree { root, columns, doubts };
+    if optimizer.is_cost_based && context.tuning.release.plans_with_keys() {
+        keys::attach(&mut tree, tables, context.tuning.release)?;
+    }
+    Ok(Bound { tree, optimizer, reads, outline, blanks })
 }
 
 impl<'a> Binder<'a> {

@@ -115,6 +115,7 @@ impl Binder<'_> {
             columns,
             fixed_lengths: Vec::new(),
             has_cached_columns: false,
+            keys: Arc::default(),
         };
         self.reads.push(Read::new(table, is_sampled, self.tuning.release));
         (Node::new(Op::Scan(scan), Vec::new()), scope)

@@ -1,5 +1,6 @@
 //! AVG and the variances as sums and counts (`HiveAggregateReduceFunctionsRule`, `HiveAggregateReduceRule`).
 
+use super::keys::nulls::never_null;
 use super::{Node, Op, Tree};
 use crate::catalog::DataType;
 use crate::plan::descriptors::unchanged;
@@ -15,16 +16,18 @@ fn reduce(node: &mut Node, columns: &mut Columns) {
         return;
     }
     let mut items = unchanged(&node.outputs());
+    let never_null = never_null(node.input());
+    let has_value = |arg: &Expr| match arg {
+        Expr::Column(column) => never_null.contains(column),
+        other => other.constant().is_some_and(|it| *it != Value::Null),
+    };
     let Op::Aggregate(aggregate) = &mut node.op else { return };
     let (mut calls, mut definitions) = (Vec::<(Column, AggregateCall)>::new(), Vec::new());
-    for (column, mut call) in std::mem::take(&mut aggregate.calls) {
-        if call.function == Udaf::Count
-            && !call.distinct
-            && call.args.iter().all(|arg| arg.constant().is_some_and(|it| *it != Value::Null))
-        {
-            call.args.clear();
-        }
-        let mut part = |part: AggregateCall, column: Option<&Column>| {
+    for (column, call) in std::mem::take(&mut aggregate.calls) {
+        let mut part = |mut part: AggregateCall, column: Option<&Column>| {
+            if part.function == Udaf::Count && !part.distinct && part.args.iter().all(has_value) {
+                part.args.clear();
+            }
             let at = calls.iter().position(|(_, other)| *other == part).unwrap_or_else(|| {
                 calls.push((
                     column.cloned().unwrap_or_else(|| columns.add(part.function.name(), part.result_type())),

@@ -11,6 +11,7 @@ mod distribution;
 mod emptiness;
 mod inference;
 mod join;
+mod keys;
 mod limits;
 mod merge;
 mod projections;
@@ -51,6 +52,10 @@ pub const BEFORE_LOADING: &[Pass<Tree>] = &[
     Pass::new("HiveAggregateReduceFunctionsRule", aggregates::reduce_all)
         .only_in(Release::expands_averages)
         .when(cost_based),
+    Pass::new("HiveJoinConstraintsRule", keys::joins::drop_lookups)
+        .only_in(Release::follows_foreign_keys)
+        .switch(key::DROP_LOOKUPS, |it| it.drop_lookups)
+        .when(with_joins),
     Pass::new(MOVE_FILTERS, pushdown::move_filters)
         .when(|it| it.is_cost_based && (it.has_joins || it.tuning.release.expands_averages())),
     Pass::new("HiveFilterSetOpTransposeRule", emptiness::drop_branches).when(cost_based),
@@ -67,6 +72,9 @@ pub const BEFORE_LOADING: &[Pass<Tree>] = &[
     Pass::new("HiveJoinProjectTransposeRule", projections::lift_above_joins)
         .only_in(Release::lifts_join_projections)
         .when(|it| it.orders_joins && it.has_joins),
+    Pass::new("HiveJoinSwapConstraintsRule", keys::joins::defer_lookups)
+        .only_in(Release::follows_foreign_keys)
+        .when(|it| it.orders_joins && it.has_joins),
     Pass::new(MERGE, merge::projections).when(with_joins),
     Pass::new("RelOptHiveTable.getColStat", trim::cache_column_stats).when(cost_based),
 ];
@@ -79,6 +87,10 @@ pub const AFTER_LOADING: &[Pass<Tree>] = &[
         .switch(key::SORT_PREDICATES, |it| it.sort_predicates)
         .when(cost_based),
     Pass::new(MERGE, merge::projections).when(cost_based),
+    Pass::new("HiveAggregateJoinTransposeRule", keys::transposition::group_before_joins)
+        .only_in(Release::groups_before_joins)
+        .switch(key::GROUP_BEFORE_JOINS, |it| it.group_before_joins)
+        .when(with_joins),
     Pass::new("HiveSemiJoinRule", semi_joins::convert_all).when(cost_based),
     Pass::new("HiveSortRemoveRule", limits::drop_outer_select).when(cost_based),
     Pass::new("HiveSortLimitRemoveRule", limits::drop_over_one_row)

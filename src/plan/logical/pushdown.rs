@@ -1,7 +1,7 @@
 //! Moves each term of a filter as near to its table as it can go (`HiveFilterJoinRule`, and the rules that exchange a
 //! filter with a projection, a grouping, a sort or a union).
 
-use super::{Join, Node, Op, Tree, inference, keys_of};
+use super::{Join, Node, Op, Tree, inference, keys, keys_of};
 use crate::hql::ast::JoinKind;
 use crate::plan::conditions::inlining::through;
 use crate::plan::conditions::simplify::simplify;
@@ -15,6 +15,7 @@ const MOST_ROUNDS_OF_INFERENCE: usize = 12;
 pub fn move_filters(tree: &mut Tree, Given { optimizer, tuning, .. }: Given) {
     for round in 0..=MOST_ROUNDS_OF_INFERENCE {
         tree.root.update(|root| push(root, Vec::new(), optimizer));
+        keys::nulls::drop_tests(&mut tree.root, optimizer);
         if round == MOST_ROUNDS_OF_INFERENCE
             || !optimizer.has_joins
             || !inference::infer(&mut tree.root, tuning.release)

@@ -4,7 +4,8 @@
 
 use std::collections::HashSet;
 
-use super::{Node, Op, Tree};
+use super::{Node, Op, Tree, keys};
+use crate::base::Release;
 use crate::estimate::ColumnKey;
 use crate::plan::conditions::inlining::fixed_by;
 use crate::plan::descriptors::unchanged;
@@ -14,28 +15,34 @@ use crate::settings::Tuning;
 
 type Used = HashSet<ColumnKey>;
 
-pub fn unused_columns(tree: &mut Tree, _: Given) {
+pub fn unused_columns(tree: &mut Tree, given: Given) {
     let mut shown = tree.root.outputs().iter().map(|column| column.key).collect();
-    keep(&mut tree.root, &mut shown);
+    keep(&mut tree.root, &mut shown, given.tuning.release);
 }
 
 /// A key belongs to one branch of the tree, so one set serves them all.
-fn keep(node: &mut Node, used: &mut Used) {
+fn keep(node: &mut Node, used: &mut Used, release: Release) {
     match &mut node.op {
         Op::Select(select) => select.items.retain(|(column, _)| used.contains(&column.key)),
-        Op::Aggregate(aggregate) => aggregate.calls.retain(|(column, _)| used.contains(&column.key)),
+        Op::Aggregate(aggregate) => {
+            aggregate.calls.retain(|(column, _)| used.contains(&column.key));
+            keys::groupings::trim(node, used, release);
+            if !matches!(node.op, Op::Aggregate(_)) {
+                return keep(node, used, release);
+            }
+        }
         Op::Union(union) => union.retain(|column| used.contains(&column.key)),
         Op::Window(window) => {
             window.calls.retain(|(column, _)| used.contains(&column.key));
             if window.calls.is_empty() {
                 node.bypass();
-                return keep(node, used);
+                return keep(node, used, release);
             }
         }
         _ => {}
     }
     used.extend(node.used());
-    node.inputs.iter_mut().for_each(|input| keep(input, used));
+    node.inputs.iter_mut().for_each(|input| keep(input, used, release));
 }
 
 /// Gives each table below a join a SELECT of the columns that are read. Before 4.0 it has those of the filter too.

@@ -101,7 +101,13 @@ pub struct Partition {
 }
 
 impl Table {
-    pub(crate) fn new(selection: &Selection, keys: &Keys, findings: &[Finding], tuning: &Tuning, lists_partitions: bool) -> Self {
+    pub(crate) fn new(
+        selection: &Selection,
+        keys: &Keys,
+        findings: &[Finding],
+        tuning: &Tuning,
+        lists_partitions: bool,
+    ) -> Self {
         let table = catalog::Table::clone(&selection.table);
         let column = |it: &catalog::Column| {
             Column::new(it, selection.columns.as_ref().and_then(|summary| summary.columns.get(&it.name)))

@@ -2,8 +2,8 @@
 
 use crate::base::secret::redact;
 use crate::catalog::{
-    Bound, Column, ColumnStats, Depth, Keys, Part, PartReader, StatsByColumn, Storage, Table, TableName, clean_parameters,
-    partition_name,
+    Bound, Column, ColumnStats, Depth, Keys, Part, PartReader, StatsByColumn, Storage, Table, TableName,
+    clean_parameters, partition_name,
 };
 use crate::thrift::api;
 

@@ -5,7 +5,9 @@ use std::sync::Arc;
 
 use super::definitions::{self, Definition};
 use super::{convert, keys, partitions};
-use crate::catalog::{ColumnSummary, Depth, KeyKind, Listing, Part, StatsByColumn, Table, TableName, aggregate_columns};
+use crate::catalog::{
+    ColumnSummary, Depth, KeyKind, Listing, Part, StatsByColumn, Table, TableName, aggregate_columns,
+};
 use crate::metastore::{Client, Error, Fault};
 use crate::source::{FileSystems, Reason, Unreadable};
 

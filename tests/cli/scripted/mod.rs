@@ -171,6 +171,8 @@ impl Warehouse {
             ("get_table_objects_by_name", _) => tables(),
             (PARTITIONS, _) => Value::List(names.iter().map(|name| partition(name)).collect()),
             ("get_table_statistics_req" | "get_partitions_statistics_req" | "get_aggr_stats_for", _) => fields([]),
+            ("get_primary_keys" | "get_foreign_keys", _) => fields([]),
+            ("get_unique_constraints" | "get_not_null_constraints", _) => fields([]),
             _ => return None,
         };
         Some(fields([(0, value)]))

@@ -3,6 +3,7 @@
 //! Its estimates are its own. They choose a plan, and the sizes of that plan are then worked out afresh.
 
 mod distinct;
+mod foreign_keys;
 mod order;
 mod predicates;
 mod rows;

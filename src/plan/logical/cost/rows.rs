@@ -20,7 +20,8 @@ impl Model<'_> {
             Op::Limit(limit) => input().rows.min(limit.rows as f64 + limit.offset as f64),
             Op::Join(Join { kind: JoinKind::Anti, .. }) => 0.0,
             Op::Join(Join { kind: JoinKind::Semi, .. }) => input().rows,
-            Op::Join(join) => self.by_unique_key(join, rel).unwrap_or_else(|| self.by_distinct_keys(join, rel)),
+            Op::Join(join) => (self.by_foreign_key(join, rel).or_else(|| self.by_unique_key(join, rel)))
+                .unwrap_or_else(|| self.by_distinct_keys(join, rel)),
             _ => rel.inputs.iter().map(|input| input.rows).sum(),
         }
     }

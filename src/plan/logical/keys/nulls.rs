@@ -1,0 +1,60 @@
+//! What is never NULL need not be tested (Calcite's `RexSimplify`).
+
+use crate::plan::conditions::simplify::simplify;
+use crate::plan::expr::{Column, Expr, Function};
+use crate::plan::logical::{Node, Op};
+use crate::plan::optimizer::Optimizer;
+
+pub fn drop_tests(root: &mut Node, optimizer: Optimizer) {
+    if root.scans().any(|scan| !scan.keys.not_null.is_empty()) {
+        drop_below(root, optimizer);
+    }
+}
+
+fn drop_below(node: &mut Node, optimizer: Optimizer) {
+    node.inputs.iter_mut().for_each(|input| drop_below(input, optimizer));
+    let known: Vec<Column> = node.inputs.iter().flat_map(never_null).collect();
+    let is_known = |expr: &Expr| expr.column().is_some_and(|it| known.contains(it));
+    let answer = |expr: &Expr| match expr.call() {
+        (Function::IsNotNull, [subject]) if is_known(subject) => Some(Expr::TRUE),
+        (Function::IsNull, [subject]) if is_known(subject) => Some(Expr::FALSE),
+        (Function::Coalesce, [first, ..]) if is_known(first) => Some(first.clone().cast(expr.ty().clone())),
+        _ => None,
+    };
+    let is_changed = node.op.expressions().into_iter().flat_map(Expr::walk).any(|part| answer(part).is_some());
+    node.op.expressions_mut().into_iter().for_each(|expr| expr.replace(&answer));
+    match &mut node.op {
+        Op::Filter(condition) if is_changed => {
+            *condition = simplify(condition.clone(), optimizer);
+            if *condition == Expr::TRUE {
+                node.bypass();
+            }
+        }
+        _ => {}
+    }
+}
+
+/// The outputs that are declared NOT NULL, and that no outer join or grouping set fills with NULL.
+pub fn never_null(node: &Node) -> Vec<Column> {
+    let passed = |items: &[(Column, Expr)]| {
+        let known = never_null(node.input());
+        let is_known = |expr: &Expr| expr.column().is_some_and(|it| known.contains(it));
+        items.iter().filter(|(_, expr)| is_known(expr)).map(|(column, _)| column.clone()).collect()
+    };
+    match &node.op {
+        Op::Scan(scan) => scan.keys.not_null.clone(),
+        Op::Select(select) => passed(&select.items),
+        Op::Aggregate(aggregate) if aggregate.sets.is_none() => passed(&aggregate.keys),
+        Op::Join(join) => {
+            let sides = (0..node.op.passed_inputs()).filter(|&side| !join.kind.pads(side));
+            sides.flat_map(|side| never_null(&node.inputs[side])).collect()
+        }
+        Op::Union(union) => {
+            let each: Vec<Vec<Column>> = node.inputs.iter().map(never_null).collect();
+            let is_known = |at: usize| union.sides.iter().zip(&each).all(|(side, known)| known.contains(&side[at]));
+            (0..union.outputs.len()).filter(|&at| is_known(at)).map(|at| union.outputs[at].clone()).collect()
+        }
+        Op::Filter(_) | Op::Sort(_) | Op::Limit(_) | Op::Window(_) => never_null(node.input()),
+        _ => Vec::new(),
+    }
+}

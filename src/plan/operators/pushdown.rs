@@ -114,13 +114,22 @@ pub fn descend(term: &Expr, op: Op, below: &mut [Vec<Expr>], optimizer: Optimize
             return true;
         }
         Kind::Join(join) => {
-            let has_columns = |at: usize| op.parent_at(at).sink().is_some_and(|sink| term.uses_only(&sink.columns));
-            let parent = (0..below.len()).find(|&at| has_columns(at) && !join.pads(at));
+            let parent = (0..below.len()).find(|&at| is_of_one_alias(term, op.parent_at(at)) && !join.pads(at));
             return parent.map(|at| below[at].push(term.clone())).is_some();
         }
         _ => None,
     };
     passed.map(|term| below[0].push(term)).is_some()
+}
+
+/// Whether this input of a join has the term's columns, all from one table or subquery. Hive leaves any other term
+/// after the last join (`ExprWalkerProcFactory.GenericFuncExprProcessor`).
+fn is_of_one_alias(term: &Expr, sink: Op) -> bool {
+    let source = sink.parent().chain().find(|it| !matches!(it.kind(), Kind::Filter(_)));
+    sink.sink().is_some_and(|it| term.uses_only(&it.columns))
+        && source
+            .filter(|it| matches!(it.kind(), Kind::Join(_)))
+            .is_none_or(|join| join.parents().any(|sink| is_of_one_alias(term, sink)))
 }
 
 /// A term on one parent's keys holds for the keys of the others too (`ReduceSinkPPD`).

@@ -24,9 +24,9 @@ fn stage_count(report: &Value) -> usize {
 
 #[test]
 fn a_paste_shows_the_keys_that_the_metastore_has() {
-    let pasted = json(&["describe", "--desc", &sample("3.1-cli-keys")]);
+    let pasted = json(&["describe", "--desc", &sample("real/3.1-cli-keys")]);
     for table in ["keys.buyer", "keys.line", "keys.refund"] {
-        let stored = json(&["describe", table, "--snapshot", &snapshot("keys", "3.1")]);
+        let stored = json(&["describe", table, &snapshot("keys", "3.1")]);
         assert_eq!(keys(&pasted, table), keys(&stored, table));
     }
     let both = value!(["purchase_id", "position"]);
@@ -36,7 +36,7 @@ fn a_paste_shows_the_keys_that_the_metastore_has() {
 
 #[test]
 fn describe_tells_which_keys_hive_ignores() {
-    let shown = run(&["describe", "keys.courier", "--snapshot", &snapshot("keys", "4.0")]).stdout;
+    let shown = run(&["describe", "keys.courier", &snapshot("keys", "4.0")]).stdout;
     assert!(shown.contains("primary key  (id); NORELY"), "{shown}");
 }
 
@@ -53,7 +53,7 @@ fn an_older_snapshot_has_unknown_keys() {
 fn a_script_adds_and_drops_keys() {
     let stages = |before: &str| {
         let script = format!("{before} select l.note from line l join buyer b on l.buyer_id = b.id order by 1");
-        stage_count(&json(&["advise", "--database=keys", "--snapshot", &snapshot("keys", "4.0"), "-e", &script]))
+        stage_count(&json(&["advise", "--database=keys", &snapshot("keys", "4.0"), "-e", &script]))
     };
     let dropped = "alter table line drop constraint line_1;";
     let added = "alter table line add constraint c foreign key (buyer_id) references buyer (id) disable novalidate";

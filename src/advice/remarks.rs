@@ -103,6 +103,8 @@ impl Stage<'_> {
             Some(keys) => {
                 let remedy = match self.reduce.purpose {
                     Purpose::DistributeBy => "If more files will do, distribute by a key with more values",
+                    Purpose::RowIds => MORE_BUCKETS,
+                    Purpose::DynamicPartitions if self.reduce.changes_rows => NO_SORTING,
                     Purpose::DynamicPartitions => {
                         "Add DISTRIBUTE BY the partition keys and a random number to the query"
                     }
@@ -111,7 +113,7 @@ impl Stage<'_> {
                     Purpose::ColumnStatistics => GATHER_LATER,
                     _ => "Group by the key and a second column in a subquery first, and keep hive.map.aggr on",
                 };
-                let spread = counted(keys, "key");
+                let spread = counted(keys, if self.reduce.purpose == Purpose::RowIds { "bucket" } else { "key" });
                 format!(
                     "about {} is spread over {spread}, and reducers beyond those get no rows. {remedy}.",
                     self.real()
@@ -128,6 +130,12 @@ impl Stage<'_> {
 
     fn to_one_reducer(&self) -> String {
         let (cause, remedy) = match self.reduce.purpose {
+            _ if self.reduce.is_held_by_statistics => (
+                "gathering column statistics in the same stage",
+                "SET hive.stats.column.autogather=false lets Hive size the stage",
+            ),
+            Purpose::RowIds => ("changing rows that are all in one bucket or file", MORE_BUCKETS),
+            Purpose::DynamicPartitions if self.reduce.changes_rows => ("sorting for a single partition", NO_SORTING),
             Purpose::OrderBy => {
                 ("ORDER BY", "Add a LIMIT, or use DISTRIBUTE BY with SORT BY if order within each file is enough")
             }
@@ -218,5 +226,9 @@ impl Stage<'_> {
 }
 
 const GATHER_LATER: &str = "SET hive.stats.column.autogather=false removes this stage";
+const MORE_BUCKETS: &str = "Hive sends each changed row to the reducer of its bucket, so change fewer rows at a time, \
+                            or write the table anew with more buckets or files";
+const NO_SORTING: &str = "SET hive.optimize.sort.dynamic.partition.threshold=-1 spreads the rows by bucket instead, and \
+                          may leave more files";
 const GIVE_THE_QUERY: &str =
     "no settings that are safe before any query make this fit. Give the query itself, with -e or -f.";

@@ -15,6 +15,10 @@ pub enum Purpose {
     Join,
     /// Of a write.
     Buckets,
+    /// Of the rows that a statement updates or deletes.
+    RowIds,
+    /// It finds the rows that a MERGE would change twice.
+    CardinalityCheck,
     DynamicPartitions,
     ColumnStatistics,
     /// It passes on a broadcast between two stages that have an edge already.
@@ -33,6 +37,8 @@ impl fmt::Display for Purpose {
             Purpose::Window => "window by",
             Purpose::Join => "JOIN",
             Purpose::Buckets => "buckets by",
+            Purpose::RowIds => "changed rows by",
+            Purpose::CardinalityCheck => "cardinality check by",
             Purpose::DynamicPartitions => "partitions by",
             Purpose::ColumnStatistics => "column statistics",
             Purpose::Relay => "a relay of a broadcast",

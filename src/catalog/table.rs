@@ -134,6 +134,12 @@ impl Table {
         self.parameters.get("transactional").is_some_and(|value| value.eq_ignore_ascii_case("true"))
     }
 
+    /// Whether its rows can be updated and deleted.
+    pub fn is_fully_transactional(&self) -> bool {
+        let kind = self.parameters.get("transactional_properties");
+        self.is_transactional() && kind.is_none_or(|it| !it.eq_ignore_ascii_case("insert_only"))
+    }
+
     pub fn kind(&self) -> TableKind {
         const LAKES: [&str; 4] = ["Iceberg", "Hudi", "Delta", "Paimon"];
         if self.table_type == "VIRTUAL_VIEW" {

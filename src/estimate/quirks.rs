@@ -352,3 +352,18 @@ quirks! {
     /// An INSERT gathers the column statistics of a temporary table. `SemanticAnalyzer.genFileSinkPlan`
     measures_temporary_tables: ..V4_0,
 }
+
+// UPDATE, DELETE and MERGE
+quirks! {
+    /// A MERGE joins a subquery of its table, not the table itself. `MergeRewriter.handleSource`
+    merges_into_a_subquery: V4_0..,
+    /// Constants are propagated in a MERGE even after the cost-based optimizer. `Optimizer.initialize`
+    propagates_in_merges: V4_0..,
+    /// The shuffle that brings changed rows to their buckets sorts them too. `SemanticAnalyzer.genBucketingSortingDest`
+    sorts_changed_rows: V4_0..,
+    /// A statement that updates or deletes gathers no column statistics for the rows that it inserts.
+    /// `RewriteSemanticAnalyzer.enableColumnStatsCollecting`
+    skips_gathering_in_changes: V4_0..,
+    /// Shuffles before a transactional write are merged however few reducers that leaves. `AbstractCorrelationProcCtx`
+    always_merges_transactional_shuffles: ..V4_0,
+}

@@ -3,6 +3,9 @@
 use crate::catalog::DataType;
 use crate::settings::Tuning;
 
+/// The hidden column that tells the rows of a transactional table apart.
+pub const ROW_ID: &str = "row__id";
+
 pub const REFERENCE: i64 = 8;
 const OBJECT: i64 = 32;
 const ARRAY: i64 = 40;
@@ -59,6 +62,6 @@ pub fn hidden_columns() -> [(&'static str, DataType); 3] {
     [
         ("block__offset__inside__file", DataType::BigInt),
         ("input__file__name", DataType::String),
-        ("row__id", DataType::Struct(row_id.map(|(name, ty)| (name.to_owned(), ty)).into())),
+        (ROW_ID, DataType::Struct(row_id.map(|(name, ty)| (name.to_owned(), ty)).into())),
     ]
 }

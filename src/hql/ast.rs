@@ -20,8 +20,7 @@ pub enum Statement {
     Drop(TableRef),
     DropDatabase(String),
     Change(TableRef, Change),
-    /// UPDATE, DELETE or MERGE, with its table if it is run.
-    Modify(&'static str, Option<TableRef>),
+    Modify(Modify),
     /// DDL and the like, which has no plan.
     Other,
 }
@@ -85,9 +84,78 @@ pub struct Write {
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Target {
-    Table { name: TableRef, partition: PartitionSpec, columns: Vec<String>, overwrite: bool },
+    Table {
+        name: TableRef,
+        partition: PartitionSpec,
+        columns: Vec<String>,
+        overwrite: bool,
+    },
     NewTable(NewTable),
     Directory,
+    /// Hive writes these two for itself, in place of a `Modify`. Here the first column is `ROW__ID`.
+    Rows(TableRef, RowChange),
+    CardinalityCheck,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum RowChange {
+    Update,
+    Delete,
+}
+
+/// UPDATE, DELETE or MERGE.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Modify {
+    pub is_explained: bool,
+    pub table: TableRef,
+    pub modification: Modification,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Modification {
+    /// With its WHERE clause.
+    Edit(Edit, Option<Expr>),
+    Merge(Box<Merge>),
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Edit {
+    Update(Vec<Assignment>),
+    Delete,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Assignment {
+    pub column: String,
+    /// Of the column's name.
+    pub span: Span,
+    pub value: Expr,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Merge {
+    /// Of the table that is changed.
+    pub alias: Option<String>,
+    pub source: Source,
+    /// Of the word USING.
+    pub span: Span,
+    pub on: Expr,
+    pub matched: Vec<Matched>,
+    pub unmatched: Option<Unmatched>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Matched {
+    pub condition: Option<Expr>,
+    pub edit: Edit,
+}
+
+/// WHEN NOT MATCHED THEN INSERT.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Unmatched {
+    pub condition: Option<Expr>,
+    pub columns: Vec<String>,
+    pub values: Vec<Expr>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -335,6 +403,13 @@ impl Expr {
     }
 }
 
+impl Modify {
+    /// A DELETE with no WHERE.
+    pub fn deletes_all(&self) -> bool {
+        self.modification == Modification::Edit(Edit::Delete, None)
+    }
+}
+
 impl JoinKind {
     /// Whether rows of this side (0 is left) come out even without a match.
     pub fn keeps(self, side: usize) -> bool {
@@ -370,7 +445,11 @@ impl Statement {
     /// What a report calls a statement that has a plan.
     pub fn verb(&self) -> &'static str {
         match self {
-            Statement::Modify(verb, _) => verb,
+            Statement::Modify(modify) => match modify.modification {
+                Modification::Edit(Edit::Update(_), _) => "UPDATE",
+                Modification::Edit(Edit::Delete, _) => "DELETE",
+                Modification::Merge(_) => "MERGE",
+            },
             Statement::Write(write) if matches!(write.inserts[..], [(Target::NewTable(_), _)]) => "CREATE TABLE AS",
             Statement::Write(_) => "INSERT",
             _ => "SELECT",

@@ -1,6 +1,8 @@
 //! The tables that a statement names, without binding it.
 
-use super::ast::{Body, Cte, Expr, ExprKind, Item, Query, Select, Source, Statement, TableRef, Target};
+use super::ast::{
+    Body, Cte, Expr, ExprKind, Item, Modification, Modify, Query, Select, Source, Statement, TableRef, Target,
+};
 
 #[derive(Default)]
 pub struct Named<'a> {
@@ -27,9 +29,19 @@ impl<'a> Named<'a> {
                     named.query(query);
                 }
             }
+            Statement::Modify(modify) => named.modify(modify),
             _ => {}
         }
         named
+    }
+
+    fn modify(&mut self, Modify { table, modification, .. }: &'a Modify) {
+        self.read.push(table);
+        self.written.push(table);
+        match modification {
+            Modification::Edit(_, filter) => filter.iter().for_each(|filter| self.expr(filter)),
+            Modification::Merge(merge) => self.source(&merge.source),
+        }
     }
 
     fn with(&mut self, clauses: &'a [Cte]) {

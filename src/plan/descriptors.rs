@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use crate::catalog::{Parent, Selection, Table};
 use crate::estimate::{ScanColumn, ScanRequest};
+use crate::hql::ast::RowChange;
 use crate::plan::expr::display::{Items, List};
 use crate::plan::expr::{AggregateCall, Column, Expr};
 
@@ -84,10 +85,20 @@ pub struct Write {
     /// Its place among the statement's inserts.
     pub position: usize,
     pub is_new: bool,
-    /// One for each stored column, and then one for each dynamic partition key.
+    pub operation: Operation,
+    /// One for each stored column, and then one for each dynamic partition key. A change of rows has `ROW__ID` before
+    /// them, and a DELETE no stored column.
     pub values: Vec<Expr>,
     pub dynamic_keys: usize,
     pub static_keys: Vec<Expr>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Operation {
+    Insert,
+    Change(RowChange),
+    /// The temporary table of a MERGE, which never gets a row.
+    CardinalityCheck,
 }
 
 #[derive(Clone, Debug)]
@@ -173,6 +184,11 @@ impl Union {
 }
 
 impl Write {
+    /// That of the row that it updates or deletes.
+    pub fn row_id(&self) -> Option<&Expr> {
+        self.values.first().filter(|_| matches!(self.operation, Operation::Change(_)))
+    }
+
     pub fn dynamic_values(&self) -> &[Expr] {
         &self.values[self.values.len() - self.dynamic_keys..]
     }

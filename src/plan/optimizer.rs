@@ -9,6 +9,7 @@ pub struct Optimizer<'a> {
     pub tuning: &'a Tuning,
     pub is_cost_based: bool,
     pub has_joins: bool,
+    pub is_merge: bool,
     /// Whether Calcite puts the joins in order, for which it fetches column statistics whatever the settings say.
     pub orders_joins: bool,
 }
@@ -16,6 +17,6 @@ pub struct Optimizer<'a> {
 impl Optimizer<'_> {
     /// For the rules that Hive applies to its own operators, also after Calcite.
     pub fn without_calcite(self) -> Self {
-        Self { is_cost_based: false, ..self }
+        Self { is_cost_based: false, orders_joins: false, ..self }
     }
 }

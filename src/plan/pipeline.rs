@@ -31,6 +31,8 @@ pub struct Prepared {
     pub orders_joins: bool,
     is_cost_based: bool,
     has_joins: bool,
+    is_merge: bool,
+    deletes_all: bool,
     tree: Tree,
     open_placeholder: Option<Placeholder>,
     /// Of the passes so far, if the context asks for one.
@@ -56,6 +58,7 @@ pub struct Plan {
 pub enum Shortcut {
     Statistics,
     NoRows,
+    Truncation,
     /// A pasted plan shows no job.
     AsExplained,
 }
@@ -85,11 +88,11 @@ fn prepare_with(
     let hidden_doubt = hidden_strings::doubt(&tree.root);
     let mut trace = context.is_traced.then(Trace::default);
     trace.iter_mut().for_each(|it| it.note("CalcitePlanner.genLogicalPlan", &tree));
-    pass::run(logical::BEFORE_LOADING, &mut tree, given, &mut trace);
+    logical::run(logical::BEFORE_LOADING, &mut tree, given, &mut trace);
     note_reads(&lower(&tree, given, &mut None), &mut reads);
     hidden_strings::check(hidden_doubt.is_some(), &tree.root, &reads)?;
 
-    let Optimizer { is_cost_based, has_joins, orders_joins, .. } = optimizer;
+    let Optimizer { is_cost_based, has_joins, is_merge, orders_joins, .. } = optimizer;
     tree.doubts.extend(hidden_doubt);
     if orders_joins && reads.len() > MOST_SURE_TABLES {
         tree.doubts
@@ -102,6 +105,8 @@ fn prepare_with(
         orders_joins,
         is_cost_based,
         has_joins,
+        is_merge,
+        deletes_all: matches!(statement, ast::Statement::Modify(it) if it.deletes_all()),
         tree,
         open_placeholder,
         trace,
@@ -173,13 +178,13 @@ impl Prepared {
     }
 
     fn given<'a>(&self, selections: &'a [Selection], tuning: &'a Tuning) -> Given<'a> {
-        let Self { is_cost_based, has_joins, orders_joins, .. } = *self;
-        Given { optimizer: Optimizer { tuning, is_cost_based, has_joins, orders_joins }, tuning, selections }
+        let Self { is_cost_based, has_joins, is_merge, orders_joins, .. } = *self;
+        Given { optimizer: Optimizer { tuning, is_cost_based, has_joins, is_merge, orders_joins }, tuning, selections }
     }
 
     fn order(&self, given: Given, trace: &mut Option<Trace>) -> Tree {
         let mut tree = self.tree.clone();
-        pass::run(logical::AFTER_LOADING, &mut tree, given, trace);
+        logical::run(logical::AFTER_LOADING, &mut tree, given, trace);
         tree
     }
 
@@ -188,6 +193,7 @@ impl Prepared {
         pass::run(engines::passes(tuning.engine), &mut operators, given, trace);
         let sees_no_rows = self.is_cost_based && tuning.release.skips_empty_queries();
         let shortcut = match () {
+            () if self.deletes_all && tuning.delete_truncates => Some(Shortcut::Truncation),
             () if operators::is_answered_from_stats(&operators, selections, tuning) => Some(Shortcut::Statistics),
             () => (sees_no_rows && logical::gives_no_rows(&tree.root)).then_some(Shortcut::NoRows),
         };

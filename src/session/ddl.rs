@@ -9,7 +9,7 @@ use crate::advice::likely::Written;
 use crate::base::Engine;
 use crate::catalog::{Column, FileFormat, Gathering, KeyKind, Keys, Table, TableKind, TableName, Tracked};
 use crate::hql::Placeholder;
-use crate::hql::ast::{Change, Expr, ExprKind, NewTable, PartitionSpec, Statement, Target};
+use crate::hql::ast::{Change, Expr, ExprKind, Modification, Modify, NewTable, PartitionSpec, Statement, Target};
 use crate::plan::{Destination, define_key, define_table};
 use crate::settings::{Tuning, key};
 
@@ -25,11 +25,11 @@ pub(super) struct Outcome {
 impl Session {
     /// Notes the tables that a statement with a plan has made or filled. An insert with no outcome is of unknown size.
     pub(super) fn finish(&mut self, statement: &Statement, outcomes: &[Outcome], tuning: &Tuning) {
-        let Statement::Write(write) = statement else { return self.note_modified(statement) };
+        let Statement::Write(write) = statement else { return self.note_modified(statement, tuning) };
         for (position, (target, _)) in write.inserts.iter().enumerate().filter(|_| !write.is_explained) {
             let outcome = outcomes.iter().find(|it| it.destination.position == position);
             let (name, terms, overwrites) = match target {
-                Target::Directory => continue,
+                Target::Directory | Target::Rows(..) | Target::CardinalityCheck => continue,
                 Target::Table { name, partition, overwrite, .. } => (name, equalities(partition), *overwrite),
                 Target::NewTable(new) if self.is_left_alone(new).unwrap_or(false) => continue,
                 Target::NewTable(new) => {
@@ -57,10 +57,14 @@ impl Session {
         }
     }
 
-    fn note_modified(&mut self, statement: &Statement) {
-        let Statement::Modify(verb, Some(name)) = statement else { return };
-        match self.own(&self.full_name(name)) {
-            Ok(Some(own)) if *verb == "MERGE" && own.stored.is_none() => own.pending.push((Vec::new(), Action::Fill)),
+    fn note_modified(&mut self, statement: &Statement, tuning: &Tuning) {
+        let Statement::Modify(modify @ Modify { is_explained: false, table, modification }) = statement else { return };
+        let inserts = matches!(modification, Modification::Merge(merge) if merge.unmatched.is_some());
+        match self.own(&self.full_name(table)) {
+            Ok(Some(own)) if modify.deletes_all() && tuning.delete_truncates => {
+                own.pending.push((Vec::new(), Action::Truncate));
+            }
+            Ok(Some(own)) if inserts && own.stored.is_none() => own.pending.push((Vec::new(), Action::Fill)),
             Ok(Some(own)) => own.doubt = Some("has rows that this script changes, and its statistics do not show that"),
             _ => {}
         }

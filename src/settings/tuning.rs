@@ -149,6 +149,9 @@ tuning! {
     sort_buckets: bool, SORT_BUCKETS = "hive.optimize.clustered.sort", false;
     sort_partitions: bool, SORT_PARTITIONS = "hive.optimize.sort.dynamic.partition", false;
     most_open_partitions: i32, MOST_OPEN_PARTITIONS = "hive.optimize.sort.dynamic.partition.threshold", -1;
+    split_update: bool, SPLIT_UPDATE = "hive.split.update", false;
+    delete_truncates: bool, DELETE_TRUNCATES = "hive.optimize.delete.all", false;
+    checks_cardinality: bool, CHECKS_CARDINALITY = "hive.merge.cardinality.check", true;
     most_partitions: i32, MOST_PARTITIONS = "hive.exec.max.dynamic.partitions", 1000;
     most_partitions_of_task: i32, MOST_PARTITIONS_OF_TASK = "hive.exec.max.dynamic.partitions.pernode", 100;
     container_mb: i32, CONTAINER_MB = "hive.tez.container.size", -1;

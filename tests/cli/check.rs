@@ -71,15 +71,12 @@ fn without_a_source_it_checks_settings_and_syntax_and_says_so() {
 fn scripts_do_not_see_each_other_but_may_pass_tables_on() {
     let project = Project::of(&[
         ("1.hql", "set mapred.reduce.tasks=1; use other; create table shop.step as select 1 n;"),
-        (
-            "2.hql",
-            "select * from orders distribute by order_id;\nselect * from step;\nmerge into orders using items on true when matched then delete",
-        ),
+        ("2.hql", "select * from orders distribute by order_id;\nselect * from step;"),
     ]);
     let report = project.run("check . --demo --ignore=fixed-reducers --format=json").json();
     assert_eq!(items(&report["findings"]), &[] as &[Value]);
     let unjudged: Vec<_> = items(&report["plans"]["unjudged"]).iter().map(|it| it["line"].as_i64().unwrap()).collect();
-    assert_eq!(unjudged, [2, 3]);
+    assert_eq!(unjudged, [2]);
     assert_eq!(project.findings("check 2.hql --demo"), ["2.hql:2 unknown-table"]);
 }
 

@@ -92,12 +92,11 @@ fn small_files_get_the_writer_s_own_switch() {
 
 #[test]
 fn a_table_that_the_script_makes_is_sized_for_later_statements() {
-    let script = "create table mine stored as orc as select * from orders; select * from mine cluster by order_id; update mine set total = 0";
+    let script = "create table mine stored as orc as select * from orders; select * from mine cluster by order_id";
     let report = json(&["advise", "--demo", "-e", script]);
     let believed = |statement: &Value| statement["stages"][1]["believed_bytes"].as_f64().unwrap();
     let ratio = believed(&report["statements"][1]) / believed(&advice("select * from orders cluster by order_id", &[]));
     assert!((0.8..1.25).contains(&ratio) && report["statements"][1]["stages"][1]["approximate"] == true, "{ratio}");
-    assert!(report["statements"][2]["stages"][0]["reducers"]["start"].is_null());
 }
 
 #[test]

@@ -134,7 +134,8 @@ fn what_cannot_be_sized_is_not_taken_as_empty() {
         ("alter table stores add columns (a int comment ‘x’)", "stores"),
         ("import table t from '/export'", "t"),
         (
-            "create table t like stores; merge into t using stores s on 1 = 0 when not matched then insert values (1)",
+            "create table t (id int); create external table s (id int) location '/in';
+             merge into t using s on t.id = s.id when not matched then insert values (s.id)",
             "t",
         ),
         ("create table t as select * from events where dt = '2020-01-01'", "t"),

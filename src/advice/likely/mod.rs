@@ -2,6 +2,7 @@
 //!
 //! It is records times (key + value + 1), followed through the plan with a range. `docs/sizes.md` explains it.
 
+mod changing;
 mod computed;
 mod exploding;
 mod flow;
@@ -28,6 +29,7 @@ pub use written::{Written, contents_of};
 use super::mappers::Mappers;
 use crate::base::Purpose;
 use crate::catalog::Selection;
+use crate::plan::descriptors::Operation;
 use crate::plan::expr::Expr;
 use crate::plan::operators::{Id, Kind, Op, ReduceSink};
 use crate::plan::{Plan, Reduce, left_by_pruning};
@@ -184,7 +186,7 @@ impl Follower<'_> {
             Kind::Filter(condition) => {
                 let tests_rank = condition.columns().any(|it| flow.shape(it).is_some_and(|shape| shape.rank.is_some()));
                 let before = flow.rows.low;
-                selectivity::apply(condition, &mut flow);
+                selectivity::apply(&changing::after_join(condition, op), &mut flow);
                 if tests_rank && before > 0.0 {
                     self.allow_early_drop(op, flow.rows.low / before);
                 }
@@ -200,8 +202,8 @@ impl Follower<'_> {
             }
             Kind::Explode(explode) => exploding::explode(explode, &mut flow),
             Kind::Ptf(window) => ranking::add_results(window, &mut flow),
-            Kind::ReduceSink(sink) => self.send(op.id, sink, &mut flow),
-            Kind::FileSink(write) => {
+            Kind::ReduceSink(sink) => self.send(op, sink, &mut flow),
+            Kind::FileSink(write) if write.operation == Operation::Insert => {
                 self.flows.written.insert(op.id, Written::of(write, &flow));
                 let sink = op.chain().find_map(Op::sink);
                 let is_sorted = sink.is_some_and(|it| it.purpose == Purpose::DynamicPartitions);
@@ -212,17 +214,17 @@ impl Follower<'_> {
         Some(flow)
     }
 
-    fn send(&mut self, id: Id, sink: &ReduceSink, flow: &mut Flow) {
-        if let Some(&needed) = self.needed.get(&id) {
+    fn send(&mut self, op: Op, sink: &ReduceSink, flow: &mut Flow) {
+        if let Some(&needed) = self.needed.get(&op.id) {
             flow.rows = limiting::sent(needed, flow);
         }
-        let likely = measure(sink, flow);
+        let likely = measure(sink, flow, || changing::buckets(op, self.selections));
         if sink.purpose != Purpose::Join {
             let by_size = reducers_for(likely.bytes.mid as f64);
             flow.tasks = sink.count.map_or(by_size, |count| Guess::exactly(count.into()));
             flow.spread_by = keys_of(&sink.partition_by);
         }
-        self.flows.sent.insert(id, likely);
+        self.flows.sent.insert(op.id, likely);
     }
 
     /// The senders of a window's rows may drop those that a `filter` on its rank would, and leave only `share`.
@@ -246,7 +248,8 @@ fn reducers_for(bytes: f64) -> Guess {
     Guess::new((suited / 3.0).max(1.0), suited, (suited * 3.0).max(1009.0))
 }
 
-fn measure(shuffle: &ReduceSink, flow: &Flow) -> Likely {
+/// `buckets` counts those of the rows that it sends to be changed.
+fn measure(shuffle: &ReduceSink, flow: &Flow, buckets: impl Fn() -> Option<i64>) -> Likely {
     let shapes = |exprs: &[Expr]| exprs.iter().map(|expr| of_expression(expr, flow)).collect::<Vec<_>>();
     let mut keys: Vec<Guess> = shapes(&shuffle.keys).iter().map(Shape::as_key).collect();
     let copies = shuffle.distinct_calls.max(1) as f64;
@@ -263,7 +266,11 @@ fn measure(shuffle: &ReduceSink, flow: &Flow) -> Likely {
     let record = if flow.evidence == Evidence::FileSize { Guess::within(record.mid, 1.4) } else { record };
     let bytes = (flow.rows * record).zip(Guess::within(copies, FORMULA_SPREAD), |bytes, times| bytes * times);
 
-    let spread_by = shapes(&shuffle.partition_by);
+    let shape_of_key = |key: &Expr| match changing::is_bucket(key) {
+        true => Shape { distinct: buckets().map(|count| Guess::exactly(count as f64)), ..Shape::of_type(key.ty()) },
+        false => of_expression(key, flow),
+    };
+    let spread_by: Vec<Shape> = shuffle.partition_by.iter().map(shape_of_key).collect();
     let combinations = match flow.filled {
         Some(filled) => Some(filled.keys),
         None => spread_by.iter().map(|shape| Some(shape.keys()?.mid)).product(),

@@ -128,6 +128,7 @@ impl Shape {
             DataType::Timestamp | DataType::TimestampLocal => Guess::exactly(11.0),
             // A sign, an exponent, a byte for each digit, and an end mark.
             DataType::Decimal(..) => self.bytes.map(|packed| 6.0 + 2.0 * (packed - 2.0).max(0.5)),
+            DataType::Struct(ref fields) => fields.iter().map(|(_, ty)| Self::of_type(ty).as_key()).sum(),
             _ => self.bytes,
         };
         width.zip(self.presence(), |bytes, present| 1.0 + bytes * present)

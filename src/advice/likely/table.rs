@@ -1,10 +1,10 @@
 //! The rows and column widths of a table, from the best evidence that it has.
 
 use super::shape::Shape;
-use super::{Evidence, Flow, Guess};
+use super::{Evidence, Flow, Guess, changing};
 use crate::advice::mappers::Mappers;
 use crate::catalog::{Column, DataType, FileFormat, Part, RowState, Selection, Table, key_values};
-use crate::estimate::widths::object_bytes;
+use crate::estimate::widths::{ROW_ID, object_bytes};
 use crate::plan::descriptors::Scan;
 
 /// How many bytes of ORC's raw size each packed byte of a row with nested columns takes.
@@ -47,6 +47,7 @@ pub fn scan(scan: &Scan, selection: &Selection, mappers: Option<Mappers>) -> Opt
                 };
                 Shape { distinct: shape.distinct.map(widen), ..shape }
             }
+            (None, None) if column.is_virtual && *column.name == *ROW_ID => changing::row_id(&column.ty, rows),
             (None, None) => {
                 evidence = evidence.max(Evidence::RowCounts);
                 by_type(&column.ty)

@@ -26,14 +26,18 @@ pub fn proposals(case: &Case) -> Vec<Proposal> {
 fn gather_later(case: &Case) -> Vec<Change> {
     let overloaded = |(stage, outcome): (&Stage, &Option<Outcome>)| {
         let outcome = outcome.as_ref().filter(|it| matches!(it.fit, Some(Fit::TooFew | Fit::Skewed)))?;
-        let why = format!(
-            "{} only gathers column statistics, and one reducer gets about {} of that. This removes the stage; run \
-             ANALYZE .. FOR COLUMNS later if you want them.",
-            stage.name,
-            size(outcome.fullest?)
-        );
-        (stage.reduce()?.purpose == Purpose::ColumnStatistics)
-            .then(|| Change::new(key::GATHER_COLUMN_STATS, false, why))
+        let (reduce, name, fullest) = (stage.reduce()?, &stage.name, size(outcome.fullest?));
+        let effect = match reduce.purpose {
+            Purpose::ColumnStatistics => format!(
+                "{name} only gathers column statistics, and one reducer gets about {fullest} of that. This removes the stage"
+            ),
+            _ if reduce.is_held_by_statistics => format!(
+                "{name} also gathers column statistics, so one reducer gets all of about {fullest}. This lets Hive size it"
+            ),
+            _ => return None,
+        };
+        let why = format!("{effect}; run ANALYZE .. FOR COLUMNS later if you want them.");
+        Some(Change::new(key::GATHER_COLUMN_STATS, false, why))
     };
     case.forecast.stages.iter().zip(case.outcomes).find_map(overloaded).into_iter().collect()
 }

@@ -4,6 +4,7 @@ mod change;
 mod declarations;
 mod expression;
 mod function;
+mod modify;
 mod placeholder;
 mod query;
 mod salvage;

@@ -75,7 +75,7 @@ impl Parser<'_> {
         Ok(Body::Select(select))
     }
 
-    fn clause(&mut self, keyword: &str) -> Parsed<Option<Expr>> {
+    pub(super) fn clause(&mut self, keyword: &str) -> Parsed<Option<Expr>> {
         if self.eat(keyword) { self.spelt_out().map(Some) } else { Ok(None) }
     }
 

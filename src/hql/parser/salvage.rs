@@ -12,6 +12,9 @@ pub fn changes_in(text: &str) -> Vec<(TableRef, Change)> {
     if parser.sees("explain") {
         return Vec::new();
     }
+    if parser.sees_modify() {
+        return Vec::from_iter(parser.modified_table().ok().map(|name| (name, Change::Load(Vec::new()))));
+    }
     let mut changes = Vec::from_iter(parser.subject_of_ddl().map(|name| (name, Change::Unknown)));
     while parser.peek(0).kind != Kind::End {
         let at = parser.at;

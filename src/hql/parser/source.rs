@@ -50,7 +50,7 @@ impl Parser<'_> {
         Ok(source)
     }
 
-    fn single_source(&mut self) -> Parsed<Source> {
+    pub(super) fn single_source(&mut self) -> Parsed<Source> {
         if self.sees_subquery() {
             let query = Box::new(self.parenthesized(Self::query)?);
             return Ok(Source::Subquery { query, alias: self.alias()?, columns: self.column_names()? });

@@ -2,7 +2,7 @@
 
 use super::{Parsed, Parser};
 use crate::hql::Placeholder;
-use crate::hql::ast::{NewTable, Query, Statement, TableRef, Target, Write};
+use crate::hql::ast::{Modify, NewTable, Query, Statement, TableRef, Target, Write};
 use crate::hql::script::PASSED_OVER;
 
 const EXPLAIN_OPTIONS: [&str; 14] = [
@@ -30,18 +30,15 @@ impl Parser<'_> {
         while !self.sees("analyze table") && EXPLAIN_OPTIONS.iter().any(|option| self.eat(option)) {}
         Ok(match self.plain_statement()? {
             Statement::Write(write) => Statement::Write(Write { is_explained: true, ..write }),
-            Statement::Modify(verb, _) => Statement::Modify(verb, None),
+            Statement::Modify(modify) => Statement::Modify(Modify { is_explained: true, ..modify }),
             query @ Statement::Query(_) => query,
             _ => Statement::Other,
         })
     }
 
     fn plain_statement(&mut self) -> Parsed<Statement> {
-        let modifying = [("update", "UPDATE"), ("delete from", "DELETE"), ("merge", "MERGE")];
-        if let Some((_, verb)) = modifying.into_iter().find(|(words, _)| self.eat(words)) {
-            self.eat("into");
-            let name = self.table_ref().ok();
-            return Ok(self.pass_over(Statement::Modify(verb, name)));
+        if self.sees_modify() {
+            return self.modify().map(Statement::Modify);
         }
         if self.eat("use") {
             // Only a later name without a database needs the value of a placeholder here.

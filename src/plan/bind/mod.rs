@@ -10,6 +10,7 @@ mod keys;
 mod new_table;
 mod outline;
 mod query;
+mod rewrite;
 mod scope;
 mod select;
 mod set;
@@ -55,6 +56,9 @@ pub struct Features {
     pub lateral_view: bool,
     pub script_or_sample: bool,
     pub multi_insert: bool,
+    /// Whether Hive has written it, in place of an UPDATE, a DELETE or a MERGE.
+    pub is_rewritten: bool,
+    pub is_merge: bool,
     /// A HAVING that has the name of an aggregate in the select list.
     pub having_alias: bool,
     /// A HAVING beside a select list with `COUNT(DISTINCT ..)` or the like.
@@ -100,9 +104,17 @@ impl Features {
             || self.having_distinct && !release.optimizes_having_distinct()
             || self.distribute_by && !release.optimizes_distribution()
             || self.having_alias && !release.optimizes_having_aliases();
-        let is_cost_based = tuning.cbo && !is_refused && !self.script_or_sample && !self.multi_insert;
+
+        let is_cost_based =
+            tuning.cbo && !is_refused && !self.script_or_sample && (!self.multi_insert || self.is_rewritten);
         let has_choice = self.joins > 1 || self.subquery && release.orders_subqueries();
-        Optimizer { tuning, is_cost_based, has_joins, orders_joins: is_cost_based && has_choice }
+        Optimizer {
+            tuning,
+            is_cost_based,
+            has_joins,
+            is_merge: self.is_merge,
+            orders_joins: is_cost_based && has_choice,
+        }
     }
 }
 
@@ -166,6 +178,7 @@ impl<'a> Binder<'a> {
         match statement {
             ast::Statement::Query(query) => Ok(self.query(query, false)?.node),
             ast::Statement::Write(write) => self.write(write),
+            ast::Statement::Modify(modify) => self.rewrite(modify).and_then(|write| self.write(&write)),
             _ => Err(Failure::Unplannable(format!("{} is not modelled", statement.verb()))),
         }
     }

@@ -5,10 +5,10 @@ use std::sync::Arc;
 use super::scope::Scope;
 use super::{Binder, Binding, Relation, invalid};
 use crate::base::Span;
-use crate::catalog::{self, Table};
+use crate::catalog::{self, Table, TableKind};
 use crate::hql::Problem;
-use crate::hql::ast::{self, Target};
-use crate::plan::descriptors::Write;
+use crate::hql::ast::{self, RowChange, Target};
+use crate::plan::descriptors::{Operation, Write};
 use crate::plan::expr::eval::fold;
 use crate::plan::expr::{Expr, Value};
 use crate::plan::logical::{Node, Op};
@@ -18,7 +18,7 @@ use crate::plan::{Failure, Found, define_table};
 impl Binder<'_> {
     pub fn write(&mut self, write: &ast::Write) -> Binding<Node> {
         self.features.multi_insert = write.inserts.len() > 1;
-        if self.features.multi_insert {
+        if self.features.multi_insert && !self.features.is_rewritten {
             self.doubt("Hive may divide the filters and shuffles of a multi-insert in another way");
         }
         self.with_ctes(&write.with, |binder| {
@@ -47,8 +47,15 @@ impl Binder<'_> {
             limit.is_inner = true;
         }
         let values: Vec<Expr> = columns.iter().map(|(_, column)| column.into()).collect();
-        let mut write =
-            Write { table: None, position, is_new: false, values, dynamic_keys: 0, static_keys: Vec::new() };
+        let mut write = Write {
+            table: None,
+            position,
+            is_new: false,
+            operation: Operation::Insert,
+            values,
+            dynamic_keys: 0,
+            static_keys: Vec::new(),
+        };
         match target {
             Target::Directory => {}
             Target::NewTable(new) => {
@@ -64,14 +71,7 @@ impl Binder<'_> {
                 write.table = Some(Arc::new(table));
             }
             Target::Table { name, partition, columns: listed, .. } => {
-                let full = self.full_name(name);
-                self.outline.targets.push((full.clone(), name.span));
-                let table = match self.find(&full, name.span)? {
-                    Found::Table(table) => table,
-                    Found::ScriptView(_) => {
-                        return Err(invalid(name.span, format!("{full} is a view, and cannot be written")));
-                    }
-                };
+                let table = self.written(name)?;
                 for value in partition.iter().filter_map(|(_, value)| value.as_ref()) {
                     write.static_keys.push(self.plain_expr(value, &Scope::default())?);
                 }
@@ -80,15 +80,43 @@ impl Binder<'_> {
                 let dynamic: Vec<&catalog::Column> = table.partition_keys.iter().filter(is_dynamic).collect();
                 let fitted =
                     fit(&write.values, &table, &dynamic, listed).map_err(|message| self.misfit(name.span, message))?;
-                if fitted != write.values {
-                    node = node.select(fitted.into_iter().map(|value| self.columns.define(value)).collect());
-                    write.values = node.outputs().iter().map(Expr::from).collect();
-                }
+                node = self.converted(node, &mut write, fitted);
                 write.dynamic_keys = dynamic.len();
                 write.table = Some(table);
             }
+            Target::Rows(name, change) => {
+                let table = self.written(name)?;
+                if *change == RowChange::Update {
+                    let (row_id, values) = write.values.split_at(1);
+                    let keys: Vec<_> = table.partition_keys.iter().collect();
+                    let fitted = fit(values, &table, &keys, &[]).map_err(|message| invalid(name.span, message))?;
+                    let fitted = [row_id, &fitted].concat();
+                    node = self.converted(node, &mut write, fitted);
+                }
+                (write.operation, write.dynamic_keys) = (Operation::Change(*change), table.partition_keys.len());
+                write.table = Some(table);
+            }
+            Target::CardinalityCheck => write.operation = Operation::CardinalityCheck,
         }
         Ok(node.then(Op::Write(write)))
+    }
+
+    pub(super) fn written(&mut self, name: &ast::TableRef) -> Binding<Arc<Table>> {
+        let full = self.full_name(name);
+        self.outline.targets.push((full.clone(), name.span));
+        match self.find(&full, name.span)? {
+            Found::Table(table) if table.kind() != TableKind::View => Ok(table),
+            _ => Err(invalid(name.span, format!("{full} is a view, and cannot be written"))),
+        }
+    }
+
+    /// Makes the write take these values, which a SELECT computes if they are not its own.
+    fn converted(&mut self, mut node: Node, write: &mut Write, values: Vec<Expr>) -> Node {
+        if values != write.values {
+            node = node.select(values.into_iter().map(|value| self.columns.define(value)).collect());
+            write.values = node.outputs().iter().map(Expr::from).collect();
+        }
+        node
     }
 
     /// A placeholder in the select list may stand for several columns.

@@ -30,7 +30,7 @@ pub const BEFORE_LOADING: &[Pass<Graph>] = &[
         .when(|it| it.is_cost_based),
     Pass::new("ConstantPropagate", constants::propagate)
         .switch(key::PROPAGATE_CONSTANTS, |it| it.propagate_constants)
-        .when(|it| !it.is_cost_based),
+        .when(|it| !it.is_cost_based || it.is_merge && it.tuning.release.propagates_in_merges()),
     Pass::new("ColumnPruner", prune::columns),
 ];
 

@@ -40,7 +40,7 @@ pub enum Function {
     #[strum(to_string = "coalesce", serialize = "nvl", serialize = "ifnull")] Coalesce,
     And, Or, Not, Between, In, Like, Likeany, Likeall, ArrayContains, InFile,
     Length, OctetLength, Ascii, Instr, Locate, FindInSet, Field, Levenshtein, Year, Quarter, Month, Hour, Minute,
-    Second, Weekofyear, Dayofweek, Datediff, Size, Hash, MurmurHash,
+    Second, Weekofyear, Dayofweek, Datediff, Size, Hash, MurmurHash, CardinalityViolation,
     Div, UnixTimestamp, ToUnixTimestamp, Crc32, Factorial, Grouping, SurrogateKey,
     Rand, Exp, Ln, Log, Log2, Log10, Sqrt, Cbrt, Sin, Cos, Tan, Asin, Acos, Atan, Degrees, Radians, Sign, E, Pi,
     MonthsBetween, XpathDouble, XpathNumber,

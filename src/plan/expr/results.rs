@@ -13,7 +13,7 @@ pub fn result_type(function: Function, args: &[Expr]) -> Option<DataType> {
         | ArrayContains | InFile => DataType::Boolean,
         Length | CharLength | OctetLength | Ascii | Instr | Locate | FindInSet | Field | Levenshtein | Year
         | Quarter | Month | Day | Hour | Minute | Second | Weekofyear | Dayofweek | Datediff | Size | Hash
-        | MurmurHash => DataType::Int,
+        | MurmurHash | CardinalityViolation => DataType::Int,
         Div | UnixTimestamp | ToUnixTimestamp | Crc32 | Factorial | Grouping | SurrogateKey => DataType::BigInt,
         Rand | Exp | Ln | Log | Log2 | Log10 | Power | Sqrt | Cbrt | Sin | Cos | Tan | Asin | Acos | Atan | Degrees
         | Radians | Sign | E | Pi | MonthsBetween | XpathDouble | XpathNumber => DataType::Double,

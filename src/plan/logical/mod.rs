@@ -14,6 +14,7 @@ mod join;
 mod keys;
 mod limits;
 mod merge;
+mod multi_insert;
 mod projections;
 mod pushdown;
 mod ranges;
@@ -26,6 +27,7 @@ mod types;
 pub use destinations::{Destination, Shares, destinations};
 pub use emptiness::gives_no_rows;
 pub use join::{Join, Origin, keys_of, operands};
+pub use multi_insert::run;
 pub use tree::{Node, Op, Sort, Tree};
 
 use super::optimizer::Optimizer;

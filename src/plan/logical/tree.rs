@@ -35,7 +35,7 @@ pub enum Op {
     Aggregate(Aggregate),
     Sort(Sort),
     Write(Write),
-    /// Its first input is the FROM clause, and the others are the inserts. Calcite never gets one.
+    /// Its first input is the FROM clause, and the others are the inserts.
     MultiInsert,
     /// In one of those inserts, the rows of that FROM clause.
     From(Vec<Column>),

@@ -26,7 +26,7 @@ pub fn propagate(graph: &mut Graph, given: Given) {
         }
         after[id] = match graph.kind_mut(id) {
             Kind::Filter(condition) => {
-                *condition = simplify(condition.clone(), given.optimizer);
+                *condition = simplify(condition.clone(), given.optimizer.without_calcite());
                 known.extend(fixed_by(condition, false));
                 let is_idle = *condition == Expr::TRUE;
                 note_lengths(graph, id, &known);

@@ -4,13 +4,14 @@ use std::cmp::Ordering;
 
 use super::{Graph, GroupBy, Id, Kind, Mode, Op, ReduceSink};
 use crate::estimate::reducers;
-use crate::plan::descriptors::{Select, defined, unchanged};
+use crate::plan::descriptors::{Select, Write, defined, unchanged};
 use crate::plan::expr::Expr;
 use crate::plan::pass::Given;
 use crate::settings::Tuning;
 
 /// Hive works from the last shuffle towards the first.
 pub fn merge_sinks(graph: &mut Graph, given: Given) {
+    let tuning = &with_least_reducers(graph, given.tuning);
     for reader in graph.order().into_iter().rev() {
         let is_reader = |graph: &Graph| {
             let op = graph.get(reader);
@@ -21,10 +22,20 @@ pub fn merge_sinks(graph: &mut Graph, given: Given) {
             continue;
         }
         while drop_earlier_sort(graph, reader) {}
-        if let Some(merge) = Merge::of(graph.get(reader), given.tuning) {
+        if let Some(merge) = Merge::of(graph.get(reader), tuning) {
             graph.set_kind(merge.earlier, Kind::ReduceSink(merge.sink));
             remove_sink(graph, reader, merge.hash);
         }
+    }
+}
+
+/// Before 4.0, the rows of a transactional write would lose their order in a second shuffle.
+fn with_least_reducers(graph: &Graph, tuning: &Tuning) -> Tuning {
+    let is_transactional =
+        |op: Op| matches!(op.kind(), Kind::FileSink(Write { table: Some(table), .. }) if table.is_transactional());
+    match tuning.release.always_merges_transactional_shuffles() && graph.all().any(is_transactional) {
+        true => Tuning { merge_shuffles_min: 1, ..*tuning },
+        false => *tuning,
     }
 }
 

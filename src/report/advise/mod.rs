@@ -219,6 +219,7 @@ fn describe_shortcut(shortcut: Shortcut) -> &'static str {
     match shortcut {
         Shortcut::Statistics => "Hive answers it from the statistics",
         Shortcut::NoRows => "Hive sees that it can give no rows",
+        Shortcut::Truncation => "Hive truncates the table",
         Shortcut::AsExplained => "the plan has none",
     }
 }

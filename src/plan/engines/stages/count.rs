@@ -5,7 +5,7 @@ use super::{Reduce, Work};
 use crate::base::{Engine, Purpose};
 use crate::estimate::{Reason, Reducers, reducers, tied_reducers};
 use crate::plan::expr::Expr;
-use crate::plan::operators::{Kind, Op, ReduceSink};
+use crate::plan::operators::{Kind, Mode, Op, ReduceSink};
 
 impl Cutter<'_> {
     /// The stage that begins with `reader`, and that `senders` shuffle to.
@@ -33,6 +33,8 @@ impl Cutter<'_> {
             tied_bytes: load.tied_bytes,
             is_sorted: !sink.keys.is_empty() || sink.purpose == Purpose::Relay,
             is_sized_at_run_time: is_later && reducers.is_none(),
+            is_held_by_statistics: is_held_by_statistics(reader, sink),
+            changes_rows: reader.ancestors().any(changes_rows),
             reducers,
             ..Reduce::default()
         }
@@ -81,6 +83,19 @@ impl Cutter<'_> {
         });
         before.filter_map(|stage| stage.reduce()?.reducers).max_by_key(|it| it.start)
     }
+}
+
+fn is_held_by_statistics(reader: Op, sink: &ReduceSink) -> bool {
+    let is_merged =
+        |op: Op| matches!(op.kind(), Kind::GroupBy(it) if it.gathers_for.is_some() && it.mode == Mode::Complete);
+    let is_one_anyway = sink.partition_by.is_empty() && sink.purpose != Purpose::SortBy;
+    sink.count == Some(1) && !is_one_anyway && reader.descendants().any(is_merged)
+}
+
+/// Whether it is the scan that gives the ids of the rows to change.
+fn changes_rows(op: Op) -> bool {
+    let is_change = |op: Op| matches!(op.kind(), Kind::FileSink(write) if write.row_id().is_some());
+    op.scan().is_some_and(|scan| scan.table.is_transactional()) && op.descendants().any(is_change)
 }
 
 fn key_names(sink: &ReduceSink) -> Vec<String> {

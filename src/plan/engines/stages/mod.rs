@@ -63,6 +63,10 @@ pub struct Reduce {
     pub is_sorted: bool,
     /// A MapReduce job that reads an earlier job's files, which Hive measures when they exist.
     pub is_sized_at_run_time: bool,
+    /// Whether it has one reducer because the stage that gathers column statistics was merged into it.
+    pub is_held_by_statistics: bool,
+    /// Whether its statement updates or deletes, and so has no query that the user could add a clause to.
+    pub changes_rows: bool,
 }
 
 #[derive(Clone, Debug, PartialEq)]

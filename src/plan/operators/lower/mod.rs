@@ -15,10 +15,13 @@ struct Lowering<'a> {
     graph: Graph,
     /// The FROM clause of a multi-insert.
     from: Option<Id>,
+    /// Whether the statement updates or deletes.
+    changes_rows: bool,
 }
 
 pub fn lower(tree: &Tree, optimizer: Optimizer) -> Graph {
-    let mut lowering = Lowering { optimizer, graph: Graph::new(tree.columns.clone()), from: None };
+    let changes_rows = tree.root.walk().any(|node| matches!(&node.op, Op::Write(write) if write.row_id().is_some()));
+    let mut lowering = Lowering { optimizer, graph: Graph::new(tree.columns.clone()), from: None, changes_rows };
     let last = lowering.lower(&tree.root);
     let mut graph = lowering.graph;
     if !matches!(tree.root.op, Op::Write(_) | Op::MultiInsert) {

@@ -4,18 +4,23 @@
 use super::Lowering;
 use crate::base::Purpose;
 use crate::catalog::{DataType, Table, TableKind};
-use crate::plan::descriptors::{Aggregate, Write};
+use crate::plan::descriptors::{Aggregate, Operation, Write};
 use crate::plan::expr::{Expr, Function, Udaf};
 use crate::plan::operators::{Id, Kind, ReduceSink};
 use crate::settings::Tuning;
 
 impl Lowering<'_> {
     pub(super) fn write(&mut self, mut rows: Id, write: &Write) -> Id {
+        match write.operation {
+            Operation::Insert => {}
+            Operation::Change(_) => self.name_last_shuffle(rows, Purpose::RowIds),
+            Operation::CardinalityCheck => self.name_last_shuffle(rows, Purpose::CardinalityCheck),
+        }
         if let Some(sink) = write.table.as_ref().and_then(|table| into_buckets(write, table, self.optimizer.tuning)) {
             rows = self.shuffle(rows, sink);
         }
         let file_sink = self.graph.then(rows, Kind::FileSink(write.clone()));
-        if let Some(statistics) = write.table.as_ref().and_then(|table| self.gathering(write, table)) {
+        if let Some(statistics) = self.gathering(write) {
             let measured = self.graph.select_all(rows, false);
             let gathered = self.group(measured, statistics, Some(file_sink));
             self.graph.result(gathered);
@@ -23,11 +28,25 @@ impl Lowering<'_> {
         file_sink
     }
 
-    fn gathering(&mut self, write: &Write, table: &Table) -> Option<Aggregate> {
+    /// For one whose clause Hive has written, not the user.
+    fn name_last_shuffle(&mut self, rows: Id, purpose: Purpose) {
+        let last = self.graph.get(rows).chain().find(|it| it.sink().is_some()).map(|it| it.id);
+        if let Some(Kind::ReduceSink(sink)) = last.map(|id| self.graph.kind_mut(id)) {
+            sink.purpose = purpose;
+        }
+    }
+
+    fn gathering(&mut self, write: &Write) -> Option<Aggregate> {
         let tuning = self.optimizer.tuning;
-        let is_possible = table.kind() == TableKind::Files
-            && table.columns.iter().all(|it| it.ty.can_have_stats())
-            && (tuning.release.gathers_for_new_tables() || !write.is_new);
+        let is_measurable =
+            |table: &Table| table.kind() == TableKind::Files && table.columns.iter().all(|it| it.ty.can_have_stats());
+        let is_possible = match write.operation {
+            _ if self.changes_rows && tuning.release.skips_gathering_in_changes() => false,
+            _ if write.is_new && !tuning.release.gathers_for_new_tables() => false,
+            Operation::Insert => write.table.as_deref().is_some_and(is_measurable),
+            Operation::Change(_) => false,
+            Operation::CardinalityCheck => true,
+        };
         if !(tuning.gather_stats && tuning.gather_column_stats && is_possible) {
             return None;
         }
@@ -43,12 +62,20 @@ impl Lowering<'_> {
 }
 
 fn into_buckets(write: &Write, table: &Table, tuning: &Tuning) -> Option<ReduceSink> {
-    let buckets = table.storage.buckets.filter(|_| !table.storage.bucket_columns.is_empty())?;
+    let buckets = table.storage.buckets.filter(|_| !table.storage.bucket_columns.is_empty());
+    let count = buckets.map(|buckets| reducers_for(buckets, tuning));
+    if let Some(row_id) = write.row_id() {
+        // A row id as an int is the number of the row's bucket, which an unbucketed table has too.
+        let bucket = Expr::Call(Function::Cast, vec![row_id.clone()], DataType::Int);
+        let keys = Vec::from_iter(tuning.release.sorts_changed_rows().then(|| row_id.clone()));
+        return Some(ReduceSink::new(keys, vec![bucket], count, Purpose::RowIds));
+    }
+    let count = count?;
     let value_of = |name: &String| Some(write.values[table.columns.iter().position(|it| it.name == *name)?].clone());
     let spread: Vec<Expr> = table.storage.bucket_columns.iter().filter_map(value_of).collect();
     let keys: Vec<Expr> = table.storage.sort_columns.iter().filter_map(|(name, _)| value_of(name)).collect();
     let keys = if keys.is_empty() && tuning.sort_buckets { spread.clone() } else { keys };
-    Some(ReduceSink::new(keys, spread, Some(reducers_for(buckets, tuning)), Purpose::Buckets))
+    Some(ReduceSink::new(keys, spread, Some(count), Purpose::Buckets))
 }
 
 /// The plain aggregates that make up one column's statistics.

@@ -45,6 +45,8 @@ pub struct Select {
     pub is_star: bool,
     /// Hive removes a SELECT that changes nothing. We keep it for the new keys that it gives, and do not show it.
     pub is_removed: bool,
+    /// Hive has moved it into the expressions of the sink after it, where it changes no size.
+    pub is_in_sink: bool,
 }
 
 /// A table function, alone or in a lateral view, or a TRANSFORM script.

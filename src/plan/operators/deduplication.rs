@@ -140,13 +140,11 @@ fn drop_earlier_sort(graph: &mut Graph, reader: Id) -> bool {
         return false;
     };
     // The SELECTs move into the later sink's expressions, so they do not change the size that it gets.
-    let (earlier, sized) = (earlier.id, earlier.parent().stats.clone());
-    for id in selects.iter().chain([&later]).map(|it| it.id).collect::<Vec<_>>() {
+    let earlier = earlier.id;
+    for id in selects.iter().map(|it| it.id).collect::<Vec<_>>() {
         if let Kind::Select(select) = graph.kind_mut(id) {
-            select.is_star = true;
+            select.is_in_sink = true;
         }
-        let stats = &mut graph.get_mut(id).stats;
-        *stats = stats.take().and(sized.clone());
     }
     graph.bypass(earlier);
     true

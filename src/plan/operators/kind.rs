@@ -202,7 +202,7 @@ impl Kind {
 
     /// Whether Hive has taken it out.
     pub fn is_removed(&self) -> bool {
-        matches!(self, Kind::Select(select) if select.is_removed)
+        matches!(self, Kind::Select(select) if select.is_removed || select.is_in_sink)
     }
 }
 

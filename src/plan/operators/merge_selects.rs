@@ -13,7 +13,7 @@ pub fn merge(graph: &mut Graph, _: Given) {
         let op = graph.get(id);
         let Kind::Select(later) = op.kind() else { continue };
         let (Kind::Select(earlier), false) = (op.parent().kind(), op.parent().branches()) else { continue };
-        if computes_twice(later, earlier) {
+        if later.is_in_sink != earlier.is_in_sink || computes_twice(later, earlier) {
             continue;
         }
         let mut items = later.items.clone();

@@ -17,7 +17,7 @@ pub fn derive(select: &Select, input: &Stats, tuning: &Tuning) -> Stats {
         return stats;
     }
     let mut stats = with_items(select.items.iter().chain(&select.pruned), input, tuning);
-    if input.has_columns() && !select.is_star {
+    if input.has_columns() && !select.is_star && !select.is_in_sink {
         stats.resize(stats.rows, bytes_of_columns(stats.rows, &stats.columns), tuning.release);
     }
     stats

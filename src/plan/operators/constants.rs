@@ -14,8 +14,8 @@ pub fn propagate(graph: &mut Graph, given: Given) {
         let op = graph.get(id);
         let mut known = match op.kind() {
             Kind::Join(join) => {
-                let whole = op.parents().enumerate().filter(|(at, _)| !join.pads(*at));
-                after[id] = whole.flat_map(|(_, parent)| after[parent.id].clone()).collect();
+                let inputs = op.parents().filter(|_| !join.is_outer());
+                after[id] = inputs.flat_map(|parent| after[parent.id].clone()).collect();
                 continue;
             }
             Kind::Union(_) | Kind::TableScan(_) | Kind::Values(_) => continue,

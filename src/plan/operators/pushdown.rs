@@ -41,6 +41,11 @@ fn push(graph: &mut Graph, optimizer: Optimizer, is_crossed: impl Fn(Op) -> bool
                 if moves && !op.parent().branches() {
                     arrived[parents[0]] = terms.extract_if(.., |term| term.is_deterministic()).collect();
                 }
+                if moves && op.parent().branches() && matches!(op.parent().kind(), Kind::Join(_)) {
+                    // Terms of one table set out on their own, get no further, and are put back in front.
+                    let tables: Vec<Vec<Column>> = op.parent().parents().map(Op::outputs).collect();
+                    terms.sort_by_key(|term| !tables.iter().any(|columns| term.uses_only(columns)));
+                }
                 match condition_of(terms, optimizer) {
                     Some(condition) => *graph.kind_mut(id) = Kind::Filter(condition),
                     None => graph.bypass(id),

@@ -342,6 +342,8 @@ quirks! {
     loses_unmerged_files: ..V3_1,
     /// CREATE TABLE AS gathers column statistics too. `SemanticAnalyzer.genFileSinkPlan`
     gathers_for_new_tables: V4_0..,
+    /// A write to a table with a date column gathers them too. `ColumnStatsAutoGatherContext.canRunAutogatherStats`
+    gathers_for_dates: V4_0..,
     /// Writes gather them with plain aggregates, not with `compute_stats`.
     /// `ColumnStatsSemanticAnalyzer.genRewrittenQuery`
     gathers_with_plain_aggregates: V4_0..,

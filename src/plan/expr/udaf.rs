@@ -60,10 +60,7 @@ impl AggregateCall {
             (Udaf::Unknown, _) => Unknown,
             (Udaf::Count, _) => BigInt,
             (Udaf::ComputeBitVector, _) => Binary,
-            // A record of the figures and a sketch, which Hive takes to be about this large.
-            (Udaf::ComputeStats, _) => {
-                Struct([BigInt, BigInt, BigInt, String, Binary].map(|ty| (std::string::String::new(), ty)).into())
-            }
+            (Udaf::ComputeStats, _) => gathered(input, false),
             (Udaf::RowNumber | Udaf::Rank | Udaf::DenseRank | Udaf::Ntile, _) => Int,
             (Udaf::Min | Udaf::Max | Udaf::Lead | Udaf::Lag | Udaf::FirstValue | Udaf::LastValue, _) => input.clone(),
             (Udaf::Sum | Udaf::Avg, Decimal(..)) => WIDE_DECIMAL,
@@ -80,9 +77,8 @@ impl AggregateCall {
 
     /// The type of what a mapper sends for each group.
     pub fn partial_type(&self) -> DataType {
-        let record =
-            |types: &[DataType]| Struct(types.iter().map(|ty| (std::string::String::new(), ty.clone())).collect());
         match self.function {
+            Udaf::ComputeStats => gathered(self.args[0].ty(), true),
             Udaf::Avg => record(&[BigInt, self.result_type(), self.args.first().map_or(Void, |arg| arg.ty().clone())]),
             Udaf::CovarPop | Udaf::CovarSamp => record(&[BigInt, Double, Double, Double]),
             Udaf::Corr => record(&[BigInt, Double, Double, Double, Double, Double]),
@@ -105,5 +101,20 @@ impl AggregateCall {
             (Udaf::Corr, _) => 48,
             _ => 256,
         }
+    }
+}
+
+fn record(types: &[DataType]) -> DataType {
+    Struct(types.iter().map(|ty| (std::string::String::new(), ty.clone())).collect())
+}
+
+/// What `compute_stats` gives for a column: the name of its type, some figures, and for most types a sketch.
+fn gathered(column: &DataType, is_partial: bool) -> DataType {
+    let bound = if matches!(column, Decimal(..) | Date) { column.clone() } else { BigInt };
+    match (column, is_partial) {
+        (Boolean, _) | (Binary, false) => record(&[String, BigInt, BigInt, BigInt]),
+        (Binary, true) => record(&[String, BigInt, BigInt, BigInt, BigInt]),
+        (_, true) if !column.is_text() => record(&[String, bound.clone(), bound, BigInt, Binary]),
+        _ => record(&[String, bound.clone(), bound, BigInt, BigInt, Binary]),
     }
 }

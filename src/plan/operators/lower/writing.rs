@@ -38,8 +38,10 @@ impl Lowering<'_> {
 
     fn gathering(&mut self, write: &Write) -> Option<Aggregate> {
         let tuning = self.optimizer.tuning;
+        let has_stats =
+            |ty: &DataType| ty.can_have_stats() && (*ty != DataType::Date || tuning.release.gathers_for_dates());
         let is_measurable =
-            |table: &Table| table.kind() == TableKind::Files && table.columns.iter().all(|it| it.ty.can_have_stats());
+            |table: &Table| table.kind() == TableKind::Files && table.columns.iter().all(|it| has_stats(&it.ty));
         let is_possible = match write.operation {
             _ if self.changes_rows && tuning.release.skips_gathering_in_changes() => false,
             _ if write.is_new && !tuning.release.gathers_for_new_tables() => false,

@@ -53,11 +53,22 @@ impl<'a> Block<'a> {
         let alias = self.aliases.iter().find(|(alias, _)| alias == name).map(|(_, expr)| expr.clone());
         let grouping_id =
             self.found.as_ref().and_then(|found| found.grouping_id.as_ref()).filter(|_| name == "grouping__id");
+        if let Some(key) = self.grouping_key(name).filter(|_| alias.is_none() || !self.aliases_first) {
+            return Ok(key.clone());
+        }
         match (alias, grouping_id) {
             (Some(expr), _) if self.aliases_first || self.scope.find(None, name, span)?.is_none() => Ok(expr),
             (_, Some(column)) => Ok(column.into()),
             _ => Ok(self.scope.require(None, name, span)?.into()),
         }
+    }
+
+    /// After GROUP BY, a bare name need only be unique among the keys (`SemanticAnalyzer.addAlternateGByKeyMappings`).
+    fn grouping_key(&self, name: &str) -> Option<&Expr> {
+        let has_name =
+            |key: &&Expr| self.scope.entries.iter().any(|it| it.name == name && key.column() == Some(&it.column));
+        let mut keys = self.found.as_ref()?.keys.iter().flatten().filter(has_name);
+        keys.next().filter(|_| keys.next().is_none())
     }
 }
 

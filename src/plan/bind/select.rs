@@ -202,7 +202,7 @@ impl Binder<'_> {
         let args = self.exprs(args, &mut Block::plain(scope))?;
         let known = name.parse().ok().and_then(|function: Udtf| function.columns(&args));
         let doubt = known.is_none().then(|| format!("the types that `{name}` gives are unknown"));
-        let columns = known.unwrap_or_else(|| aliases.iter().map(|alias| (alias.clone(), DataType::Unknown)).collect());
+        let columns = known.unwrap_or_else(|| vec![("col".to_owned(), DataType::Unknown); aliases.len().max(1)]);
         if !aliases.is_empty() && aliases.len() != columns.len() {
             return Err(invalid(
                 call.span,

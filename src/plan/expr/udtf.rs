@@ -27,7 +27,6 @@ impl Udtf {
         Some(match (self, args.first()?.ty()) {
             (Udtf::Explode, Map(entry)) => named(&[("key", &entry.0), ("value", &entry.1)]),
             (Udtf::Explode, Array(item)) => named(&[("col", item)]),
-            (Udtf::Explode, _) => named(&[("col", &Unknown)]),
             (Udtf::Posexplode, Map(entry)) => named(&[("pos", &Int), ("key", &entry.0), ("value", &entry.1)]),
             (Udtf::Posexplode, Array(item)) => named(&[("pos", &Int), ("val", item)]),
             (Udtf::Inline, Array(item)) if let Struct(fields) = &**item => fields.to_vec(),

@@ -339,6 +339,8 @@ pub enum ExprKind {
     Name(String),
     /// `table.column` or `value.field`
     Field(Box<Expr>, String),
+    /// `*` or `alias.*`, as the arguments of a function.
+    All(Option<String>),
     Null,
     Boolean(bool),
     /// As written, with any suffix.
@@ -352,7 +354,7 @@ pub enum ExprKind {
     Interval(Box<Expr>, &'static str),
     /// A function, or an operator under Hive's name for it: `+`, `and`, `between`, `in`, `isnull`, `index`, `when`.
     Call(String, Vec<Expr>),
-    /// A call with `DISTINCT`, `*` or `OVER`.
+    /// A call with `DISTINCT` or `OVER`, or `COUNT(*)`.
     Aggregate(Box<Aggregate>),
     Scalar(Box<Query>),
     Exists(Box<Query>),
@@ -362,7 +364,7 @@ pub enum ExprKind {
 #[derive(Clone, Debug, PartialEq)]
 pub struct Aggregate {
     pub name: String,
-    /// Empty for `*`.
+    /// Empty for `COUNT(*)`.
     pub args: Vec<Expr>,
     pub distinct: bool,
     pub over: Option<Window>,

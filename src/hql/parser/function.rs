@@ -22,7 +22,7 @@ impl Parser<'_> {
             _ => self.expect("(")?,
         }
         let distinct = self.eat("distinct");
-        let is_star = self.eat("*");
+        let is_star = name == "count" && !distinct && self.eat("*");
         _ = self.eat("all") || name == "trim" && ["both", "leading", "trailing"].iter().any(|side| self.eat(side));
         let mut args = Vec::new();
         while !self.sees(")") && !is_star {
@@ -31,7 +31,7 @@ impl Parser<'_> {
             if !is_separated {
                 return Err(self.expected("`,` or `)`"));
             }
-            args.push(self.expression()?);
+            args.push(self.argument()?);
             _ = self.eat("ignore nulls")
                 || self.eat("respect nulls")
                 || name == "floor" && self.eat("to") && self.any_name().is_ok();
@@ -48,6 +48,13 @@ impl Parser<'_> {
             true => ExprKind::Aggregate(Box::new(Aggregate { name, args, distinct, over })),
             false => ExprKind::Call(name, args),
         })
+    }
+
+    fn argument(&mut self) -> Parsed<Expr> {
+        match self.star()? {
+            Some((alias, span)) => Ok(Expr { kind: ExprKind::All(alias), span }),
+            None => self.expression(),
+        }
     }
 
     fn cast(&mut self) -> Parsed<ExprKind> {

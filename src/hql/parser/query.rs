@@ -2,6 +2,7 @@
 
 use super::placeholder::require_filled;
 use super::{Parsed, Parser};
+use crate::base::Span;
 use crate::hql::ast::*;
 
 impl Parser<'_> {
@@ -100,14 +101,19 @@ impl Parser<'_> {
         Ok(Select { distinct, items, ..Select::default() })
     }
 
-    fn item(&mut self) -> Parsed<Item> {
+    /// `*` or `alias.*`, if it is there.
+    pub(super) fn star(&mut self) -> Parsed<Option<(Option<String>, Span)>> {
         let start = self.peek(0).span;
-        if self.eat("*") {
-            return Ok(Item::All(None, start));
-        }
         if self.is_at(1, ".") && self.is_at(2, "*") {
             let alias = self.name()?;
-            return self.expect(". *").map(|()| Item::All(Some(alias), self.since(start)));
+            return self.expect(". *").map(|()| Some((Some(alias), self.since(start))));
+        }
+        Ok(self.eat("*").then_some((None, start)))
+    }
+
+    fn item(&mut self) -> Parsed<Item> {
+        if let Some((alias, span)) = self.star()? {
+            return Ok(Item::All(alias, span));
         }
         let expr = self.expression()?;
         let aliases = if self.sees("as (") && self.eat("as") {

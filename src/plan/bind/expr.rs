@@ -78,7 +78,16 @@ impl Binder<'_> {
     }
 
     pub(super) fn exprs(&mut self, exprs: &[ast::Expr], block: &mut Block) -> Binding<Vec<Expr>> {
-        exprs.iter().map(|expr| self.expr(expr, block)).collect()
+        let mut bound = Vec::new();
+        for expr in exprs {
+            match &expr.kind {
+                ExprKind::All(table) => {
+                    bound.extend(block.scope.star(table.as_deref(), expr.span)?.map(|it| Expr::from(&it.column)));
+                }
+                _ => bound.push(self.expr(expr, block)?),
+            }
+        }
+        Ok(bound)
     }
 
     pub(super) fn expr(&mut self, expr: &ast::Expr, block: &mut Block) -> Binding<Expr> {
@@ -88,6 +97,7 @@ impl Binder<'_> {
                 block.name(name, span).or_else(|failure| self.of_outer_query(None, name, span).ok_or(failure))?
             }
             ExprKind::Field(base, name) => self.field(base, name, span, block)?,
+            ExprKind::All(_) => return Err(invalid(span, "`*` cannot stand for one value")),
             ExprKind::Null => Expr::Constant(Value::Null, DataType::Void),
             ExprKind::Boolean(value) => Expr::Constant(Value::Boolean(*value), DataType::Boolean),
             ExprKind::Text(text) if Placeholder::all_in(text).is_empty() => Expr::text(text),

@@ -35,6 +35,13 @@ impl Scope {
     }
 
     /// What `*` or `table.*` stands for.
+    pub fn star(&self, qualifier: Option<&str>, span: Span) -> Binding<impl Iterator<Item = &Entry>> {
+        match self.of_table(qualifier).next() {
+            Some(_) => Ok(self.visible(qualifier)),
+            None => Err(invalid(span, "this `*` matches no columns; check the table's alias")),
+        }
+    }
+
     pub fn visible(&self, qualifier: Option<&str>) -> impl Iterator<Item = &Entry> {
         self.of_table(qualifier).filter(|entry| !entry.is_hidden)
     }

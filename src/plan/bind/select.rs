@@ -3,7 +3,7 @@
 use super::expr::{Block, Found};
 use super::group::{after_grouping, position};
 use super::outline::span_of;
-use super::scope::Scope;
+use super::scope::{Entry, Scope};
 use super::{Binder, Binding, Relation, invalid};
 use crate::base::Purpose;
 use crate::base::Span;
@@ -100,12 +100,7 @@ impl Binder<'_> {
         for item in items {
             match item {
                 Item::All(table, span) => {
-                    bound.extend(
-                        block.scope.visible(table.as_deref()).map(|it| (it.name.clone(), ((&it.column).into(), *span))),
-                    );
-                    if block.scope.entries.iter().all(|it| table.as_ref().is_some_and(|table| *table != it.qualifier)) {
-                        return Err(invalid(*span, "this `*` matches no columns; check the table's alias"));
-                    }
+                    bound.extend(block.scope.star(table.as_deref(), *span)?.map(|it| as_item(it, *span)));
                 }
                 Item::Expr(expr, aliases) => {
                     let name = match (aliases.first(), &expr.kind) {
@@ -215,4 +210,8 @@ impl Binder<'_> {
             .map(|(at, (name, ty))| self.columns.add(aliases.get(at).unwrap_or(&name), ty));
         Ok(Explode { args, outputs: outputs.collect(), doubt, ..Explode::default() })
     }
+}
+
+fn as_item(entry: &Entry, span: Span) -> (String, Placed) {
+    (entry.name.clone(), ((&entry.column).into(), span))
 }

@@ -231,6 +231,10 @@ impl Binder<'_> {
             args.insert(0, Expr::text(&call.name));
         }
         let bound = AggregateCall { function: known.unwrap_or(Udaf::Unknown), args, distinct: call.distinct };
+        let mut of_outer_queries = self.outer.iter().flat_map(|scope| &scope.aggregates);
+        if let Some((column, _)) = of_outer_queries.find(|(_, it)| *it == bound && block.found.is_none()) {
+            return Ok(column.into());
+        }
         let window = call.over.as_ref().map(|over| self.window(over, span, block)).transpose()?;
         let Some(found) = &mut block.found else {
             return Err(invalid(span, format!("`{}` is not allowed in this clause", call.name)));

@@ -3,7 +3,7 @@
 use super::{Binding, invalid};
 use crate::base::Span;
 use crate::base::text::{did_you_mean, first_few, near_names};
-use crate::plan::expr::Column;
+use crate::plan::expr::{AggregateCall, Column};
 
 #[derive(Clone)]
 pub struct Entry {
@@ -18,6 +18,8 @@ pub struct Entry {
 #[derive(Clone, Default)]
 pub struct Scope {
     pub entries: Vec<Entry>,
+    /// Those of the query so far, which a subquery in its HAVING may repeat.
+    pub aggregates: Vec<(Column, AggregateCall)>,
 }
 
 impl Scope {

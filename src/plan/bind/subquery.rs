@@ -5,11 +5,12 @@
 
 use super::correlation::Lifter;
 use super::expr::Block;
+use super::scope::Scope;
 use super::{Binder, Binding, invalid};
 use crate::base::Span;
 use crate::catalog::DataType;
 use crate::hql::ast::{self, JoinKind};
-use crate::plan::descriptors::{Aggregate, unchanged};
+use crate::plan::descriptors::{Aggregate, defined, unchanged};
 use crate::plan::expr::Function::*;
 use crate::plan::expr::{Column, Expr, Function, Udaf};
 use crate::plan::logical::Origin;
@@ -97,7 +98,8 @@ impl Binder<'_> {
     fn untied(&mut self, query: &ast::Query, span: Span, block: &Block) -> Binding<Untied> {
         self.grow(span)?;
         let joins = self.features.joins;
-        self.outer.push(block.scope.clone());
+        let aggregates = block.found.as_ref().map_or(&[][..], |found| &found.aggregates);
+        self.outer.push(Scope { aggregates: aggregates.to_vec(), ..block.scope.clone() });
         let relation = self.query(query, true);
         self.outer.pop();
         // Hive has counted the joins before it looks into a subquery.
@@ -107,7 +109,8 @@ impl Binder<'_> {
         let source = node.chain().find(|node| !matches!(node.op, Op::Select(_) | Op::Filter(_)));
         let is_one_aggregate =
             source.is_some_and(|node| matches!(&node.op, Op::Aggregate(Aggregate { keys, .. }) if keys.is_empty()));
-        let outer: Vec<Column> = block.scope.entries.iter().map(|entry| entry.column.clone()).collect();
+        let outer: Vec<Column> =
+            block.scope.entries.iter().map(|entry| &entry.column).chain(defined(aggregates)).cloned().collect();
         let mut lifter =
             Lifter { outer: &outer, release: self.tuning.release, is_cost_based: self.is_cost_based, is_exact: true };
         let terms = lifter.lift(&mut node);

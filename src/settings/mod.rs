@@ -23,6 +23,7 @@ pub use site_file::{Property, SITE_FILES, read_site_file};
 pub use sourced::{Load, Sourced};
 pub use statements::Earlier;
 pub use tuning::{Tuning, key};
+pub use value::Backticks;
 pub use whitelist::Whitelist;
 
 #[cfg(test)]

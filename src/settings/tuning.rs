@@ -2,7 +2,7 @@
 
 use std::sync::OnceLock;
 
-use super::value::SettingValue;
+use super::value::{Backticks, SettingValue};
 use super::{Bounds, Error, Settings, keys};
 use crate::base::{Engine, Release};
 
@@ -83,6 +83,7 @@ tuning! {
     function_estimators: bool, FUNCTION_ESTIMATORS = "hive.stats.estimators.enable", false;
     udtf_factor: f32, UDTF_FACTOR = "hive.stats.udtf.factor", 1.0;
 
+    backticks: Backticks, BACKTICKS = "hive.support.quoted.identifiers", Backticks::Names;
     cbo: bool, CBO = "hive.cbo.enable", true;
     push_predicates: bool, PUSH_PREDICATES = "hive.optimize.ppd", true;
     point_lookup: bool, POINT_LOOKUP = "hive.optimize.point.lookup", true;

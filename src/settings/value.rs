@@ -82,3 +82,20 @@ impl SettingValue for String {
         Some(text.to_owned())
     }
 }
+
+/// What backticks hold in a select list.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::Display)]
+pub enum Backticks {
+    #[strum(to_string = "column")]
+    Names,
+    #[strum(to_string = "none")]
+    Patterns,
+}
+
+impl SettingValue for Backticks {
+    const EXPECTED: &str = "column or none";
+
+    fn from_setting(text: &str) -> Option<Self> {
+        Some(if text.eq_ignore_ascii_case("none") { Self::Patterns } else { Self::Names })
+    }
+}

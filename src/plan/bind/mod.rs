@@ -1,6 +1,7 @@
 //! Turns a syntax tree into logical operators, resolving every name and type.
 
 mod coerce;
+mod column_pattern;
 mod correlation;
 mod expr;
 pub mod filling;

@@ -1,5 +1,6 @@
 //! One SELECT, in the order that its clauses apply.
 
+use super::column_pattern::{ColumnPattern, is_pattern};
 use super::expr::{Block, Found};
 use super::group::{after_grouping, position};
 use super::outline::span_of;
@@ -9,9 +10,11 @@ use crate::base::Purpose;
 use crate::base::Span;
 use crate::catalog::DataType;
 use crate::hql::ast::{self, ExprKind, Item};
+use crate::plan::Failure;
 use crate::plan::descriptors::{Aggregate, Explode, Select, unchanged};
 use crate::plan::expr::{Column, Expr, Udtf};
 use crate::plan::logical::{Node, Op};
+use crate::settings::Backticks;
 
 /// An expression, with the place to blame if it does not fit the grouping.
 type Placed = (Expr, Span);
@@ -102,6 +105,9 @@ impl Binder<'_> {
                 Item::All(table, span) => {
                     bound.extend(block.scope.star(table.as_deref(), *span)?.map(|it| as_item(it, *span)));
                 }
+                Item::Expr(expr, _) if let Some((table, pattern)) = self.column_pattern(expr) => {
+                    bound.extend(matched_by(pattern, table, block.scope, expr.span)?);
+                }
                 Item::Expr(expr, aliases) => {
                     let name = match (aliases.first(), &expr.kind) {
                         (Some(name), _) | (None, ExprKind::Name(name) | ExprKind::Field(_, name)) => name.clone(),
@@ -112,6 +118,16 @@ impl Binder<'_> {
             }
         }
         Ok(bound.into_iter().unzip())
+    }
+
+    /// With the table before it.
+    fn column_pattern<'e>(&self, item: &'e ast::Expr) -> Option<(Option<&'e str>, &'e str)> {
+        let (table, name) = match &item.kind {
+            ExprKind::Name(name) => (None, name),
+            ExprKind::Field(base, name) if let ExprKind::Name(table) = &base.kind => (Some(table.as_str()), name),
+            _ => return None,
+        };
+        (self.tuning.backticks == Backticks::Patterns && is_pattern(name)).then_some((table, name))
     }
 
     /// The keys of ORDER BY, SORT BY and DISTRIBUTE BY, in that order.
@@ -214,4 +230,12 @@ impl Binder<'_> {
 
 fn as_item(entry: &Entry, span: Span) -> (String, Placed) {
     (entry.name.clone(), ((&entry.column).into(), span))
+}
+
+fn matched_by(pattern: &str, table: Option<&str>, scope: &Scope, span: Span) -> Binding<Vec<(String, Placed)>> {
+    let unread = || Failure::Unplannable(format!("`{pattern}` is not a regular expression that we can read"));
+    let compiled = ColumnPattern::new(pattern).ok_or_else(unread)?;
+    let items: Vec<_> =
+        scope.visible(table).filter(|it| compiled.matches(&it.name)).map(|it| as_item(it, span)).collect();
+    if items.is_empty() { Err(invalid(span, "this regular expression matches no column")) } else { Ok(items) }
 }

@@ -357,6 +357,7 @@ service ThriftHiveMetastore {
   list<string> get_databases(1: string pattern)
   Database get_database(1: string name) throws (1: NoSuchObjectException o1)
   list<string> get_all_tables(1: string db_name)
+  list<string> get_materialized_views_for_rewriting(1: string db_name)
 
   GetTableResult get_table_req(1: GetTableRequest req) throws (2: NoSuchObjectException o2)
   Table get_table(1: string dbname, 2: string tbl_name) throws (2: NoSuchObjectException o2)

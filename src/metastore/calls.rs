@@ -98,6 +98,14 @@ impl Client {
         Ok(exists.then_some(names))
     }
 
+    /// Those that Hive may answer a query from. The call is new in 3.0, and no plan depends on it, so a refusal is none.
+    pub fn materialized_views(&mut self, database: &str) -> Result<Vec<String>, Error> {
+        Ok(match self.try_call(GetMaterializedViewsForRewriting { db_name: self.qualified(database) })? {
+            Some(Outcome::Value(names)) => names,
+            _ => Vec::new(),
+        })
+    }
+
     /// `get_table_req` is new in 2.3, and `get_table` is gone in 4.0.1.
     pub fn table(&mut self, database: &str, name: &str) -> Result<Option<Table>, Error> {
         match self.try_call(self.table_request(database, name))? {

@@ -74,6 +74,11 @@ pub trait Tables {
         Ok(None)
     }
 
+    /// Those in a database that Hive may answer a query from.
+    fn materialized_views(&mut self, _database: &str) -> Result<Vec<Arc<Table>>, Unreadable> {
+        Ok(Vec::new())
+    }
+
     /// The day that stands for a placeholder, before its own distance from the job's day is added.
     fn job_day(&mut self, _placeholder: &Placeholder) -> NaiveDate {
         JOB_DAY

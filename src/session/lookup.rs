@@ -49,6 +49,12 @@ impl Tables for Lookup<'_> {
         Ok(Some(self.session.usual(table, self.tuning)?))
     }
 
+    fn materialized_views(&mut self, database: &str) -> Result<Vec<Arc<Table>>, Unreadable> {
+        let mut views = self.session.catalog.materialized_views(database)?;
+        views.retain(|view| !matches!(self.session.made.get(&view.name), Some(Entry::Dropped)));
+        Ok(views)
+    }
+
     fn job_day(&mut self, placeholder: &Placeholder) -> NaiveDate {
         self.session.made.job_day(placeholder)
     }

@@ -119,6 +119,11 @@ pub trait Source: Send + Sync {
     /// None if there is no such database.
     fn table_names(&self, database: &str) -> Result<Option<Vec<String>>>;
 
+    /// The names of those in a database that Hive may answer a query from.
+    fn materialized_views(&self, _database: &str) -> Result<Vec<String>> {
+        Ok(Vec::new())
+    }
+
     fn table(&self, name: &TableName) -> Result<Option<Arc<Table>>>;
 
     /// At least these kinds of the table's keys, where its definition came without them and they can be had.

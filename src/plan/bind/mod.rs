@@ -8,6 +8,7 @@ pub mod filling;
 mod group;
 pub mod hidden_strings;
 mod keys;
+mod materialized;
 mod new_table;
 mod outline;
 mod query;
@@ -141,8 +142,11 @@ pub fn statement<'a>(
         binder = Binder { is_cost_based: false, ..Binder::new(tables, context, blanks) };
         root = binder.statement(statement)?;
     }
-    let Binder { features, columns, doubts, reads, outline, blanks, .. } = binder;
-    let optimizer = features.optimizer(context.tuning, root.walk().any(|node| matches!(node.op, Op::Join(_))));
+    let optimizer = binder.features.optimizer(context.tuning, root.walk().any(|node| matches!(node.op, Op::Join(_))));
+    if optimizer.is_cost_based && context.tuning.answer_from_views && !binder.features.is_rewritten {
+        binder.note_materialized_views()?;
+    }
+    let Binder { columns, doubts, reads, outline, blanks, .. } = binder;
     let mut tree = Tree { root, columns, doubts };
     if optimizer.is_cost_based && context.tuning.release.plans_with_keys() {
         keys::attach(&mut tree, tables, context.tuning.release)?;

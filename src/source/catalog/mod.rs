@@ -32,6 +32,7 @@ struct Kept {
     source: Box<dyn Source>,
     databases: Slots<(), Once<Arc<[String]>>>,
     table_names: Slots<String, Once<Option<Arc<[String]>>>>,
+    materialized_views: Slots<String, Once<Arc<[String]>>>,
     /// None for a table that is not there.
     definitions: Slots<TableName, Once<Option<Arc<Table>>>>,
     hints: Slots<TableName, Once<Vec<String>>>,
@@ -43,8 +44,8 @@ impl Catalog {
     /// `keys` are the settings of interest.
     pub fn open(source: Box<dyn Source>, keys: &[&str]) -> Result<Self> {
         let about = source.about(keys)?.into();
-        let (databases, table_names, definitions, hints, keys, shelf) = Default::default();
-        let kept = Kept { source, databases, table_names, definitions, hints, keys, shelf };
+        let (databases, table_names, materialized_views, definitions, hints, keys, shelf) = Default::default();
+        let kept = Kept { source, databases, table_names, materialized_views, definitions, hints, keys, shelf };
         Ok(Self { about, kept: kept.into(), notes: None })
     }
 
@@ -55,11 +56,12 @@ impl Catalog {
 
     /// Keeps only the definitions that were found, so that new tables, partitions and statistics show.
     pub fn forget(&self) {
-        let Kept { databases, table_names, definitions, hints, shelf, .. } = &*self.kept;
+        let Kept { databases, table_names, materialized_views, definitions, hints, shelf, .. } = &*self.kept;
         let absent = definitions.all().into_iter().filter(|(_, slot)| slot.peek().flatten().is_none());
         absent.for_each(|(name, _)| definitions.remove(&name));
         databases.clear();
         table_names.clear();
+        materialized_views.clear();
         hints.clear();
         shelf.clear();
     }
@@ -77,6 +79,13 @@ impl Catalog {
             })),
             None => slot.get(|| self.source().table(name)),
         }
+    }
+
+    /// Those in a database that Hive may answer a query from. One that cannot be read is left out.
+    pub fn materialized_views(&self, database: &str) -> Result<Vec<Arc<Table>>> {
+        let slot = self.kept.materialized_views.at(&database.to_owned());
+        let names = slot.get(|| Ok(self.source().materialized_views(database)?.into()))?;
+        Ok(names.iter().filter_map(|name| self.find(&TableName::new(database, name)).ok()?).collect())
     }
 
     /// The names of a table's partitions, in order.

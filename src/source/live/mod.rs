@@ -97,6 +97,10 @@ impl Source for Live {
         Ok(self.pool.with(|client| client.table_names(database))?)
     }
 
+    fn materialized_views(&self, database: &str) -> Result<Vec<String>> {
+        Ok(self.pool.with(|client| client.materialized_views(database))?)
+    }
+
     fn table(&self, name: &TableName) -> Result<Option<Arc<Table>>> {
         Ok(self.pool.with(|client| definitions::one(client, name))?.map(|definition| self.admit(definition)))
     }

@@ -21,6 +21,7 @@ pub struct Index {
     pub header: Header,
     pub databases: BTreeSet<String>,
     pub tables: BTreeMap<TableName, Place>,
+    pub materialized_views: Vec<TableName>,
     /// The snapshot as UTF-8.
     pub text: Mutex<SpooledTempFile>,
 }
@@ -53,10 +54,22 @@ impl From<Problem> for Failure {
 #[serde(rename_all = "snake_case")]
 enum Outline {
     Database(String),
-    Table { database: String, name: String, partitions: usize },
+    Table {
+        database: String,
+        name: String,
+        partitions: usize,
+        #[serde(rename = "type", default)]
+        kind: String,
+    },
     Partition {},
-    Unreadable { database: String, name: String },
-    End { tables: usize, partitions: usize },
+    Unreadable {
+        database: String,
+        name: String,
+    },
+    End {
+        tables: usize,
+        partitions: usize,
+    },
 }
 
 /// Reads lines that are not blank, and counts all of them.
@@ -126,6 +139,7 @@ impl Index {
             header,
             databases: BTreeSet::new(),
             tables: BTreeMap::new(),
+            materialized_views: Vec::new(),
             text: SpooledTempFile::new(HELD_IN_MEMORY).into(),
         };
         let mut copy = BufWriter::with_capacity(BUFFER_BYTES, index.text.get_mut().expect("no other thread has it"));
@@ -141,7 +155,10 @@ impl Index {
                 Outline::Partition {} => return Err(lines.damaged("a table has too many partitions").into()),
                 _ if partitions_due > 0 => return Err(lines.damaged("a table lacks some partitions").into()),
                 Outline::Database(name) => _ = index.databases.insert(name),
-                Outline::Table { database, name, partitions } => {
+                Outline::Table { database, name, partitions, kind } => {
+                    index
+                        .materialized_views
+                        .extend((kind == "MATERIALIZED_VIEW").then(|| TableName::new(&database, &name)));
                     (table, partitions_due) = (Some((database, name)), partitions)
                 }
                 Outline::Unreadable { database, name } => table = Some((database, name)),

@@ -211,6 +211,12 @@ impl Source for Snapshot {
         Ok(self.index.databases.contains(&first.database).then(|| tables.map(|it| it.name.clone()).collect()))
     }
 
+    /// A snapshot does not say which of them have rewriting disabled.
+    fn materialized_views(&self, database: &str) -> Result<Vec<String>> {
+        let views = self.index.materialized_views.iter().filter(|it| it.database == database);
+        Ok(views.map(|it| it.name.clone()).collect())
+    }
+
     fn table(&self, name: &TableName) -> Result<Option<Arc<Table>>> {
         self.at(name, |table, _| Ok(Arc::new(table.restore())))
     }

@@ -22,10 +22,28 @@ pub(super) struct Outcome {
     pub is_sure: bool,
 }
 
+impl Outcome {
+    fn writing(&self, is_temporary: bool, overwrites: bool, tuning: &Tuning) -> Option<Writing> {
+        let (Destination { table, shares, .. }, written) = (&self.destination, self.written.as_ref()?);
+        Some(Writing {
+            contents: written.contents(table),
+            shares: shares.clone(),
+            partitions: written.partitions,
+            gathering: by_write(table, written.write.is_new, is_temporary, overwrites, tuning),
+            overwrites,
+            is_sure: self.is_sure,
+        })
+    }
+}
+
 impl Session {
     /// Notes the tables that a statement with a plan has made or filled. An insert with no outcome is of unknown size.
     pub(super) fn finish(&mut self, statement: &Statement, outcomes: &[Outcome], tuning: &Tuning) {
-        let Statement::Write(write) = statement else { return self.note_modified(statement, tuning) };
+        let write = match statement {
+            Statement::Write(write) => write,
+            Statement::Modify(modify) if !modify.is_explained => return self.note_modified(modify, outcomes, tuning),
+            _ => return,
+        };
         for (position, (target, _)) in write.inserts.iter().enumerate().filter(|_| !write.is_explained) {
             let outcome = outcomes.iter().find(|it| it.destination.position == position);
             let (name, terms, overwrites) = match target {
@@ -41,33 +59,31 @@ impl Session {
             };
             let name = self.full_name(name);
             let is_temporary = self.made.is_temporary(&name);
-            let writing = outcome.and_then(|Outcome { destination, written, is_sure }| {
-                let written = written.as_ref()?;
-                Some(Writing {
-                    contents: written.contents(&destination.table),
-                    shares: destination.shares.clone(),
-                    partitions: written.partitions,
-                    gathering: by_write(&destination.table, written.write.is_new, is_temporary, overwrites, tuning),
-                    overwrites,
-                    is_sure: *is_sure,
-                })
-            });
+            let writing = outcome.and_then(|it| it.writing(is_temporary, overwrites, tuning));
             // If the source fails here, it has failed for the statement too, or will for one that reads the table.
             _ = self.act(&name, terms, writing.map_or(Action::Fill, Action::Write));
         }
     }
 
-    fn note_modified(&mut self, statement: &Statement, tuning: &Tuning) {
-        let Statement::Modify(modify @ Modify { is_explained: false, table, modification }) = statement else { return };
-        let inserts = matches!(modification, Modification::Merge(merge) if merge.unmatched.is_some());
-        match self.own(&self.full_name(table)) {
-            Ok(Some(own)) if modify.deletes_all() && tuning.delete_truncates => {
-                own.pending.push((Vec::new(), Action::Truncate));
-            }
-            Ok(Some(own)) if inserts && own.stored.is_none() => own.pending.push((Vec::new(), Action::Fill)),
-            Ok(Some(own)) => own.doubt = Some("has rows that this script changes, and its statistics do not show that"),
-            _ => {}
+    /// Rows that are updated or deleted stay in the files until a compaction, so only a MERGE's new rows count.
+    fn note_modified(&mut self, modify: &Modify, outcomes: &[Outcome], tuning: &Tuning) {
+        let Ok(Some(own)) = self.own(&self.full_name(&modify.table)) else { return };
+        if modify.deletes_all() && tuning.delete_truncates {
+            return own.pending.push((Vec::new(), Action::Truncate));
         }
+        let (changes_rows, adds_rows) = match &modify.modification {
+            Modification::Edit(..) => (true, false),
+            Modification::Merge(merge) => (!merge.matched.is_empty(), merge.unmatched.is_some()),
+        };
+        // Hive's figures do not follow a statement that changes rows. Its WHEN NOT MATCHED is its last insert.
+        let tuning = Tuning { gather_stats: tuning.gather_stats && !changes_rows, ..*tuning };
+        let added = outcomes.iter().rfind(|it| it.written.is_some()).filter(|_| adds_rows);
+        match added.and_then(|it| it.writing(false, false, &tuning)) {
+            Some(writing) => own.pending.push((Vec::new(), Action::Write(writing))),
+            None if adds_rows && own.stored.is_none() => own.pending.push((Vec::new(), Action::Fill)),
+            None => {}
+        }
+        own.doubt = Some("has rows that this script changes, and its statistics do not show that");
     }
 
     pub(super) fn create_table(&mut self, new: &NewTable) -> Result<()> {

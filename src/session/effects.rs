@@ -26,7 +26,7 @@ impl Session {
             Subject::Statement { verb: statement.verb(), line, script: script.clone(), sourced: sourced.clone(), span };
         let task = self.task(subject, tuning, request);
         let outcomes = match (statement, &work) {
-            (Statement::Write(_), Ok(Ok(loaded))) => outcomes(&task, loaded),
+            (Statement::Write(_) | Statement::Modify(_), Ok(Ok(loaded))) => outcomes(&task, loaded),
             _ => Vec::new(),
         };
         self.finish(statement, &outcomes, &tuning);

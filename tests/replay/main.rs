@@ -44,6 +44,11 @@ fn daily() {
 }
 
 #[test]
+fn transactional() {
+    replay("transactional");
+}
+
+#[test]
 fn random_single() {
     replay("random_single");
 }

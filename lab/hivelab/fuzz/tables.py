@@ -40,6 +40,7 @@ class Table:
     columns: list[Column]
     ddl: str
     parts: list[Json]
+    is_transactional: bool = False
 
     def create(self, session: Session, database: str) -> None:
         ddl = NEW_IN_HIVE_3.sub("", self.ddl) if session.release.line == "2.3" else self.ddl

@@ -11,7 +11,7 @@ from ..fuzz import joins, judge
 from ..fuzz.queries import random_settings
 from ..fuzz.tables import Table
 from ..paths import CORPUS
-from . import keyed, suite, warehouses
+from . import keyed, suite, transactional, warehouses
 
 # The kind that the generator draws for each. Its output is kept, since the generator changes.
 DRAWN = {"random_single": "single", "random_joins": "joins", "random_wide": "wide"}
@@ -23,7 +23,7 @@ FETCHED: dict[str, Callable[[], dict[str, str]]] = {
     "suite": suite.queries,
     "tpcds": lambda: tpc.queries("tpcds"),
 }
-NAMES = ["shop", "nightly", "daily", "keys", *DRAWN, *FETCHED]
+NAMES = ["shop", "nightly", "daily", "keys", "transactional", *DRAWN, *FETCHED]
 
 
 def tables(name: str) -> list[Table]:
@@ -33,6 +33,8 @@ def tables(name: str) -> list[Table]:
         return [Table(columns=[], **json.loads(line)) for line in lines]
     if name == "tpcds":
         return tpcds.tables(SEED)
+    if name == "transactional":
+        return transactional.TABLES
     return {"nightly": warehouses.NIGHTLY, "suite": warehouses.SUITE, "keys": keyed.TABLES}.get(name, [])
 
 

@@ -63,8 +63,9 @@ def record_snapshots(line: str, names: Sequence[str]) -> None:
 
 def ask(session: Session, name: str, profile: Profile, case: Case) -> tuple[str, Json]:
     """The plan as a recording has it, and Hive's whole answer, with what each operator computes."""
+    transactions = corpus.TRANSACTIONS if name == "transactional" else {}
     try:
-        plan = session.plan(case.sql, name, profile.settings | case.settings | {"lab.details": "true"})
+        plan = session.plan(case.sql, name, transactions | profile.settings | case.settings | {"lab.details": "true"})
     except HiveError as error:
         return REFUSED, {"case": case.name, "error": str(error)}
     return plan_text(plan), {"case": case.name, "stages": plan["stages"]}

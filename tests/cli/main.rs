@@ -4,6 +4,7 @@ mod advise;
 mod audit;
 mod calls;
 mod certificates;
+mod changes;
 mod check;
 mod config;
 mod docs;

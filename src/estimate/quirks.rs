@@ -366,6 +366,7 @@ quirks! {
     /// A statement that updates or deletes gathers no column statistics for the rows that it inserts.
     /// `RewriteSemanticAnalyzer.enableColumnStatsCollecting`
     skips_gathering_in_changes: V4_0..,
-    /// Shuffles before a transactional write are merged however few reducers that leaves. `AbstractCorrelationProcCtx`
+    /// Shuffles before a transactional write are merged whatever the settings, and however few reducers that leaves.
+    /// `Optimizer.initialize`, `AbstractCorrelationProcCtx`
     always_merges_transactional_shuffles: ..V4_0,
 }

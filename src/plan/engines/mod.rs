@@ -38,6 +38,9 @@ const PARTITION_TERMS: Pass<Graph> = Pass::new("PartitionConditionRemover", part
 const SORT_PARTITIONS: Pass<Graph> = Pass::new("SortedDynPartitionOptimizer", dynamic_partitions::sort);
 const MERGE_SINKS: Pass<Graph> = Pass::new("ReduceSinkDeDuplication", deduplication::merge_sinks)
     .switch(key::MERGE_SHUFFLES, |it| it.merge_shuffles);
+const MERGE_SINKS_REGARDLESS: Pass<Graph> = Pass::new("ReduceSinkDeDuplication", deduplication::merge_sinks_regardless)
+    .only_in(Release::always_merges_transactional_shuffles)
+    .when(|it| !it.tuning.merge_shuffles);
 const MERGE_SELECTS: Pass<Graph> = Pass::new("NonBlockingOpDeDupProc", merge_selects::merge);
 const REMOVE_SELECTS: Pass<Graph> = Pass::new("IdentityProjectRemover", merge_selects::remove_identities);
 const ANNOTATE: Pass<Graph> = Pass::new("AnnotateWithStatistics", stats::annotate);
@@ -48,6 +51,7 @@ const TEZ: &[Pass<Graph>] = &[
         .switch(key::SPLIT_COUNT_DISTINCT, |it| it.split_count_distinct),
     SORT_PARTITIONS.only_in(merges_before_sizing),
     MERGE_SINKS.only_in(merges_before_sizing),
+    MERGE_SINKS_REGARDLESS,
     MERGE_SELECTS,
     REMOVE_SELECTS,
     Pass::new("TopNKeyProcessor", top_n::add).switch(key::TOP_N_KEY, |it| it.top_n_key),
@@ -76,6 +80,7 @@ const MAP_REDUCE: &[Pass<Graph>] = &[
     PARTITION_TERMS,
     SORT_PARTITIONS,
     MERGE_SINKS,
+    MERGE_SINKS_REGARDLESS,
     MERGE_SELECTS,
     REMOVE_SELECTS,
     ANNOTATE,
@@ -86,6 +91,7 @@ const SPARK: &[Pass<Graph>] = &[
     PARTITION_TERMS,
     SORT_PARTITIONS,
     MERGE_SINKS,
+    MERGE_SINKS_REGARDLESS,
     MERGE_SELECTS,
     REMOVE_SELECTS,
     ANNOTATE,

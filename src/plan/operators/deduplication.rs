@@ -11,7 +11,8 @@ use crate::settings::Tuning;
 
 /// Hive works from the last shuffle towards the first.
 pub fn merge_sinks(graph: &mut Graph, given: Given) {
-    let tuning = &with_least_reducers(graph, given.tuning);
+    let merge_shuffles_min = if must_merge(graph, given.tuning) { 1 } else { given.tuning.merge_shuffles_min };
+    let tuning = &Tuning { merge_shuffles_min, ..*given.tuning };
     for reader in graph.order().into_iter().rev() {
         let is_reader = |graph: &Graph| {
             let op = graph.get(reader);
@@ -29,14 +30,18 @@ pub fn merge_sinks(graph: &mut Graph, given: Given) {
     }
 }
 
+/// For a session that has turned the merging off.
+pub fn merge_sinks_regardless(graph: &mut Graph, given: Given) {
+    if must_merge(graph, given.tuning) {
+        merge_sinks(graph, given);
+    }
+}
+
 /// Before 4.0, the rows of a transactional write would lose their order in a second shuffle.
-fn with_least_reducers(graph: &Graph, tuning: &Tuning) -> Tuning {
+fn must_merge(graph: &Graph, tuning: &Tuning) -> bool {
     let is_transactional =
         |op: Op| matches!(op.kind(), Kind::FileSink(Write { table: Some(table), .. }) if table.is_transactional());
-    match tuning.release.always_merges_transactional_shuffles() && graph.all().any(is_transactional) {
-        true => Tuning { merge_shuffles_min: 1, ..*tuning },
-        false => *tuning,
-    }
+    tuning.release.always_merges_transactional_shuffles() && graph.all().any(is_transactional)
 }
 
 /// How the sink that some operator reads can go into the one before it.

@@ -300,9 +300,18 @@ pub enum Sets {
     Listed(Vec<Vec<Expr>>),
 }
 
+/// TABLESAMPLE.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Sample {
+    /// With nothing in `on`, by the table's own buckets.
+    Bucket { number: Expr, out_of: Expr, on: Vec<Expr> },
+    /// A percentage, a size or a number of rows.
+    Splits,
+}
+
 #[derive(Clone, Debug, PartialEq)]
 pub enum Source {
-    Table { name: TableRef, alias: Option<String>, is_sampled: bool },
+    Table { name: TableRef, alias: Option<String>, sample: Option<Box<Sample>> },
     Subquery { query: Box<Query>, alias: Option<String>, columns: Vec<String> },
     LateralView { input: Box<Source>, call: Expr, alias: String, columns: Vec<String> },
     Join(Box<Join>),

@@ -116,7 +116,7 @@ pub struct Context<'a> {
 pub fn whole_table_query(table: &TableName, filter: Option<ast::Expr>) -> ast::Statement {
     let span = Default::default();
     let name = ast::TableRef { database: Some(table.database.clone()), name: table.name.clone(), span };
-    let from = Some(ast::Source::Table { name, alias: None, is_sampled: false });
+    let from = Some(ast::Source::Table { name, alias: None, sample: None });
     let select = ast::Select { items: vec![ast::Item::All(None, span)], from, filter, ..ast::Select::default() };
     let tail = ast::Tail { distribute_by: vec![ast::Expr::call("rand", Vec::new(), span)], ..ast::Tail::default() };
     ast::Statement::Query(ast::Query { tail, ..ast::Query::of(ast::Body::Select(Box::new(select))) })

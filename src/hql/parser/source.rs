@@ -1,7 +1,7 @@
 //! The FROM clause: tables, subqueries, lateral views and joins.
 
 use super::{Parsed, Parser};
-use crate::hql::ast::{Join, JoinKind, Source};
+use crate::hql::ast::{Join, JoinKind, Sample, Source};
 
 const JOINS: [(&str, JoinKind); 13] = [
     (",", JoinKind::Inner),
@@ -59,12 +59,21 @@ impl Parser<'_> {
             return self.parenthesized(Self::source);
         }
         let name = self.table_ref()?;
-        let is_sampled = self.eat("tablesample");
-        if is_sampled {
-            self.parenthesized(|parser| Ok(parser.skip_until(|_| false)))?;
-        }
+        let sample = if self.eat("tablesample") { Some(self.parenthesized(Self::sample)?.into()) } else { None };
         let alias = if self.sees("anti join") { None } else { self.alias()? };
-        Ok(Source::Table { name, alias, is_sampled })
+        Ok(Source::Table { name, alias, sample })
+    }
+
+    fn sample(&mut self) -> Parsed<Sample> {
+        if !self.eat("bucket") {
+            self.skip_until(|_| false);
+            return Ok(Sample::Splits);
+        }
+        let number = self.expression()?;
+        self.expect("out of")?;
+        let out_of = self.expression()?;
+        let on = if self.eat("on") { self.list(Self::expression)? } else { Vec::new() };
+        Ok(Sample::Bucket { number, out_of, on })
     }
 
     /// `((SELECT ..) a JOIN b)` begins like `((SELECT ..) UNION ..)`; what follows the inner query tells them apart.

@@ -13,6 +13,7 @@ mod new_table;
 mod outline;
 mod query;
 mod rewrite;
+mod sample;
 mod scope;
 mod select;
 mod set;

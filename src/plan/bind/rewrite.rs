@@ -163,7 +163,7 @@ impl Rewriter<'_> {
     }
 
     fn whole_table(&self) -> Source {
-        Source::Table { name: self.name.clone(), alias: Some(self.alias.to_owned()), is_sampled: false }
+        Source::Table { name: self.name.clone(), alias: Some(self.alias.to_owned()), sample: None }
     }
 
     /// The table with its row ids, and with `values` in place of the stored columns.

@@ -19,10 +19,12 @@ use crate::plan::{Failure, Found, Missing, Read};
 impl Binder<'_> {
     pub(super) fn source(&mut self, source: &Source) -> Binding<(Node, Scope)> {
         match source {
-            Source::Table { name, alias, is_sampled } => {
+            Source::Table { name, alias, sample } => {
                 self.grow(name.span)?;
-                self.features.script_or_sample |= is_sampled;
-                self.named(name, alias.as_deref().unwrap_or(&name.name), *is_sampled)
+                self.features.script_or_sample |= sample.is_some();
+                let (node, scope) = self.named(name, alias.as_deref().unwrap_or(&name.name), sample.is_some())?;
+                let test = sample.as_ref().map(|it| self.sample_test(it, &node, &scope, name.span)).transpose()?;
+                Ok((node.filtered(test.into_iter().flatten().collect()), scope))
             }
             Source::Subquery { query, alias, columns } => {
                 self.grow(Span::default())?;

@@ -14,7 +14,7 @@ pub use join_summary::{JoinInput, JoinSummary};
 
 use super::operators::{
     Graph, constants, count_distinct, deduplication, distinct_unions, dynamic_partitions, merge_selects,
-    partition_terms, prune, pushdown, stats, top_n,
+    partition_terms, prune, pushdown, stats, top_n, transitive,
 };
 use super::pass::Pass;
 use crate::base::{Engine, Release};
@@ -22,6 +22,9 @@ use crate::settings::key;
 
 /// On every engine. They need no statistics, and after them each scan knows its filter and its columns.
 pub const BEFORE_LOADING: &[Pass<Graph>] = &[
+    Pass::new("PredicateTransitivePropagate", transitive::propagate)
+        .switch(key::PUSH_PREDICATES, |it| it.push_predicates)
+        .when(|it| !it.is_cost_based),
     Pass::new("PredicatePushDown", pushdown::all_filters)
         .switch(key::PUSH_PREDICATES, |it| it.push_predicates)
         .when(|it| !it.is_cost_based),

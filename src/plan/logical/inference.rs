@@ -149,11 +149,11 @@ fn for_each_column(term: Expr) -> Option<Vec<Expr>> {
 }
 
 /// Without Calcite, Hive takes keys from the WHERE, and filters the inputs by the ON clause.
-pub fn as_written(tree: &mut Tree, given: Given) {
-    tree.root.each_up(&mut |node| sort_out_terms(node, given.optimizer));
+pub fn as_written(tree: &mut Tree, _: Given) {
+    tree.root.each_up(&mut sort_out_terms);
 }
 
-fn sort_out_terms(node: &mut Node, optimizer: Optimizer) {
+fn sort_out_terms(node: &mut Node) {
     if let (Op::Filter(condition), [input @ Node { op: Op::Join(_), .. }]) = (&mut node.op, node.inputs.as_mut_slice())
     {
         for term in condition.clone().terms(And) {
@@ -162,18 +162,19 @@ fn sort_out_terms(node: &mut Node, optimizer: Optimizer) {
     } else if let Op::Join(join) = &mut node.op {
         let (inputs, mut below) = ([0, 1].map(|side| node.inputs[side].outputs()), [Vec::new(), Vec::new()]);
         push_from_condition(join, &inputs, &mut below);
-        let own = below.clone();
-        for (side, terms) in below.iter_mut().enumerate().filter(|_| !join.kind.pads(0) && !join.kind.pads(1)) {
-            terms.extend(carried_over(join, &inputs[0], side, &own[1 - side], optimizer.tuning.release));
-        }
         align_types(join, &inputs[0]);
-        node.inputs.iter_mut().zip(below).for_each(|(input, terms)| input.update(|input| input.filtered(terms)));
+        // A filter between two joins would keep them from being merged, so lowering places it.
+        if matches!(node.inputs[0].op, Op::Join(_)) {
+            join.condition = Expr::joined(And, [join.terms(), std::mem::take(&mut below[0])].concat());
+        }
+        for (input, terms) in node.inputs.iter_mut().zip(below) {
+            input.update(|input| terms.into_iter().map(Op::Filter).fold(input, Node::then));
+        }
     }
 }
 
 /// Gives an equality to the inner join whose sides it spans.
-fn add_key(node: &mut Node, term: &Expr) {
-    let source = if matches!(node.op, Op::Filter(_)) { &mut node.inputs[0] } else { node };
+fn add_key(source: &mut Node, term: &Expr) {
     let Op::Join(join @ Join { kind: JoinKind::Inner, .. }) = &mut source.op else { return };
     let left = source.inputs[0].outputs();
     match keys_of(term, &left) {

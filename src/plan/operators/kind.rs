@@ -74,6 +74,8 @@ pub struct ReduceSink {
 pub struct Join {
     /// How each parent after the first joins those before it.
     pub kinds: Vec<JoinKind>,
+    /// For each of those, the position of the parent whose keys it was written to match.
+    pub partners: Vec<usize>,
     /// For each parent.
     pub keys: Vec<Vec<Expr>>,
     /// What is tested beside the keys.

@@ -16,6 +16,7 @@ pub mod prune;
 pub mod pushdown;
 pub mod stats;
 pub mod top_n;
+pub mod transitive;
 
 pub use from_stats::is_answered_from_stats;
 pub use graph::{Graph, Id, Op};

@@ -1,5 +1,6 @@
 //! Moves each term of a filter as near to its table as it can go.
 
+use super::transitive::on_other_keys;
 use super::{Graph, Id, Kind, Mode, Op};
 use crate::plan::conditions::inlining::through;
 use crate::plan::conditions::simplify::{MOST_TERMS_COMPARED, simplify, without_repeats};
@@ -139,13 +140,10 @@ fn is_of_one_alias(term: &Expr, sink: Op) -> bool {
 
 /// A term on one parent's keys holds for the keys of the others too (`ReduceSinkPPD`).
 pub fn carry_across_keys(op: Op, below: &mut [Vec<Expr>]) {
-    let Kind::Join(join) = op.kind() else { return };
-    for (from, terms) in below.to_vec().iter().enumerate().filter(|(_, terms)| !terms.is_empty()) {
-        let own = op.parent_at(from).outputs();
+    for (from, terms) in below.to_vec().iter().enumerate() {
         for to in (0..below.len()).filter(|&to| to != from) {
-            for mut term in terms.iter().cloned() {
-                term.replace(&|part| join.keys[to].get(join.keys[from].iter().position(|key| key == part)?).cloned());
-                if !term.uses_any(&own) && !below[to].contains(&term) {
+            for term in terms.iter().filter_map(|term| on_other_keys(term, op, from, to)) {
+                if !below[to].contains(&term) {
                     below[to].push(term);
                 }
             }

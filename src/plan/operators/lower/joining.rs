@@ -7,14 +7,18 @@ use crate::hql::ast::JoinKind;
 use crate::plan::descriptors::{Aggregate, Select, defined, unchanged};
 use crate::plan::expr::{Column, Expr, Function};
 use crate::plan::logical::{self, Node, Op};
-use crate::plan::operators::{Id, Join, Kind, Method, Mode, ReduceSink};
+use crate::plan::operators::{Graph, Id, Join, Kind, Method, Mode, ReduceSink};
 
 /// What is joined to all that stands to its left.
 struct Step {
     /// For the left input, and then for each of `rights`.
     keys: Vec<Vec<Expr>>,
     rights: Vec<(JoinKind, Id)>,
+    /// As in `Join`.
+    partners: Vec<usize>,
     terms: Vec<Expr>,
+    /// Terms that filter an earlier input, where no rule of Calcite has moved them there.
+    filters: Vec<Expr>,
     has_residual: bool,
 }
 
@@ -24,18 +28,21 @@ impl Step {
     }
 
     /// The keys of the later step's right input in the order of ours, if its left keys are those of one of our inputs.
-    fn keys_for(&self, later: &Step) -> Option<Vec<Expr>> {
+    /// With them comes that input's position.
+    fn keys_for(&self, later: &Step) -> Option<(usize, Vec<Expr>)> {
         let matched = |own: &Vec<Expr>| {
-            own.iter().map(|key| Some(later.keys[1][later.keys[0].iter().position(|it| it == key)?].clone())).collect()
+            let theirs = |key| Some(later.keys[1][later.keys[0].iter().position(|it| it == key)?].clone());
+            own.iter().map(theirs).collect::<Option<_>>()
         };
         let is_allowed = !later.keys[0].is_empty()
             || [self, later].iter().flat_map(|it| &it.rights).all(|(kind, _)| !kind.pads(0) && !kind.pads(1));
         self.keys
             .iter()
-            .filter(|own| {
+            .enumerate()
+            .filter(|(_, own)| {
                 is_allowed && own.len() == later.keys[0].len() && later.keys[0].iter().all(|key| own.contains(key))
             })
-            .find_map(matched)
+            .find_map(|(at, own)| Some((at, matched(own)?)))
     }
 }
 
@@ -69,14 +76,23 @@ impl Lowering<'_> {
             right = self.graph.select_all(right, false);
         }
         let own = self.graph.get(right).outputs();
-        let (pairs, terms) = join.split(&own);
+        let (pairs, mut terms) = join.split(&own);
+        let filters_left = !self.optimizer.is_cost_based && !kind.keeps(0);
+        let filters = terms.extract_if(.., |it| filters_left && !it.uses_any(&own) && it.is_deterministic()).collect();
         let (mut right_keys, left_keys): (Vec<Expr>, Vec<Expr>) = pairs.into_iter().map(|[a, b]| (a, b)).unzip();
         if kind.is_test() {
             let tested = terms.iter().flat_map(Expr::columns).filter(|column| own.contains(column));
             right = self.without_repeats(right, &mut right_keys, tested);
         }
         let has_residual = terms.iter().any(|term| term.uses_any(&own) && !term.uses_only(&own));
-        Step { keys: vec![left_keys, right_keys], rights: vec![(kind, right)], terms, has_residual }
+        Step {
+            keys: vec![left_keys, right_keys],
+            rights: vec![(kind, right)],
+            partners: vec![0],
+            terms,
+            filters,
+            has_residual,
+        }
     }
 
     /// Mappers drop the repeats of a side that is only tested. Each of its `keys` is then a column.
@@ -105,11 +121,13 @@ impl Lowering<'_> {
                 return;
             }
             match step.keys_for(other) {
-                Some(keys) => {
-                    let Step { rights, terms, has_residual, .. } = later.remove(at);
+                Some((partner, keys)) => {
+                    let Step { rights, terms, filters, has_residual, .. } = later.remove(at);
                     step.keys.push(keys);
                     step.rights.extend(rights);
+                    step.partners.push(partner);
                     step.terms.extend(terms);
+                    step.filters.extend(filters);
                     step.has_residual |= has_residual;
                 }
                 None => passed = passed.or(Some(kind)),
@@ -117,27 +135,45 @@ impl Lowering<'_> {
         }
     }
 
-    /// Calcite has filtered out NULL keys already. Without it Hive does so here, unless one of the joins is an outer join.
     fn joined(&mut self, left: Id, step: Step) -> Id {
-        let (is_inner, Step { keys, rights, terms, has_residual }) = (step.is_inner(), step);
+        let (is_inner, Step { keys, rights, partners, terms, filters, has_residual }) = (step.is_inner(), step);
         let (kinds, rights): (Vec<JoinKind>, Vec<Id>) = rights.into_iter().unzip();
         let graph = &mut self.graph;
         let visible = rights.iter().zip(&kinds).filter(|(_, kind)| !kind.is_test()).map(|(right, _)| right);
         let shown: Vec<Column> = [&left].into_iter().chain(visible).flat_map(|&id| graph.get(id).outputs()).collect();
         let drops_nulls = !self.optimizer.is_cost_based && kinds.iter().all(|kind| !kind.pads(0) && !kind.pads(1));
-        let not_null =
-            |key: &Expr| if let (Function::Cast, [written]) = key.call() { written } else { key }.clone().not_null();
+        let (mut inputs, mut after) = ([vec![left], rights].concat(), Vec::new());
+        for term in filters {
+            match inputs.iter_mut().find(|input| term.uses_only(&graph.get(**input).outputs())) {
+                Some(input) => *input = graph.filtered(*input, vec![term]),
+                None => after.push(term),
+            }
+        }
         let sink = |(input, keys): (Id, &Vec<Expr>)| {
-            let input = graph.filtered(input, keys.iter().filter(|_| drops_nulls).map(not_null).collect());
+            let input = if drops_nulls { without_null_keys(graph, input, keys) } else { input };
             graph.sink(input, ReduceSink::new(keys.clone(), keys.clone(), keys.is_empty().then_some(1), Purpose::Join))
         };
-        let sinks: Vec<Id> = [left].into_iter().chain(rights).zip(&keys).map(sink).collect();
-        let (after, terms) = if is_inner { (terms, Vec::new()) } else { (Vec::new(), terms) };
+        let sinks: Vec<Id> = inputs.into_iter().zip(&keys).map(sink).collect();
+        let (residual, terms) = if is_inner { (terms, Vec::new()) } else { (Vec::new(), terms) };
+        after.extend(residual);
         let hidden = (has_residual && kinds.iter().any(|kind| kind.is_test())).then(|| Select::of(unchanged(&shown)));
         let columns =
             if hidden.is_some() { sinks.iter().flat_map(|&id| graph.get(id).outputs()).collect() } else { shown };
-        let join = graph.add(Kind::Join(Join { kinds, keys, terms, columns, method: Method::Shuffle }), sinks);
+        let join =
+            graph.add(Kind::Join(Join { kinds, partners, keys, terms, columns, method: Method::Shuffle }), sinks);
         let last = graph.filtered(join, after);
         hidden.map_or(last, |select| graph.then(last, Kind::Select(select)))
     }
+}
+
+/// What Calcite does otherwise (`genNotNullFilterForJoinSourcePlan`). A key that the last filter tests is left alone.
+fn without_null_keys(graph: &mut Graph, input: Id, keys: &[Expr]) -> Id {
+    let last = if let Kind::Filter(condition) = graph.get(input).kind() { Some(condition.clone()) } else { None };
+    let is_spared = |key: &Column| key.is_virtual || last.iter().flat_map(Expr::columns).any(|it| it == key);
+    let not_null =
+        |key: &Expr| if let (Function::Cast, [written]) = key.call() { written } else { key }.clone().not_null();
+    let tests: Vec<Expr> = keys.iter().filter(|key| !key.column().is_some_and(is_spared)).map(not_null).collect();
+    let Some(last) = last else { return graph.filtered(input, tests) };
+    graph.set_kind(input, Kind::Filter(Expr::joined(Function::And, [last.terms(Function::And), tests].concat())));
+    input
 }

@@ -221,6 +221,10 @@ impl Aggregate {
         self.keys.iter_mut().map(|(_, expr)| expr).chain(self.calls.iter_mut().flat_map(|(_, call)| &mut call.args))
     }
 
+    pub fn distinct_calls(&self) -> usize {
+        self.calls.iter().filter(|(_, call)| call.distinct).count()
+    }
+
     /// Whether every grouping set has the columns of this term, so that it may be tested before the grouping.
     pub fn has_in_every_set(&self, term: &Expr) -> bool {
         self.sets.iter().flat_map(|(_, sets)| sets).all(|set| term.uses_only(set))

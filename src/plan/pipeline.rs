@@ -131,8 +131,9 @@ fn note_reads(graph: &Graph, reads: &mut [Read]) {
             |child: operators::Op| if let Kind::Filter(it) = child.kind() { Some(it.clone()) } else { None };
         let read = &mut reads[scan.read];
         read.columns = scan.columns.iter().filter(|it| !it.is_virtual).map(|it| it.name.to_string()).collect();
-        // A scan that several inserts share reads what any of them needs.
-        read.filter = op.children().map(condition).collect::<Option<_>>().map(|each| Expr::joined(Function::Or, each));
+        // A scan that several inserts share reads what any filter passes. Hive overlooks an insert that has none.
+        let each: Vec<Expr> = op.children().filter_map(condition).collect();
+        read.filter = (!each.is_empty()).then(|| Expr::joined(Function::Or, each));
     }
 }
 

@@ -3,6 +3,7 @@
 use std::cmp::Ordering;
 
 use super::{Graph, GroupBy, Id, Kind, Mode, Op, ReduceSink};
+use crate::base::Purpose;
 use crate::estimate::reducers;
 use crate::plan::descriptors::{Select, Write, defined, unchanged};
 use crate::plan::expr::Expr;
@@ -16,8 +17,12 @@ pub fn merge_sinks(graph: &mut Graph, given: Given) {
     for reader in graph.order().into_iter().rev() {
         let is_reader = |graph: &Graph| {
             let op = graph.get(reader);
+            // The shuffle that several inserts share is read by none of their groupings directly.
+            let is_own = |sink: &ReduceSink| {
+                sink.purpose != Purpose::GroupBy || !op.branches() || op.kind().aggregate().is_some()
+            };
             matches!(op.kind(), Kind::Select(_) | Kind::GroupBy(_))
-                && op.parent().sink().is_some_and(|it| !it.is_followed_by_limit)
+                && op.parent().sink().is_some_and(|it| !it.is_followed_by_limit && is_own(it))
         };
         if !graph.has(reader) || !is_reader(graph) {
             continue;

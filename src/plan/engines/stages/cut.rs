@@ -12,6 +12,7 @@ use crate::plan::pass::Given;
 use crate::plan::reads::Read;
 
 /// A stage that has no name yet. Its inputs are positions among these.
+#[derive(Clone)]
 pub struct Vertex {
     pub stage: Stage,
     /// The reducers that it shuffles to.

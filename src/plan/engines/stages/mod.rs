@@ -4,8 +4,9 @@ mod count;
 mod cut;
 mod doubts;
 mod naming;
+mod split;
 
-use crate::base::Purpose;
+use crate::base::{Engine, Purpose};
 use crate::catalog::{StandIn, TableName};
 use crate::estimate::{Basis, Reducers};
 use crate::plan::operators::Graph;
@@ -103,7 +104,11 @@ pub struct HashTable {
 }
 
 pub fn cut(graph: &Graph, reads: &[Read], given: Given) -> Vec<Stage> {
-    let mut stages = naming::into_stages(cut::cut(graph, reads, given), given.tuning.engine);
+    let mut vertices = cut::cut(graph, reads, given);
+    if given.tuning.engine == Engine::Spark {
+        split::repeat_reducers(&mut vertices);
+    }
+    let mut stages = naming::into_stages(vertices, given.tuning.engine);
     doubts::pass_on(&mut stages);
     stages
 }

@@ -41,7 +41,7 @@ impl Lowering<'_> {
             false => by_keys,
         };
         let single = keys.is_empty().then_some(1);
-        let distinct_calls = aggregate.calls.iter().filter(|(_, call)| call.distinct).count();
+        let distinct_calls = aggregate.distinct_calls();
         let sink = ReduceSink::new(sorted, spread, single.filter(|_| !is_skewed), purpose);
         last = graph.sink(last, ReduceSink { distinct_calls, ..sink });
 

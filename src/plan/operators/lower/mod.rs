@@ -1,10 +1,11 @@
 //! Turns the logical tree into the operators that Hive runs (`SemanticAnalyzer.genPlan`).
 
 mod grouping;
+mod inserts;
 mod joining;
 mod writing;
 
-use super::{Graph, Id, Kind, ReduceSink};
+use super::{Graph, Id, Kind, Mode, ReduceSink};
 use crate::base::{Engine, Purpose};
 use crate::plan::descriptors::{Limit, Window};
 use crate::plan::logical::{Node, Op, Sort, Tree};
@@ -15,13 +16,16 @@ struct Lowering<'a> {
     graph: Graph,
     /// The FROM clause of a multi-insert.
     from: Option<Id>,
+    /// Whether its rows are shuffled already for the grouping of the current insert.
+    is_from_shuffled: bool,
     /// Whether the statement updates or deletes.
     changes_rows: bool,
 }
 
 pub fn lower(tree: &Tree, optimizer: Optimizer) -> Graph {
     let changes_rows = tree.root.walk().any(|node| matches!(&node.op, Op::Write(write) if write.row_id().is_some()));
-    let mut lowering = Lowering { optimizer, graph: Graph::new(tree.columns.clone()), from: None, changes_rows };
+    let graph = Graph::new(tree.columns.clone());
+    let mut lowering = Lowering { optimizer, graph, from: None, is_from_shuffled: false, changes_rows };
     let last = lowering.lower(&tree.root);
     let mut graph = lowering.graph;
     if !matches!(tree.root.op, Op::Write(_) | Op::MultiInsert) {
@@ -33,13 +37,8 @@ pub fn lower(tree: &Tree, optimizer: Optimizer) -> Graph {
 impl Lowering<'_> {
     /// Gives the last of the operators that stand for `node`.
     fn lower(&mut self, node: &Node) -> Id {
-        let mut parents = Vec::new();
-        for input in node.inputs.iter().filter(|_| !matches!(node.op, Op::Join(_))) {
-            parents.push(self.lower(input));
-            if matches!(node.op, Op::MultiInsert) {
-                self.from = Some(parents[0]);
-            }
-        }
+        let inputs = node.inputs.iter().filter(|_| !matches!(node.op, Op::Join(_) | Op::MultiInsert));
+        let parents: Vec<Id> = inputs.map(|input| self.lower(input)).collect();
         let kind = match &node.op {
             Op::Scan(scan) => Kind::TableScan(scan.clone()),
             Op::Values(columns) => Kind::Values(columns.clone()),
@@ -48,12 +47,16 @@ impl Lowering<'_> {
             Op::Explode(explode) => Kind::Explode(explode.clone()),
             Op::Union(union) => Kind::Union(union.clone()),
             Op::Join(_) => return self.join(node),
+            Op::Aggregate(aggregate) if self.is_from_shuffled && inserts::reads_from_clause(node) => {
+                Kind::group_by(aggregate.clone(), Mode::Complete)
+            }
             Op::Aggregate(aggregate) => return self.group(parents[0], aggregate.clone(), None),
             Op::Write(write) => return self.write(parents[0], write),
             Op::Sort(sort) => return self.sort(parents[0], sort),
             Op::Window(window) => return self.window(parents[0], window),
             Op::Limit(limit) => return self.limit(parents[0], *limit, node.input()),
-            Op::MultiInsert | Op::From(_) => return self.from.expect("the FROM clause is lowered first"),
+            Op::MultiInsert => return self.multi_insert(node.input(), &node.inputs[1..]),
+            Op::From(_) => return self.from.expect("the FROM clause is lowered first"),
         };
         self.graph.add(kind, parents)
     }

@@ -1,0 +1,79 @@
+//! The inserts of a multi-insert. Those that group by the same keys share one shuffle of plain rows
+//! (`SemanticAnalyzer.genGroupByPlan1ReduceMultiGBY`).
+
+use super::Lowering;
+use crate::base::Purpose;
+use crate::plan::conditions::simplify::without_repeats;
+use crate::plan::descriptors::Aggregate;
+use crate::plan::expr::{Expr, Function};
+use crate::plan::logical::{Node, Op};
+use crate::plan::operators::{Id, ReduceSink};
+
+/// The GROUP BY of one insert.
+struct Grouping<'a> {
+    aggregate: &'a Aggregate,
+    condition: Option<&'a Expr>,
+}
+
+impl<'a> Grouping<'a> {
+    fn of(insert: &'a Node) -> Option<Self> {
+        insert.chain().find_map(|node| match &node.op {
+            Op::Aggregate(aggregate @ Aggregate { sets: None, .. }) if reads_from_clause(node) => {
+                let condition = if let Op::Filter(it) = &node.input().op { Some(it) } else { None };
+                Some(Self { aggregate, condition })
+            }
+            _ => None,
+        })
+    }
+
+    fn keys(&self) -> Vec<Expr> {
+        self.aggregate.keys.iter().map(|(_, key)| key.clone()).collect()
+    }
+
+    fn distinct_arguments(&self) -> Vec<Expr> {
+        self.aggregate.calls.iter().filter(|(_, call)| call.distinct).flat_map(|(_, call)| call.args.clone()).collect()
+    }
+
+    /// `getCommonGroupByDestGroups`
+    fn is_like(&self, other: &Self) -> bool {
+        let is_same = |a: Vec<Expr>, b: Vec<Expr>| a.len() == b.len() && a.iter().all(|it| b.contains(it));
+        is_same(self.keys(), other.keys()) && is_same(self.distinct_arguments(), other.distinct_arguments())
+    }
+}
+
+/// Whether at most a filter stands between this operator and the shared FROM clause.
+pub fn reads_from_clause(node: &Node) -> bool {
+    node.chain().skip(1).find(|it| !matches!(it.op, Op::Filter(_))).is_some_and(|it| matches!(it.op, Op::From(_)))
+}
+
+impl Lowering<'_> {
+    pub(super) fn multi_insert(&mut self, from: &Node, inserts: &[Node]) -> Id {
+        let (rows, tuning) = (self.lower(from), self.optimizer.tuning);
+        let may_share = tuning.share_groupings && !tuning.skewed_groups;
+        let groupings: Vec<_> = inserts.iter().map(|it| Grouping::of(it).filter(|_| may_share)).collect();
+        let mut shuffles: Vec<(&Grouping, Id)> = Vec::new();
+        for (insert, own) in inserts.iter().zip(&groupings) {
+            let is_alike = |other: &Grouping| own.as_ref().is_some_and(|own| own.is_like(other));
+            let alike: Vec<&Grouping> = groupings.iter().flatten().filter(|it| is_alike(it)).collect();
+            if alike.len() > 1 && !shuffles.iter().any(|(first, _)| is_alike(first)) {
+                shuffles.push((alike[0], self.shared_shuffle(rows, &alike)));
+            }
+            let shuffled = shuffles.iter().find(|(first, _)| is_alike(first)).map(|(_, id)| *id);
+            (self.from, self.is_from_shuffled) = (Some(shuffled.unwrap_or(rows)), shuffled.is_some());
+            self.lower(insert);
+        }
+        rows
+    }
+
+    fn shared_shuffle(&mut self, rows: Id, groupings: &[&Grouping]) -> Id {
+        let conditions: Option<Vec<Expr>> = groupings.iter().rev().map(|it| it.condition.cloned()).collect();
+        let any = conditions.map(|each| Expr::joined(Function::Or, without_repeats(each)));
+        let filtered = self.graph.filtered(rows, any.into_iter().collect());
+        let (first, selected) = (groupings[0], self.graph.select_all(filtered, true));
+        let (keys, sorted) = (first.keys(), without_repeats([first.keys(), first.distinct_arguments()].concat()));
+        let (count, distinct_calls) = (keys.is_empty().then_some(1), first.aggregate.distinct_calls());
+        let sink = ReduceSink { distinct_calls, ..ReduceSink::new(sorted, keys, count, Purpose::GroupBy) };
+        let sink = self.graph.sink(selected, sink);
+        self.graph.select_all(sink, true)
+    }
+}

@@ -192,11 +192,10 @@ impl Prepared {
     fn finish(&self, tree: &Tree, mut operators: Graph, given: Given, trace: &mut Option<Trace>) -> Plan {
         let Given { tuning, selections, .. } = given;
         pass::run(engines::passes(tuning.engine), &mut operators, given, trace);
-        let sees_no_rows = self.is_cost_based && tuning.release.skips_empty_queries();
         let shortcut = match () {
             () if self.deletes_all && tuning.delete_truncates => Some(Shortcut::Truncation),
             () if operators::is_answered_from_stats(&operators, selections, tuning) => Some(Shortcut::Statistics),
-            () => (sees_no_rows && logical::gives_no_rows(&tree.root)).then_some(Shortcut::NoRows),
+            () => logical::is_skipped(&tree.root, given.optimizer).then_some(Shortcut::NoRows),
         };
         let mut stages = match engines::sharing_passes(tuning.engine, &operators) {
             _ if shortcut.is_some() => Vec::new(),

@@ -25,7 +25,7 @@ mod trim;
 mod types;
 
 pub use destinations::{Destination, Shares, destinations};
-pub use emptiness::gives_no_rows;
+pub use emptiness::{gives_no_rows, is_skipped};
 pub use join::{Join, Origin, keys_of, operands};
 pub use multi_insert::run;
 pub use tree::{Node, Op, Sort, Tree};
@@ -71,6 +71,9 @@ pub const BEFORE_LOADING: &[Pass<Tree>] = &[
     Pass::new("HiveAntiSemiJoinRule", semi_joins::find_anti_joins)
         .switch(key::ANTI_JOINS, |it| it.anti_joins)
         .when(with_joins),
+    Pass::new("HiveRemoveEmptySingleRules", emptiness::remove_parts)
+        .only_in(Release::skips_empty_queries)
+        .when(cost_based),
     Pass::new("HiveJoinProjectTransposeRule", projections::lift_above_joins)
         .only_in(Release::lifts_join_projections)
         .when(|it| it.orders_joins && it.has_joins),

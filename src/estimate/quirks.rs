@@ -161,7 +161,7 @@ quirks! {
     searches_ranges: V4_1..,
     /// Comparisons of one column are merged. Calcite's `RexSimplify.simplifyAnd2ForUnknownAsFalse`
     merges_ranges: V3_1..,
-    /// So are those of a cast of a column. Calcite's `RexSimplify.simplifyAnd2ForUnknownAsFalse`
+    /// So are those of a cast to a date or a time. Calcite's `RexSimplify.simplifyAnd2ForUnknownAsFalse`
     merges_ranges_of_casts: V4_0..,
     /// `x <> 1` is dropped beside `x = 2`. Calcite's `RexSimplify.simplifyUsingPredicates`
     drops_implied_inequalities: V4_0..,

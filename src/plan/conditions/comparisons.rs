@@ -45,7 +45,7 @@ pub fn merge_conjuncts(mut terms: Vec<Expr>, release: Release) -> Vec<Expr> {
         for (other_at, other) in
             comparisons.iter().filter(|(other_at, other)| other_at != at && other.subject == this.subject)
         {
-            let is_cast = this.subject.call().0 == Cast;
+            let is_cast = this.subject.call().0 == Cast && this.subject.ty().is_time();
             let has_range = if is_cast { release.merges_ranges_of_casts() } else { release.merges_ranges() };
             let is_comparable = this.operator == Equal && other.operator == Equal || has_range;
             if dropped[*at]
@@ -69,9 +69,12 @@ pub fn merge_conjuncts(mut terms: Vec<Expr>, release: Release) -> Vec<Expr> {
     }
     for (at, term) in terms.iter().enumerate() {
         if let (test @ (IsNotNull | IsNull), [subject]) = term.call() {
-            let is_strict = |other: &Expr| {
-                (other.call().0.is_comparison() || [In, Between].contains(&other.call().0))
-                    && other.call().1.contains(subject)
+            let is_strict = |other: &Expr| match other.call() {
+                (In | Between, args) => args.contains(subject),
+                (operator, args) => {
+                    let is_cast = |arg: &Expr| matches!(arg.call(), (Cast, [inner]) if inner == subject);
+                    operator.is_comparison() && args.iter().any(|arg| arg == subject || is_cast(arg))
+                }
             };
             if test == IsNull && release.refutes_opposite_null_tests() && terms.contains(&subject.clone().not_null()) {
                 return vec![Expr::FALSE];
@@ -88,6 +91,19 @@ pub fn merge_conjuncts(mut terms: Vec<Expr>, release: Release) -> Vec<Expr> {
         [IsNotNull, Not].iter().position(|it| *it == term.call().0 && !is_not_between(term, release))
     });
     if release.pairs_bounds() { pair_bounds(terms, (AtLeast, AtMost), |between| between) } else { terms }
+}
+
+/// TRUE or FALSE for a comparison that one of `facts` implies or rules out (Calcite's
+/// `RexSimplify.simplifyUsingPredicates`).
+pub fn decided(term: &Expr, facts: &[Expr], release: Release) -> Option<Expr> {
+    let subject = Comparison::of(term)?.subject;
+    facts.iter().filter(|fact| Comparison::of(fact).is_some_and(|it| it.subject == subject)).find_map(|fact| {
+        match merge_conjuncts(vec![fact.clone(), term.clone()], release).as_slice() {
+            [only] if only == fact => Some(Expr::TRUE),
+            [only] if *only == Expr::FALSE => Some(Expr::FALSE),
+            _ => None,
+        }
+    })
 }
 
 fn is_not_between(term: &Expr, release: Release) -> bool {

@@ -8,7 +8,9 @@ use super::{Node, Op};
 use crate::base::Release;
 use crate::catalog::DataType;
 use crate::hql::ast::JoinKind;
+use crate::plan::conditions::comparisons::decided;
 use crate::plan::conditions::simplify::simplify;
+use crate::plan::descriptors::Union;
 use crate::plan::expr::Function::{And, Equal, IsNull, Or};
 use crate::plan::expr::types::common;
 use crate::plan::expr::{Column, Expr};
@@ -16,15 +18,16 @@ use crate::plan::optimizer::Optimizer;
 use crate::plan::pass::Given;
 
 /// Puts new filters below the joins. False if there were none to add.
-pub fn infer(root: &mut Node, release: Release) -> bool {
+pub fn infer(root: &mut Node, optimizer: Optimizer) -> bool {
     let mut has_added = false;
-    facts(root, release, &mut has_added);
+    facts(root, optimizer, &mut has_added);
     has_added
 }
 
 /// Gives the terms that hold for every row of `node`.
-fn facts(node: &mut Node, release: Release, has_added: &mut bool) -> Vec<Expr> {
-    let mut each: Vec<Vec<Expr>> = node.inputs.iter_mut().map(|input| facts(input, release, has_added)).collect();
+fn facts(node: &mut Node, optimizer: Optimizer, has_added: &mut bool) -> Vec<Expr> {
+    let release = optimizer.tuning.release;
+    let mut each: Vec<Vec<Expr>> = node.inputs.iter_mut().map(|input| facts(input, optimizer, has_added)).collect();
     match &mut node.op {
         Op::Filter(condition) => {
             [each.remove(0), condition.clone().terms(And).into_iter().filter(Expr::is_deterministic).collect()].concat()
@@ -32,9 +35,11 @@ fn facts(node: &mut Node, release: Release, has_added: &mut bool) -> Vec<Expr> {
         Op::Select(select) => renamed(each.remove(0), &select.items),
         Op::Aggregate(aggregate) if aggregate.sets.is_none() => renamed(each.remove(0), &aggregate.keys),
         Op::Sort(_) | Op::Limit(_) | Op::Window(_) => each.remove(0),
+        Op::Union(union) => of_union(union, each),
         Op::Join(join) => {
             let left = node.inputs[0].outputs();
             align_types(join, &left);
+            *has_added |= release.merges_ranges() && reduce_condition(join, &each.concat(), optimizer);
             for side in 0..2 {
                 let mut terms =
                     [not_null(join, &left, side, release), carried_over(join, &left, side, &each[1 - side], release)]
@@ -58,6 +63,33 @@ fn facts(node: &mut Node, release: Release, has_added: &mut bool) -> Vec<Expr> {
         }
         _ => Vec::new(),
     }
+}
+
+/// Works out the comparisons in a join's condition that the filters below it decide (`HiveReduceExpressionsRule`).
+fn reduce_condition(join: &mut Join, facts: &[Expr], optimizer: Optimizer) -> bool {
+    let mut reduced = join.condition.clone();
+    reduced.replace(&|part| decided(part, facts, optimizer.tuning.release));
+    let has_changed = reduced != join.condition;
+    if has_changed {
+        join.condition = simplify(reduced, optimizer);
+    }
+    has_changed
+}
+
+/// What holds for all inputs of a union, and an OR of the rest.
+fn of_union(union: &Union, each: Vec<Vec<Expr>>) -> Vec<Expr> {
+    let as_outputs = |(side, terms): (&Vec<Column>, _)| {
+        let items: Vec<_> = union.outputs.iter().cloned().zip(side.iter().map(Expr::from)).collect();
+        renamed(terms, &items)
+    };
+    let mut each: Vec<Vec<Expr>> = union.sides.iter().zip(each).map(as_outputs).collect();
+    let mut common = each[0].clone();
+    common.retain(|term| each.iter().all(|terms| terms.contains(term)));
+    each.iter_mut().for_each(|terms| terms.retain(|term| !common.contains(term)));
+    if each.iter().all(|terms| !terms.is_empty()) {
+        common.push(Expr::joined(Or, each.into_iter().map(|terms| Expr::joined(And, terms)).collect()));
+    }
+    common
 }
 
 /// The terms over the columns that `items` pass on, and those that its constants make true.

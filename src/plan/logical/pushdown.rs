@@ -12,14 +12,11 @@ use crate::plan::pass::Given;
 const MOST_ROUNDS_OF_INFERENCE: usize = 12;
 
 /// What is inferred across one join may be inferred again across the next.
-pub fn move_filters(tree: &mut Tree, Given { optimizer, tuning, .. }: Given) {
+pub fn move_filters(tree: &mut Tree, Given { optimizer, .. }: Given) {
     for round in 0..=MOST_ROUNDS_OF_INFERENCE {
         tree.root.update(|root| push(root, Vec::new(), optimizer));
         keys::nulls::drop_tests(&mut tree.root, optimizer);
-        if round == MOST_ROUNDS_OF_INFERENCE
-            || !optimizer.has_joins
-            || !inference::infer(&mut tree.root, tuning.release)
-        {
+        if round == MOST_ROUNDS_OF_INFERENCE || !optimizer.has_joins || !inference::infer(&mut tree.root, optimizer) {
             return;
         }
     }

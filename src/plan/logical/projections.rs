@@ -12,27 +12,51 @@ pub fn push_below_joins(tree: &mut Tree, _: Given) {
     push_expressions(&mut tree.root, &mut tree.columns);
 }
 
+/// The rule leaves a join of two subqueries alone.
+fn is_between_projections(joined: &Node) -> bool {
+    joined.inputs.iter().all(|input| {
+        let Op::Select(select) = &input.op else { return false };
+        // Calcite has dropped one that only renames what a grouping or a union gives.
+        let source = input.chain().skip(1).find(|it| !matches!(it.op, Op::Filter(_)));
+        select.items.iter().any(|(_, it)| it.is_function())
+            || !source.is_some_and(|it| matches!(it.op, Op::Aggregate(_) | Op::Union(_)))
+    })
+}
+
 fn push_expressions(node: &mut Node, columns: &mut Columns) {
     if let (Op::Select(_) | Op::Aggregate(_), [joined @ Node { op: Op::Join(_), .. }]) =
         (&node.op, node.inputs.as_mut_slice())
+        && is_open(joined)
     {
         let mut added = Vec::new();
         for expr in node.op.expressions_mut() {
             push(expr, joined, &mut added, columns);
         }
-        push_from_conditions(joined, &mut added, columns);
+        push_from_condition(joined, &mut added, columns);
+        // With nothing to compute or to drop, the rule puts no projection above the earlier joins.
+        let is_shown = |column: &Column| node.op.expressions().iter().any(|it| it.column() == Some(column));
+        if !added.is_empty() || !joined.outputs().iter().all(|it| it.is_virtual || is_shown(it)) {
+            push_from_earlier_conditions(joined, &mut added, columns);
+        }
         define(joined, &added);
     }
     node.inputs.iter_mut().for_each(|input| push_expressions(input, columns));
 }
 
-fn push_from_conditions(node: &mut Node, added: &mut Vec<(Column, Expr)>, columns: &mut Columns) {
-    let Op::Join(join) = &node.op else { return };
-    if !join.kind.is_test() {
-        let mut condition = join.condition.clone();
-        push(&mut condition, node, added, columns);
-        *node.op.expressions_mut()[0] = condition;
-        node.inputs.iter_mut().for_each(|input| push_from_conditions(input, added, columns));
+fn is_open(node: &Node) -> bool {
+    matches!(&node.op, Op::Join(join) if !join.kind.is_test()) && !is_between_projections(node)
+}
+
+fn push_from_condition(joined: &mut Node, added: &mut Vec<(Column, Expr)>, columns: &mut Columns) {
+    let mut condition = joined.op.expressions()[0].clone();
+    push(&mut condition, joined, added, columns);
+    *joined.op.expressions_mut()[0] = condition;
+}
+
+fn push_from_earlier_conditions(joined: &mut Node, added: &mut Vec<(Column, Expr)>, columns: &mut Columns) {
+    for input in joined.inputs.iter_mut().filter(|it| is_open(it)) {
+        push_from_condition(input, added, columns);
+        push_from_earlier_conditions(input, added, columns);
     }
 }
 
@@ -58,7 +82,7 @@ fn has_one_source(expr: &Expr, node: &Node) -> bool {
         let outputs = input.outputs();
         let is_below =
             |input: &Node| matches!(&input.op, Op::Join(it) if it.kind.is_test()) || has_one_source(expr, input);
-        !join.kind.is_test()
+        is_open(node)
             && expr.uses_only(&outputs)
             && (!join.kind.pads(side) || expr.keeps_null(&outputs))
             && is_below(input)

@@ -211,7 +211,7 @@ quirks! {
     sorts_limited_groups: V4_0..,
     /// A single row is neither sorted nor limited. `HiveSortLimitRemoveRule.matches`
     leaves_single_rows_alone: V4_0..,
-    /// An ORDER BY whose keys are all constant is dropped. `HiveSortLimitPullUpConstantsRule.onMatch`
+    /// A sort carries no constants, and is dropped if its keys are all constant. `HiveSortLimitPullUpConstantsRule.onMatch`
     drops_constant_sorts: V3_1..,
     /// Hive's older rule moves a filter on a computed column below its computation.
     /// `ExprWalkerProcFactory.ColumnExprProcessor.process`

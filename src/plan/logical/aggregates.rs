@@ -52,7 +52,9 @@ fn reduce(node: &mut Node, columns: &mut Columns) {
                 };
                 let square = Expr::Call(Function::VarianceTerm, vec![arg.clone(), arg.clone()], DataType::Double);
                 let parts = [of(Udaf::Sum, square), of(Udaf::Sum, real), of(Udaf::Count, arg.clone())];
-                Expr::Call(Function::Power, parts.map(|it| part(it, None)).into(), DataType::Double)
+                // The name stands for the formula, which differs between the variances.
+                let args = parts.map(|it| part(it, None)).into_iter().chain([Expr::text(call.function.name())]);
+                Expr::Call(Function::Power, args.collect(), DataType::Double)
             }
             _ => part(call.clone(), Some(&column)),
         };

@@ -4,8 +4,8 @@
 use super::{Node, Op, Tree};
 use crate::plan::conditions::inlining::{Constants, constant_items, fill_in, fixed_by};
 use crate::plan::conditions::simplify::simplify;
-use crate::plan::descriptors::{Aggregate, unchanged};
-use crate::plan::expr::Expr;
+use crate::plan::descriptors::{Aggregate, Union, defined, unchanged};
+use crate::plan::expr::{Column, Expr};
 use crate::plan::optimizer::Optimizer;
 use crate::plan::pass::Given;
 
@@ -15,6 +15,7 @@ pub fn reduce(tree: &mut Tree, given: Given) {
 
 /// Gives the output columns that are known to be constant.
 fn propagate(node: &mut Node, optimizer: Optimizer) -> Constants {
+    let was_sorted = matches!(node.inputs.first(), Some(Node { op: Op::Sort(_), .. }));
     let each: Vec<Constants> = node.inputs.iter_mut().map(|input| propagate(input, optimizer)).collect();
     let mut known = if matches!(node.op, Op::Union(_)) { Vec::new() } else { each.concat() };
     if !known.is_empty() && !matches!(&node.op, Op::Aggregate(Aggregate { sets: Some(_), .. }) | Op::Write(_)) {
@@ -40,7 +41,7 @@ fn propagate(node: &mut Node, optimizer: Optimizer) -> Constants {
             if sort.keys.is_empty() && sort.distribute_by.is_empty() && optimizer.tuning.release.drops_constant_sorts()
             {
                 node.bypass();
-            } else if !sort.is_total && !known.is_empty() {
+            } else if !known.is_empty() && optimizer.tuning.release.drops_constant_sorts() {
                 // Calcite adds the constants after the sort, so that they are not shuffled.
                 select_constants(node, unchanged(&node.outputs()), &known);
             }
@@ -50,9 +51,37 @@ fn propagate(node: &mut Node, optimizer: Optimizer) -> Constants {
             join.condition = simplify(join.condition.clone(), optimizer);
             (0..).zip(each).filter(|(side, _)| join.kind.preserves(*side)).flat_map(|(_, known)| known).collect()
         }
+        Op::Union(union) if union.outputs.len() > 1 => {
+            let (known, items) = (shared_constants(union, &each), unchanged(&union.outputs));
+            if !known.is_empty() {
+                let spared = (known.len() == items.len()).then_some(&items[0].0);
+                union.retain(|column| Some(column) == spared || defined(&known).all(|it| it != column));
+                select_constants(node, items, &known);
+            }
+            known
+        }
+        Op::Limit(_) if was_sorted && matches!(node.inputs[0].op, Op::Select(_)) => {
+            // To Calcite, a sort and its limit are one operator.
+            std::mem::swap(&mut node.op, &mut node.inputs[0].op);
+            known
+        }
         Op::Limit(_) | Op::Window(_) | Op::Write(_) => known,
         _ => Vec::new(),
     }
+}
+
+/// The outputs that have the same value in every input.
+fn shared_constants(union: &Union, each: &[Constants]) -> Constants {
+    let shared = |(at, output): (usize, &Column)| {
+        let mut values = union
+            .sides
+            .iter()
+            .zip(each)
+            .map(|(side, known)| known.iter().find(|(it, _)| *it == side[at]).map(|it| &it.1));
+        let first = values.next()??;
+        values.all(|value| value == Some(first)).then(|| (output.clone(), first.clone()))
+    };
+    union.outputs.iter().enumerate().filter_map(shared).collect()
 }
 
 /// One key stays even if all are constant, since no key at all would give a row for an empty input.

@@ -7,7 +7,9 @@ mod writing;
 
 use super::{Graph, Id, Kind, Mode, ReduceSink};
 use crate::base::{Engine, Purpose};
-use crate::plan::descriptors::{Limit, Window};
+use crate::plan::conditions::simplify::MOST_TERMS_COMPARED;
+use crate::plan::descriptors::{Limit, Select, Window, unchanged};
+use crate::plan::expr::Expr;
 use crate::plan::logical::{Node, Op, Sort, Tree};
 use crate::plan::optimizer::Optimizer;
 
@@ -61,10 +63,21 @@ impl Lowering<'_> {
         self.graph.add(kind, parents)
     }
 
-    /// A reduce sink, and the SELECT that reads it.
+    /// A reduce sink, and the SELECT that reads it. Columns that are computed alike travel once (`genReduceSinkPlan`).
     fn shuffle(&mut self, parent: Id, sink: ReduceSink) -> Id {
+        let op = self.graph.get(parent);
+        let mut items = unchanged(&op.outputs());
+        if let Kind::Select(Select { items: computed, .. }) = op.kind()
+            && computed.len() <= MOST_TERMS_COMPARED
+        {
+            for ((_, read), (_, own)) in items.iter_mut().zip(computed).filter(|(_, (_, it))| it.is_deterministic()) {
+                let mut alike = computed.iter().filter(|(_, it)| it == own).map(|(column, _)| Expr::from(column));
+                let first = alike.clone().find(|it| sink.keys.contains(it)).or_else(|| alike.next());
+                *read = first.expect("it is like itself");
+            }
+        }
         let sink = self.graph.sink(parent, sink);
-        self.graph.select_all(sink, false)
+        self.graph.then(sink, Kind::Select(Select::of(items)))
     }
 
     fn sort(&mut self, parent: Id, Sort { keys, distribute_by, is_total, .. }: &Sort) -> Id {

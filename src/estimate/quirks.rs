@@ -98,6 +98,8 @@ quirks! {
     measures_ints_in_longs: V4_1..,
     /// A share of the range of a bigint or a decimal is rounded up to ten places. `FilterStatsRule.evaluateComparator`
     rounds_shares_to_ten_places: V4_1..,
+    /// An array of constant strings has a size. `StatsUtils.getSizeOfPrimitiveTypeArraysFromType`
+    sizes_constant_texts: V3_1..,
     /// A whole constant has a range. `StatsUtils.buildColStatForConstant`
     gives_constants_ranges: V4_0..,
     /// A GROUP BY gives at least as many rows as its widest key. `GroupByStatsRule.process`
@@ -213,6 +215,8 @@ quirks! {
     leaves_single_rows_alone: V4_0..,
     /// A sort carries no constants, and is dropped if its keys are all constant. `HiveSortLimitPullUpConstantsRule.onMatch`
     drops_constant_sorts: V3_1..,
+    /// A constant that is the only key of a grouping becomes TRUE. `HiveRelFieldTrimmer.rewriteGBConstantKeys`
+    shortens_constant_keys: V4_0..,
     /// Hive's older rule moves a filter on a computed column below its computation.
     /// `ExprWalkerProcFactory.ColumnExprProcessor.process`
     pushes_through_functions: V4_0..,

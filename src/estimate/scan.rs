@@ -28,6 +28,11 @@ pub struct ScanRequest<'a> {
 }
 
 impl ScanRequest<'_> {
+    /// The columns that are read from the files.
+    pub(super) fn stored(&self) -> impl Iterator<Item = &ScanColumn<'_>> {
+        self.read.iter().filter(|it| self.selection.table.columns.iter().any(|column| column.name == it.name))
+    }
+
     pub(super) fn length(&self, name: &str, ty: &DataType, tuning: &Tuning) -> i64 {
         self.fixed_lengths
             .iter()
@@ -135,6 +140,9 @@ pub fn believed_scan(request: &ScanRequest, tuning: &Tuning) -> Believed {
     if tuning.fetch_column_stats {
         let rows = if request.has_cached_columns { optimizer_rows(selection, tuning) } else { stats.rows };
         basis = scan_columns::add(&mut stats, request, rows, tuning).unwrap_or(basis);
+    } else if !selection.table.is_partitioned() && request.stored().next().is_none() {
+        // Hive lacks the statistics of no column that it needs.
+        stats.column_state = State::Complete;
     }
     let needs_no_size = has_rows && matches!(basis, Basis::Columns | Basis::InventedColumns);
     if basis == Basis::Listing && selection.parts.iter().any(|part| part.listing().is_none()) {

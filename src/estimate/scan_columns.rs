@@ -9,7 +9,7 @@ use crate::settings::Tuning;
 pub(super) fn add(stats: &mut Stats, request: &ScanRequest, invented_rows: i64, tuning: &Tuning) -> Option<Basis> {
     let ScanRequest { selection, read, .. } = *request;
     let (table, release) = (&selection.table, tuning.release);
-    let stored: Vec<_> = read.iter().filter(|it| table.columns.iter().any(|column| column.name == it.name)).collect();
+    let stored: Vec<_> = request.stored().collect();
     let summary = selection.columns.as_ref();
     let mut columns: Vec<_> =
         stored.iter().filter_map(|it| Some(measured(it, summary?.columns.get(it.name)?, tuning))).collect();

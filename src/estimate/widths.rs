@@ -43,6 +43,17 @@ pub fn assumed_length(ty: &DataType, tuning: &Tuning) -> i64 {
     }
 }
 
+/// The bytes of an array of constants (`StatsUtils.getSizeOfPrimitiveTypeArraysFromType`).
+pub fn constant_array_bytes(item: &DataType, count: usize, tuning: &Tuning) -> i64 {
+    let each = match item {
+        _ if item.is_text() && !tuning.release.sizes_constant_texts() => return 0,
+        _ if item.is_text() => STRING + i64::from(tuning.variable_length),
+        DataType::Boolean | DataType::Binary => 1,
+        _ => assumed_length(item, tuning),
+    };
+    (ARRAY + each * count as i64 + 7) / 8 * 8
+}
+
 /// The bytes of one value of a column with this mean length.
 pub fn object_bytes(ty: &DataType, mean_length: f64) -> f64 {
     let whole = (mean_length + 0.5).floor();

@@ -39,7 +39,7 @@ pub fn drop_over_one_row(tree: &mut Tree, _: Given) {
 
 fn gives_one_row(node: &Node) -> bool {
     let source = node.chain().find(|node| !matches!(node.op, Op::Select(_) | Op::Filter(_)));
-    source.is_some_and(|node| matches!(&node.op, Op::Aggregate(Aggregate { keys, .. }) if keys.is_empty()))
+    source.is_some_and(|node| matches!(&node.op, Op::Aggregate(Aggregate { keys, sets: None, .. }) if keys.iter().all(|(_, key)| key.constant().is_some())))
 }
 
 pub fn sort_limited_groups(tree: &mut Tree, _: Given) {

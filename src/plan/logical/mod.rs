@@ -81,6 +81,7 @@ pub const BEFORE_LOADING: &[Pass<Tree>] = &[
         .only_in(Release::follows_foreign_keys)
         .when(|it| it.orders_joins && it.has_joins),
     Pass::new(MERGE, merge::projections).when(with_joins),
+    Pass::new("PlanModifierForASTConv", trim::fill_empty_groupings).when(cost_based),
     Pass::new("RelOptHiveTable.getColStat", trim::cache_column_stats).when(cost_based),
 ];
 

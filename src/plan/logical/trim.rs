@@ -6,10 +6,11 @@ use std::collections::HashSet;
 
 use super::{Node, Op, Tree, keys};
 use crate::base::Release;
+use crate::catalog::DataType;
 use crate::estimate::ColumnKey;
 use crate::plan::conditions::inlining::fixed_by;
 use crate::plan::descriptors::unchanged;
-use crate::plan::expr::{Columns, Expr};
+use crate::plan::expr::{Columns, Expr, Udaf, Value};
 use crate::plan::pass::Given;
 use crate::settings::Tuning;
 
@@ -20,12 +21,31 @@ pub fn unused_columns(tree: &mut Tree, given: Given) {
     keep(&mut tree.root, &mut shown, given.tuning.release);
 }
 
+/// HiveQL has no grouping without keys and calls, so Hive counts a column (`PlanModifierForASTConv`).
+pub fn fill_empty_groupings(Tree { root, columns, .. }: &mut Tree, _: Given) {
+    root.each_up(&mut |node| {
+        if let Op::Aggregate(aggregate) = &mut node.op
+            && aggregate.columns().next().is_none()
+        {
+            let first = node.inputs[0].outputs().first().map(Expr::from);
+            aggregate.calls.push(columns.call(Udaf::Count, first.into_iter().collect()));
+        }
+    });
+}
+
 /// A key belongs to one branch of the tree, so one set serves them all.
 fn keep(node: &mut Node, used: &mut Used, release: Release) {
     match &mut node.op {
         Op::Select(select) => select.items.retain(|(column, _)| used.contains(&column.key)),
         Op::Aggregate(aggregate) => {
             aggregate.calls.retain(|(column, _)| used.contains(&column.key));
+            if let ([(column, key @ Expr::Constant(..))], None) = (&mut aggregate.keys[..], &aggregate.sets)
+                && release.shortens_constant_keys()
+                && !used.contains(&column.key)
+                && key.constant() != Some(&Value::Null)
+            {
+                (column.ty, *key) = (DataType::Boolean, Expr::TRUE);
+            }
             keys::groupings::trim(node, used, release);
             if !matches!(node.op, Op::Aggregate(_)) {
                 return keep(node, used, release);

@@ -1,7 +1,7 @@
 //! The statistics of a computed column (`StatsUtils.getColStatisticsFromExpression`).
 
 use crate::catalog::{Bound, DataType};
-use crate::estimate::widths::assumed_length;
+use crate::estimate::widths::{assumed_length, constant_array_bytes};
 use crate::estimate::{ColumnEstimate, ColumnKey, Stats};
 use crate::plan::expr::Function::*;
 use crate::plan::expr::types::common;
@@ -17,6 +17,9 @@ pub fn of_expression(key: ColumnKey, expr: &Expr, input: &Stats, tuning: &Tuning
         Expr::Column(column) => return known(expr).or_else(|| column.is_virtual.then(|| guessed(input.rows))),
         Expr::Constant(value, _) => constant(value, guessed(1), input.rows, tuning),
         Expr::Call(Member, ..) => guessed(input.rows),
+        Expr::Call(Array, args, DataType::Array(item)) if args.iter().all(|it| it.constant().is_some()) => {
+            ColumnEstimate { mean_length: constant_array_bytes(item, args.len(), tuning) as f64, ..guessed(input.rows) }
+        }
         Expr::Call(Cast, args, _)
             if is_widening(args[0].ty(), ty)
                 && let Some(source) = known(&args[0]) =>

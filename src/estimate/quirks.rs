@@ -191,6 +191,9 @@ quirks! {
     casts_in_lists: V3_1..,
     /// An `IN` becomes one list for each type among its values. `TypeCheckProcFactory.getXpathOrFuncExprNodeDesc`
     splits_lists_by_type: V4_0..,
+    /// A negative number is a literal, and takes the type of a narrower column. Before, the column was cast.
+    /// `TypeCheckProcFactory.getXpathOrFuncExprNodeDesc`
+    narrows_negative_numbers: V4_0..,
     /// A string in an `IN` takes a numeric column's type. `TypeCheckProcFactory.interpretNodeAsConstant`
     converts_listed_strings: V4_0..,
     /// The values of an `IN` stay ints beside a narrower column, which is cast. `RexNodeConverter.convert`

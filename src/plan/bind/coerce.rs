@@ -37,15 +37,17 @@ pub fn narrow_literals(operator: Function, args: &mut [Expr], written: &[ast::Ex
         _ => return,
     };
     for (arg, written) in args.iter_mut().zip(written) {
-        if is_number(written) || takes_text && matches!(written.kind, ExprKind::Text(_)) {
+        if is_number(written, release) || takes_text && matches!(written.kind, ExprKind::Text(_)) {
             align(arg, &ty);
         }
     }
 }
 
-fn is_number(written: &ast::Expr) -> bool {
+fn is_number(written: &ast::Expr, release: Release) -> bool {
     match &written.kind {
-        ExprKind::Call(name, args) if name == "negative" => args.iter().all(is_number),
+        ExprKind::Call(name, args) if name == "negative" => {
+            release.narrows_negative_numbers() && args.iter().all(|it| is_number(it, release))
+        }
         kind => matches!(kind, ExprKind::Number(_) | ExprKind::Unfilled(_)),
     }
 }

@@ -25,7 +25,7 @@ use std::sync::Arc;
 
 use chrono::NaiveDateTime;
 
-use crate::base::Span;
+use crate::base::{Engine, Span};
 use crate::hql::{Problem, ast};
 use crate::plan::expr::{Column, Columns};
 use crate::plan::logical::{Node, Op, Tree};
@@ -66,6 +66,8 @@ pub struct Features {
     pub having_alias: bool,
     /// A HAVING beside a select list with `COUNT(DISTINCT ..)` or the like.
     pub having_distinct: bool,
+    /// A grouping whose one call is `COUNT(DISTINCT a, b)`. Calcite makes that `COUNT(a, b)`, which Hive refuses.
+    pub counted_pair: bool,
     /// These two decide whether it orders the joins.
     pub joins: usize,
     pub subquery: bool,
@@ -103,6 +105,7 @@ impl Features {
     fn optimizer(self, tuning: &Tuning, has_joins: bool) -> Optimizer<'_> {
         let release = tuning.release;
         let is_refused = self.sort_by && (self.limit || !release.optimizes_sort_by())
+            || self.counted_pair && tuning.rewrite_distinct && tuning.engine != Engine::MapReduce
             || self.lateral_view && !release.optimizes_lateral_views()
             || self.having_distinct && !release.optimizes_having_distinct()
             || self.distribute_by && !release.optimizes_distribution()

@@ -62,6 +62,7 @@ impl Binder<'_> {
 
         if grouping.is_some() || !aggregates.is_empty() {
             let mut aggregate = Aggregate { calls: aggregates, ..grouping.unwrap_or_default() };
+            self.features.counted_pair |= matches!(&aggregate.calls[..], [(_, it)] if it.distinct && it.args.len() > 1);
             let (input, fallback) = (node.outputs(), items.first().map(|it| it.1).unwrap_or_default());
             for (expr, span) in items.iter_mut().chain(&mut having).chain(&mut qualify).chain(&mut sort_keys) {
                 after_grouping(expr, &aggregate.keys, &input, *span)?;

@@ -25,8 +25,16 @@ fn as_inner_join(node: &mut Node, release: Release) {
     if !stays {
         join.kind = JoinKind::Inner;
         let keys = node.inputs[1].outputs();
-        node.inputs[1].update(|right| right.grouped(&keys, Vec::new()));
+        if !is_distinct(&node.inputs[1]) {
+            node.inputs[1].update(|right| right.grouped(&keys, Vec::new()));
+        }
     }
+}
+
+/// Calcite's `RelBuilder` does not group such rows again.
+fn is_distinct(node: &Node) -> bool {
+    let source = node.chain().find(|it| !it.is_identity());
+    source.is_some_and(|it| matches!(&it.op, Op::Aggregate(it) if it.calls.is_empty() && it.sets.is_none()))
 }
 
 /// A left join with a test that its right side is NULL, and no other use of that side.

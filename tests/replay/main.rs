@@ -25,7 +25,7 @@ use corpus::{Case, path};
 use departure::Pairing;
 use known::Known;
 use level::Level;
-use plan::Plan;
+use plan::{Count, Plan};
 use recording::{Profile, Recording};
 
 #[test]
@@ -167,6 +167,12 @@ impl<'a> Outcome<'a> {
             // A hash table goes from one Spark job to the next as a file, so Hive has no edge for it.
             let stages = hive.stages.iter_mut().chain(ours.iter_mut().flat_map(|it| &mut it.stages));
             stages.for_each(|stage| stage.edges.retain(|edge| edge.is_shuffle));
+        }
+        let lacks_table = |plan: &Plan| plan.stages.iter().any(|it| it.count == Count::Map && it.table.is_none());
+        if lacks_table(&hive) && !ours.as_ref().is_ok_and(lacks_table) {
+            // Before 4.0, Hive copies a scan that feeds a union, and the copy has lost its table.
+            let stages = hive.stages.iter_mut().chain(ours.iter_mut().flat_map(|it| &mut it.stages));
+            stages.for_each(|stage| stage.table = None);
         }
         let level = ours.as_ref().map_or(Level::Refused, |ours| Level::of(&hive, ours));
         Self { case, profile, hive, ours, level: level.min(Level::best_on(profile.engine())) }

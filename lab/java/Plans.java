@@ -1,3 +1,5 @@
+import java.lang.management.ManagementFactory;
+import java.lang.management.ThreadMXBean;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -24,9 +26,12 @@ final class Plans {
   static void describe(String sql, boolean run, HiveConf conf, JSONObject answer) throws Exception {
     Driver driver = new Driver(conf);
     try {
+      ThreadMXBean threads = ManagementFactory.getThreadMXBean();
+      long used = threads.getCurrentThreadCpuTime();
       long start = System.nanoTime();
       CommandProcessorResponse response = driver.compileAndRespond(sql);
       answer.put("compile_ms", (System.nanoTime() - start) / 1e6);
+      answer.put("compile_processor_ms", (threads.getCurrentThreadCpuTime() - used) / 1e6);
       if (driver.getPlan() == null) {
         throw new IllegalStateException(String.valueOf(response));
       }

@@ -1,6 +1,7 @@
 """Times a whole process."""
 
 import os
+import resource
 import subprocess
 import tempfile
 import time
@@ -24,8 +25,8 @@ class Run:
 def processor_seconds() -> tuple[float, float]:
     """The processor time so far of our finished children, and of everything else on the machine."""
     user, nice, system, _, _, irq, softirq = map(int, Path("/proc/stat").read_text().split()[1:8])
-    times = os.times()
-    children = times.children_user + times.children_system
+    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+    children = usage.ru_utime + usage.ru_stime
     return children, (user + nice + system + irq + softirq) / os.sysconf("SC_CLK_TCK") - children
 
 

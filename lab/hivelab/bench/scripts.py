@@ -4,29 +4,37 @@ import json
 import re
 import sys
 import tempfile
+from contextlib import suppress
 from datetime import date, timedelta
 from pathlib import Path
 from random import Random
-from statistics import mean, median, stdev
+from statistics import mean, stdev
 
 from .. import hivetune, tpc
 from ..fuzz.joins import TARGETS
 from ..session import HiveError, Json, Session
 from ..warehouse import Warehouse
 from . import repository, store, tpcds
-from .measure import Run, peak_megabytes, print_table, timed
+from .costs import Cost, compared, headings, of_compiles, of_run, print_with_load, usual
+from .measure import Run, peak_megabytes, timed
 
 TEZ = {"hive.execution.engine": "tez"}
-# Rounds to warm up with, and rounds that count. One of ours is far shorter than one of Hive's.
-HIVE_ROUNDS, OWN_ROUNDS = (4, 3), (20, 15)
-SCRIPTS, SAMPLED_SCRIPTS = 1000, 100
+# Rounds to warm up with, and rounds that count.
+TPCDS_ROUNDS, DAYS_ROUNDS = (4, 3), (10, 11)
+# A run of ours is far shorter than a round of Hive's, so several follow each.
+RUNS_IN_ROUND = 5
+SCRIPTS, SAMPLED_SCRIPTS, CHECK_ROUNDS = 1000, 99, 3
 PARTITIONS, DAYS = 100_000, 20
 
 
-def usual_run(*args: object, rounds: tuple[int, int] = OWN_ROUNDS) -> Run:
-    """The run with the median time."""
-    runs = [timed(*args, "--format=json", "--verbose") for _ in range(sum(rounds))][rounds[0] :]
-    return sorted(runs, key=lambda run: run.seconds)[len(runs) // 2]
+def reported(*args: object) -> Run:
+    return timed(*args, "--format=json", "--verbose")
+
+
+def require_plans(run: Run, count: int) -> None:
+    planned = sum(bool(it["stages"]) for it in json.loads(run.stdout)["statements"])
+    if planned != count:
+        sys.exit(f"only {planned} of {count} queries have a plan")
 
 
 def calls(run: Run) -> str:
@@ -37,58 +45,74 @@ def source(warehouse: Warehouse, database: str) -> list[str]:
     return [f"--metastore={warehouse.uri}", f"--database={database}", "--engine=tez"]
 
 
+def both_sources(warehouse: Warehouse, database: str, folder: Path) -> dict[str, list[str]]:
+    snapshot, live = folder / f"{database}.snapshot", source(warehouse, database)
+    hivetune.output("snapshot", database, "--metastore", warehouse.uri, "-o", snapshot)
+    return {"Thrift": live, "A snapshot": [f"--snapshot={snapshot}", *live[1:]]}
+
+
 def whole_tpcds(warehouse: Warehouse, seed: int, folder: Path) -> None:
     database, queries = f"tpcds_{seed}", tpc.queries("tpcds").values()
     settings = TEZ | {"hive.strict.checks.cartesian.product": "false"}
-    with Session(warehouse) as session:
-        store.fill_with(warehouse, session, database, tpcds.tables(seed))
-        rounds = [
-            sum(session.plan(sql, database, settings)["compile_ms"] for sql in queries) for _ in range(sum(HIVE_ROUNDS))
-        ]
     script = folder / "tpcds.hql"
     script.write_text("".join(f"{sql};\n" for sql in queries))
-    hive, ours = median(rounds[HIVE_ROUNDS[0] :]) / 1e3, usual_run("advise", "-f", script, *source(warehouse, database))
-    planned = sum(bool(it["stages"]) for it in json.loads(ours.stdout)["statements"])
-    if planned != len(queries):
-        sys.exit(f"only {planned} of {len(queries)} queries have a plan")
-    print_table(
-        ["Queries", "Hive's compile, s", "hivetune advise, s", "Ratio", "Metastore calls"],
-        [[len(queries), f"{hive:.2f}", f"{ours.seconds:.3f}", f"{hive / ours.seconds:.0f}", calls(ours)]],
-    )
+    with Session(warehouse) as session:
+        store.fill_with(warehouse, session, database, tpcds.tables(seed))
+        sources, theirs = both_sources(warehouse, database, folder), []
+        ours: dict[str, list[Run]] = {name: [] for name in sources}
+        for _ in range(sum(TPCDS_ROUNDS)):
+            theirs.append(of_compiles(session.plan(sql, database, settings) for sql in queries))
+            for name, flags in sources.items():
+                ours[name] += [reported("advise", "-f", script, *flags) for _ in range(RUNS_IN_ROUND)]
+    hive, rows = usual(theirs[TPCDS_ROUNDS[0] :]), []
+    for name, runs in ours.items():
+        require_plans(runs[-1], len(queries))
+        own = usual(map(of_run, runs[TPCDS_ROUNDS[0] * RUNS_IN_ROUND :]))
+        rows.append([name, *compared(hive, own), calls(runs[-1])])
+    print(f"{len(queries)} queries, seconds")
+    print_with_load(["Source", *headings("Hive", "hivetune"), "Metastore calls"], rows)
 
 
-def compile_seconds(session: Session, script: repository.Script, database: str) -> float:
+def compile_cost(session: Session, script: repository.Script, database: str) -> Cost:
     """A statement that Hive refuses counts as no time."""
-    total = 0.0
+    plans = []
     for sql in script.statements:
-        try:
-            total += session.plan(sql, database, TEZ | repository.SETTINGS)["compile_ms"] / 1e3
-        except HiveError:
-            continue
-    return total
+        with suppress(HiveError):
+            plans.append(session.plan(sql, database, TEZ | repository.SETTINGS))
+    return of_compiles(plans)
 
 
 def whole_repository(warehouse: Warehouse, seed: int, folder: Path) -> None:
     database, rng, tables = f"repository_{seed}", Random(seed), repository.tables(seed)
     scripts = [repository.random_script(rng, tables) for _ in range(SCRIPTS * 10)]
+    commands = {
+        count: ["check", repository.write(folder / str(count), scripts[:count]), *source(warehouse, database)]
+        for count in (SCRIPTS // 10, SCRIPTS, SCRIPTS * 10)
+    }
+    drawn, sample = rng.sample(scripts[:SCRIPTS], SAMPLED_SCRIPTS * 2), []
+    ours: dict[int, list[Run]] = {count: [] for count in commands}
     with Session(warehouse) as session:
         store.fill_with(warehouse, session, database, tables, TARGETS)
-        # As many other scripts warm Hive up first.
-        drawn = rng.sample(scripts[:SCRIPTS], SAMPLED_SCRIPTS * 2)
-        sample = [compile_seconds(session, script, database) for script in drawn][SAMPLED_SCRIPTS:]
-    print(f"Hive compiles a script in {mean(sample):.3f} s, with a standard error of", end=" ")
-    print(f"{stdev(sample) / len(sample) ** 0.5:.3f}, on a random {len(sample)} of them")
+        # As many other scripts warm Hive up first, and one run of ours the metastore.
+        for script in drawn[SAMPLED_SCRIPTS:]:
+            compile_cost(session, script, database)
+        reported(*commands[SCRIPTS])
+        for turn in range(CHECK_ROUNDS):
+            sample += [compile_cost(session, it, database) for it in drawn[turn:SAMPLED_SCRIPTS:CHECK_ROUNDS]]
+            for count, command in commands.items():
+                ours[count].append(reported(*command))
+    each, error = Cost(*map(mean, zip(*sample, strict=True))), stdev(it.wall for it in sample) / len(sample) ** 0.5
+    print(
+        f"Hive compiles a script in {each.wall:.3f} s, with a standard error of {error:.3f}, on {len(sample)} of them"
+    )
     rows = []
-    for count in (SCRIPTS // 10, SCRIPTS, SCRIPTS * 10):
-        command = ["check", repository.write(folder / str(count), scripts[:count]), *source(warehouse, database)]
-        ours, hive = usual_run(*command, rounds=(2, 5) if count <= SCRIPTS else (0, 3)), mean(sample) * count
+    for count, runs in ours.items():
         statements = sum(len(script.statements) for script in scripts[:count])
-        if json.loads(ours.stdout)["plans"]["statements"] != statements:
+        if json.loads(runs[-1].stdout)["plans"]["statements"] != statements:
             sys.exit(f"check did not see {statements} statements")
-        figures = [f"{hive:.0f}", f"{ours.seconds:.2f}", f"{hive / ours.seconds:.0f}", calls(ours)]
-        rows.append([f"{count:,}", f"{statements:,}", *figures, f"{peak_megabytes(*command):.0f}"])
-    header = ["Scripts", "Statements", "Hive's compile, s", "hivetune check, s", "Ratio", "Metastore calls", "Peak MB"]
-    print_table(header, rows)
+        figures = [*compared(each.scaled(count), usual(map(of_run, runs))), calls(runs[-1])]
+        rows.append([f"{count:,}", f"{statements:,}", *figures, f"{peak_megabytes(*commands[count]):.0f}"])
+    print_with_load(["Scripts", "Statements", *headings("Hive", "hivetune"), "Metastore calls", "Peak MB"], rows)
 
 
 def measure_days(warehouse: Warehouse, days: list[date]) -> Json:
@@ -107,19 +131,17 @@ def single_days(warehouse: Warehouse, seed: int, folder: Path) -> None:
     days = [date(2010, 1, 1) + timedelta(at) for at in range(PARTITIONS // 24)]
     measured = days[-DAYS - 1 : -1]
     store.once(warehouse, "long-columns", lambda: measure_days(warehouse, measured))
-    snapshot = folder / "long.snapshot"
-    hivetune.output("snapshot", "long", "--metastore", warehouse.uri, "-o", snapshot)
-    sources = {"Thrift": source(warehouse, "long"), "A snapshot": [f"--snapshot={snapshot}", "--database=long"]}
-    rows = []
+    sources, rows = both_sources(warehouse, "long", folder), []
     for has_columns, chosen in (("no", Random(seed).sample(days[: -DAYS - 1], DAYS)), ("yes", measured)):
         queries = [f"select column_1, count(*) from events where dt = '{day}' group by column_1;\n" for day in chosen]
         for name, flags in sources.items():
-            one, many = (usual_run("advise", "-e", "".join(queries[:count]), *flags) for count in (1, DAYS))
-            if sum(bool(it["stages"]) for it in json.loads(many.stdout)["statements"]) != DAYS:
-                sys.exit("a query has no plan")
-            times = [f"{run.seconds * 1e3:.0f}" for run in (one, many)]
-            rows.append([name, has_columns, *times, f"{many.seconds / one.seconds:.2f}"])
-    print_table(["Source", "Column statistics", "One query, ms", f"{DAYS} queries, ms", "Ratio"], rows)
+            scripts = ["".join(queries[:count]) for count in (DAYS, 1)]
+            rounds = [[reported("advise", "-e", it, *flags) for it in scripts] for _ in range(sum(DAYS_ROUNDS))]
+            require_plans(rounds[-1][0], DAYS)
+            many, one = (usual(map(of_run, runs)).scaled(1e3) for runs in zip(*rounds[DAYS_ROUNDS[0] :], strict=True))
+            rows.append([name, has_columns, *compared(many, one)])
+    print("Milliseconds")
+    print_with_load(["Source", "Column statistics", *headings(f"{DAYS} queries", "One")], rows)
 
 
 BENCHMARKS = {"tpcds": whole_tpcds, "check": whole_repository, "days": single_days}

@@ -4,13 +4,13 @@ import argparse
 import sys
 
 from ..releases import RELEASES, WHOLE_RELEASES
-from . import audit, compile, outputs, runs, scale, scripts, tpch
+from . import audit, compile, growth, outputs, runs, scale, scripts, tpch
 from .safety import run as safety
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(prog="lab/bench", description=__doc__)
-    others = ["audit", "compile", "outputs", "runs", "safety", "scale", "tpch"]
+    others = ["audit", "compile", "growth", "outputs", "runs", "safety", "scale", "tpch"]
     parser.add_argument("benchmark", choices=sorted([*others, *scripts.BENCHMARKS]))
     parser.add_argument("release", choices=WHOLE_RELEASES, nargs="?", default="4.0")
     parser.add_argument("--seed", type=int, default=2, help="hivetune was fitted and tuned on seed 1")
@@ -23,6 +23,8 @@ def main() -> None:
     options = parser.parse_args()
     if options.benchmark == "scale":
         scale.main()
+    elif options.benchmark == "growth":
+        sys.exit(0 if growth.main(options.release) else 1)
     elif options.benchmark == "compile":
         compile.main(options.release)
     elif options.benchmark == "tpch":

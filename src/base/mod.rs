@@ -2,6 +2,7 @@
 
 mod edit;
 mod excerpt;
+pub mod hashed;
 mod lock;
 pub mod number;
 pub mod parallel;

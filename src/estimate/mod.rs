@@ -8,7 +8,7 @@ mod scan_columns;
 mod stats;
 pub mod widths;
 
-pub use by_key::ByKey;
+pub use by_key::{ByKey, HasKey, Keyed};
 pub use reducers::{Reason, Reducers, divide, reducers, shrunk, tied_reducers};
 pub use scan::{Basis, Believed, ScanColumn, ScanRequest, believed_scan, bytes_on_disk, figures_used, weighed_scan};
 pub use stats::{ColumnEstimate, ColumnKey, Distinct, State, Stats, at_least_one, bytes_of_columns};

@@ -15,6 +15,8 @@ pub struct ScanColumn<'a> {
     pub key: ColumnKey,
     pub name: &'a str,
     pub ty: &'a DataType,
+    /// As opposed to a partition key or a hidden column.
+    pub is_stored: bool,
 }
 
 /// A scan, with what the way that Hive came to it changes about its size.
@@ -177,8 +179,8 @@ fn row_width(request: &ScanRequest, tuning: &Tuning) -> i64 {
     let table = &request.selection.table;
     let length = |column: &Column| request.length(&column.name, &column.ty, tuning);
     if !tuning.release.measures_whole_rows() {
-        let read = table.columns.iter().filter(|column| request.read.iter().any(|it| it.name == column.name));
-        return read.map(length).fold(0, i64::saturating_add);
+        let read = request.read.iter().filter(|it| it.is_stored);
+        return read.map(|it| request.length(it.name, it.ty, tuning)).fold(0, i64::saturating_add);
     }
     let deleted_mark = tuning.release.marks_deleted_rows().then_some(DataType::Boolean);
     let hidden =

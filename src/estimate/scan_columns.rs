@@ -24,12 +24,8 @@ pub(super) fn add(stats: &mut Stats, request: &ScanRequest, invented_rows: i64, 
             tuning.estimate_stats || !release.can_refuse_invented_stats()
         };
     if invents {
-        let missing = stored.iter().filter(|it| !columns.iter().any(|column| column.key == it.key));
-        columns.extend(
-            missing
-                .map(|it| invented(it, request.length(it.name, it.ty, tuning), invented_rows, tuning))
-                .collect::<Vec<_>>(),
-        );
+        let missing = stored.iter().filter(|it| summary.is_none_or(|summary| !summary.columns.contains_key(it.name)));
+        columns.extend(missing.map(|it| invented(it, request.length(it.name, it.ty, tuning), invented_rows, tuning)));
     }
     let has_all_stored = columns.len() == stored.len();
     let key_position = |it: &ScanColumn| table.partition_keys.iter().position(|key| key.name == it.name);
@@ -64,7 +60,7 @@ pub(super) fn add(stats: &mut Stats, request: &ScanRequest, invented_rows: i64, 
         let span = column.range.map(|(low, high)| high.as_i64().wrapping_sub(low.as_i64()).wrapping_add(1));
         column.is_unique = column.distinct >= stats.rows || span == Some(stats.rows);
     }
-    stats.columns = columns;
+    stats.columns = columns.into();
     basis
 }
 

@@ -1,6 +1,7 @@
 //! What Hive believes about the rows that leave an operator.
 
 use super::widths::{REFERENCE, object_bytes};
+use super::{HasKey, Keyed};
 use crate::base::Release;
 use crate::catalog::{Bound, DataType};
 
@@ -42,6 +43,12 @@ pub struct ColumnEstimate {
     pub is_filtered: bool,
 }
 
+impl HasKey for ColumnEstimate {
+    fn key(&self) -> ColumnKey {
+        self.key
+    }
+}
+
 impl ColumnEstimate {
     pub fn new(key: ColumnKey, ty: DataType, mean_length: f64, distinct: i64) -> Self {
         let (nulls, trues, falses, range, is_invented, is_unique, is_filtered) = Default::default();
@@ -56,7 +63,7 @@ pub struct Stats {
     pub basic_state: State,
     pub column_state: State,
     /// A column that Hive knows nothing of is left out, and so takes no bytes.
-    pub columns: Vec<ColumnEstimate>,
+    pub columns: Keyed<ColumnEstimate>,
 }
 
 /// Which distinct counts shrink with the rows.
@@ -69,7 +76,7 @@ pub enum Distinct<'a> {
 
 impl Stats {
     pub fn new(rows: i64, bytes: i64) -> Self {
-        Self { rows, bytes, basic_state: state_of(rows, bytes), column_state: State::None, columns: Vec::new() }
+        Self { rows, bytes, basic_state: state_of(rows, bytes), column_state: State::None, columns: Vec::new().into() }
     }
 
     /// Whether Hive sizes by columns. If not, it scales the bytes with the rows.
@@ -78,7 +85,7 @@ impl Stats {
     }
 
     pub fn column(&self, key: ColumnKey) -> Option<&ColumnEstimate> {
-        self.columns.iter().find(|column| column.key == key)
+        self.columns.find(key)
     }
 
     pub fn resize(&mut self, rows: i64, bytes: i64, release: Release) {
@@ -98,7 +105,7 @@ impl Stats {
         let rows = at_least_one(rows);
         let ratio = rows as f64 / self.rows as f64;
         let is_selective = release.shrinks_tested_columns_only();
-        for column in &mut self.columns {
+        for column in self.columns.iter_mut() {
             if matches!(distinct, Distinct::Shrink(tested) if ratio <= 1.0 && (!is_selective || tested.contains(&column.key)))
             {
                 column.distinct = (ratio * column.distinct as f64).ceil() as i64;

@@ -4,7 +4,7 @@ use std::fmt::{self, Display, Formatter};
 use std::sync::Arc;
 
 use crate::catalog::{Parent, Selection, Table};
-use crate::estimate::{ScanColumn, ScanRequest};
+use crate::estimate::{ColumnKey, Keyed, ScanColumn, ScanRequest};
 use crate::hql::ast::RowChange;
 use crate::plan::expr::display::{Items, List};
 use crate::plan::expr::{AggregateCall, Column, Expr};
@@ -123,6 +123,11 @@ pub fn unchanged(columns: &[Column]) -> Vec<(Column, Expr)> {
     columns.iter().map(|column| (column.clone(), column.into())).collect()
 }
 
+/// The old key and the new of each column that `items` pass on as it is.
+pub fn renamings(items: &[(Column, Expr)]) -> Keyed<(ColumnKey, ColumnKey)> {
+    items.iter().filter_map(|(column, expr)| Some((expr.column()?.key, column.key))).collect()
+}
+
 pub fn defined<T>(items: &[(Column, T)]) -> impl Iterator<Item = &Column> {
     items.iter().map(|(column, _)| column)
 }
@@ -137,8 +142,11 @@ impl ScanKeys {
 impl Scan {
     /// Asks `estimate` about this scan.
     pub fn request<T>(&self, selections: &[Selection], answer: impl FnOnce(&ScanRequest) -> T) -> T {
-        let read: Vec<_> =
-            self.columns.iter().map(|it| ScanColumn { key: it.key, name: &it.name, ty: &it.ty }).collect();
+        let read: Vec<_> = self
+            .columns
+            .iter()
+            .map(|it| ScanColumn { key: it.key, name: &it.name, ty: &it.ty, is_stored: !it.is_virtual })
+            .collect();
         let (fixed_lengths, has_cached_columns) = (&self.fixed_lengths, self.has_cached_columns);
         answer(&ScanRequest { selection: &selections[self.read], read: &read, fixed_lengths, has_cached_columns })
     }

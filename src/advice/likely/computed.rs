@@ -8,9 +8,12 @@ use crate::plan::expr::Function::*;
 use crate::plan::expr::{AggregateCall, Expr, Udaf, Value};
 
 pub fn of_expression(expr: &Expr, flow: &Flow) -> Shape {
+    if let Some(shape) = expr.column().and_then(|column| flow.shape(column)) {
+        return shape.clone();
+    }
     let plain = Shape::of_type(expr.ty());
     let (name, args) = match expr {
-        Expr::Column(column) => return flow.shape(column).cloned().unwrap_or(plain),
+        Expr::Column(_) => return plain,
         Expr::Constant(value, _) => return constant(value, plain),
         Expr::Call(name, args, _) => (*name, args),
     };

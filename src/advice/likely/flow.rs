@@ -1,15 +1,18 @@
 //! The rows between two operators.
 
+use std::cell::LazyCell;
+
 use super::gathering::Filled;
 use super::shape::Shape;
 use super::{Evidence, Guess};
-use crate::estimate::ColumnKey;
+use crate::estimate::{ColumnKey, Keyed};
+use crate::plan::descriptors::renamings;
 use crate::plan::expr::{Column, Expr};
 
 #[derive(Clone, Debug)]
 pub struct Flow {
     pub rows: Guess,
-    pub columns: Vec<(ColumnKey, Shape)>,
+    pub columns: Keyed<(ColumnKey, Shape)>,
     pub tasks: Guess,
     /// The share of its table's rows that is left, which a join on a unique key passes on to the other side.
     pub kept: Guess,
@@ -33,8 +36,8 @@ pub fn keys_of(exprs: &[Expr]) -> Option<Vec<ColumnKey>> {
 
 /// Whether `keys` are known, and all among `exprs`.
 pub fn are_among<'a>(keys: &Option<Vec<ColumnKey>>, exprs: impl Iterator<Item = &'a Expr>) -> bool {
-    let columns: Vec<ColumnKey> = exprs.filter_map(Expr::column).map(|column| column.key).collect();
-    keys.as_ref().is_some_and(|keys| keys.iter().all(|key| columns.contains(key)))
+    let columns: Keyed<ColumnKey> = exprs.filter_map(Expr::column).map(|column| column.key).collect();
+    keys.as_ref().is_some_and(|keys| keys.iter().all(|&key| columns.find(key).is_some()))
 }
 
 impl Flow {
@@ -42,7 +45,7 @@ impl Flow {
         let kept = Guess::exactly(1.0);
         Self {
             rows,
-            columns,
+            columns: columns.into(),
             tasks,
             kept,
             groups: None,
@@ -55,18 +58,17 @@ impl Flow {
     }
 
     pub fn shape(&self, column: &Column) -> Option<&Shape> {
-        self.columns.iter().find(|(key, _)| *key == column.key).map(|(_, shape)| shape)
+        self.columns.find(column.key).map(|(_, shape)| shape)
     }
 
     pub fn shape_mut(&mut self, column: &Column) -> Option<&mut Shape> {
-        self.columns.iter_mut().find(|(key, _)| *key == column.key).map(|(_, shape)| shape)
+        self.columns.value_mut(column.key)
     }
 
     /// Follows the lists of columns through an operator that passes on `items`.
     pub fn rename(&mut self, items: &[(Column, Expr)]) {
-        let renamed = |key: ColumnKey| {
-            items.iter().find(|(_, expr)| expr.column().is_some_and(|it| it.key == key)).map(|(column, _)| column.key)
-        };
+        let renamings = LazyCell::new(|| renamings(items));
+        let renamed = |key: ColumnKey| renamings.find(key).map(|(_, new)| *new);
         for list in [&mut self.spread_by, &mut self.unique_by, &mut self.window_by] {
             *list = list.take().and_then(|keys| keys.into_iter().map(renamed).collect());
         }

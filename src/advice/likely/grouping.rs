@@ -4,6 +4,7 @@ use super::computed::{of_aggregate, of_expression};
 use super::flow::are_among;
 use super::shape::Shape;
 use super::{Flow, Guess};
+use crate::estimate::ByKey;
 use crate::plan::descriptors::Aggregate;
 use crate::plan::expr::{Column, Udaf};
 use crate::plan::operators::Mode;
@@ -26,7 +27,8 @@ pub fn group(aggregate: &Aggregate, mode: Mode, input: &Flow, tuning: &Tuning) -
     let makes_sets = mode == Mode::Hash || input.groups.is_none();
     let sets = aggregate.sets.as_ref().filter(|_| makes_sets).map_or(std::slice::from_ref(&all_keys), |(_, sets)| sets);
     let shapes = |set: &Vec<Column>| -> Vec<&Shape> {
-        columns.iter().filter(|(key, _)| set.iter().any(|column| column.key == *key)).map(|(_, shape)| shape).collect()
+        let set = ByKey::new(set);
+        columns.iter().filter(|(key, _)| set.get(*key).is_some()).map(|(_, shape)| shape).collect()
     };
     let values = |set: &Vec<Column>| combinations(&shapes(set), input);
     let groups: Guess = match input.filled {
@@ -75,7 +77,8 @@ pub fn group(aggregate: &Aggregate, mode: Mode, input: &Flow, tuning: &Tuning) -
         Mode::Partials => input.groups,
         Mode::MergePartial | Mode::Complete => None,
     };
-    let mut flow = Flow { rows, columns, groups, ..input.clone() };
+    let (spread_by, window_by) = (input.spread_by.clone(), input.window_by.clone());
+    let mut flow = Flow { rows, columns: columns.into(), groups, spread_by, window_by, unique_by: None, ..*input };
     flow.rename(&aggregate.keys);
     let is_final = groups.is_none() && aggregate.sets.is_none();
     flow.unique_by = is_final.then(|| all_keys.iter().map(|column| column.key).collect());

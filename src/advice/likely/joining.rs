@@ -152,7 +152,8 @@ fn pair(kind: JoinKind, sides: [Side; 2], is_cross: bool) -> Flow {
         }
     }
     let evidence = left.evidence.max(right.evidence);
-    let columns = [left.columns, right.columns].concat();
+    let mut columns = left.columns.into_vec();
+    columns.append(&mut right.columns);
     Flow { kept, unique_by: left.unique_by.or(right.unique_by), ..Flow::new(all, columns, left.tasks, evidence) }
 }
 

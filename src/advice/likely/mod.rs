@@ -20,7 +20,7 @@ mod table;
 mod values;
 mod written;
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::BTreeMap;
 
 pub use pasted::of_sinks;
 use serde::Serialize;
@@ -28,7 +28,9 @@ pub use written::{Written, contents_of};
 
 use super::mappers::Mappers;
 use crate::base::Purpose;
+use crate::base::hashed::Map;
 use crate::catalog::Selection;
+use crate::estimate::{ColumnKey, Keyed};
 use crate::plan::descriptors::Operation;
 use crate::plan::expr::Expr;
 use crate::plan::operators::{Id, Kind, Op, ReduceSink};
@@ -119,8 +121,8 @@ impl Likely {
 /// What each shuffle sends on, each join gives and each write leaves, by the operator's id.
 #[derive(Clone, Debug, Default)]
 pub struct Flows {
-    sent: HashMap<usize, Likely>,
-    pub joined_rows: HashMap<usize, Range>,
+    sent: Map<usize, Likely>,
+    pub joined_rows: Map<usize, Range>,
     pub written: BTreeMap<usize, Written>,
 }
 
@@ -139,7 +141,7 @@ pub fn of_plan(plan: &Plan, selections: &[Selection], mappers: &[Option<Mappers>
     let graph = &plan.operators;
     let needed = graph.all().filter_map(limiting::sort_before).filter(|_| tuning.top_n_memory_share > 0.0).collect();
     let mut follower =
-        Follower { selections, mappers, tuning, needed, filled: HashMap::new(), flows: Flows::default() };
+        Follower { selections, mappers, tuning, needed, filled: Map::default(), flows: Flows::default() };
     let mut after: Vec<Option<Flow>> = vec![None; graph.size()];
     for op in graph.order().into_iter().map(|id| graph.get(id)) {
         let take = |parent: Op| if parent.branches() { after[parent.id].clone() } else { after[parent.id].take() };
@@ -153,9 +155,9 @@ struct Follower<'a> {
     mappers: &'a [Option<Mappers>],
     tuning: &'a Tuning,
     /// For each sort that a LIMIT reads, the rows that it needs.
-    needed: HashMap<Id, f64>,
+    needed: Map<Id, f64>,
     /// For each write, the partitions that it fills.
-    filled: HashMap<Id, Filled>,
+    filled: Map<Id, Filled>,
     flows: Flows,
 }
 
@@ -258,10 +260,12 @@ fn measure(shuffle: &ReduceSink, flow: &Flow, buckets: impl Fn() -> Option<i64>)
         let arguments = keys.split_off(shuffle.partition_by.len().min(keys.len()));
         keys.push(arguments.into_iter().sum::<Guess>().map(|bytes| bytes / copies + 2.0));
     }
-    let values: Vec<Expr> =
-        shuffle.columns.iter().map(Expr::from).filter(|column| !shuffle.keys.contains(column)).collect();
+    let in_keys: Keyed<ColumnKey> = shuffle.keys.iter().filter_map(|key| Some(key.column()?.key)).collect();
+    let values: Vec<Guess> = (shuffle.columns.iter().filter(|column| in_keys.find(column.key).is_none()))
+        .map(|column| flow.shape(column).map_or_else(|| Shape::of_type(&column.ty).as_value(), Shape::as_value))
+        .collect();
     let overhead = Guess::exactly(values.len().div_ceil(8) as f64 + 1.0);
-    let record = keys.into_iter().chain(shapes(&values).iter().map(Shape::as_value)).sum::<Guess>() + overhead;
+    let record = keys.into_iter().chain(values).sum::<Guess>() + overhead;
     // Rows that come from a file size already carry the doubt about their width.
     let record = if flow.evidence == Evidence::FileSize { Guess::within(record.mid, 1.4) } else { record };
     let bytes = (flow.rows * record).zip(Guess::within(copies, FORMULA_SPREAD), |bytes, times| bytes * times);

@@ -54,7 +54,7 @@ pub fn contents_of(selection: &Selection) -> Option<Contents> {
         has_cached_columns: false,
     };
     let flow = table::scan(&scan, selection, None)?;
-    let shapes: Vec<Shape> = flow.columns.into_iter().map(|(_, shape)| shape).collect();
+    let shapes: Vec<Shape> = flow.columns.into_vec().into_iter().map(|(_, shape)| shape).collect();
     let file_bytes = selection.parts.iter().filter_map(|part| part.file_bytes()).map(|bytes| bytes as f64).sum();
     Some(contents(&scan.table, flow.rows.mid, file_bytes, &shapes))
 }

@@ -1,5 +1,6 @@
 //! Expressions with their names resolved and their types known.
 
+mod column_set;
 pub mod display;
 pub mod eval;
 mod function;
@@ -9,8 +10,10 @@ mod udaf;
 mod udtf;
 mod value;
 
+use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
+pub use column_set::ColumnSet;
 pub use function::Function;
 pub use results::result_type;
 pub use udaf::{AggregateCall, Udaf};
@@ -18,7 +21,7 @@ pub use udtf::Udtf;
 pub use value::Value;
 
 use crate::catalog::DataType;
-use crate::estimate::{ByKey, ColumnKey};
+use crate::estimate::{ByKey, ColumnKey, HasKey};
 
 /// A column that some operator produces. Its key is the same wherever it is used.
 #[derive(Clone, Debug)]
@@ -36,7 +39,21 @@ impl PartialEq for Column {
     }
 }
 
-#[derive(Clone, Debug, PartialEq)]
+impl Eq for Column {}
+
+impl Hash for Column {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.key.hash(state);
+    }
+}
+
+impl HasKey for Column {
+    fn key(&self) -> ColumnKey {
+        self.key
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Expr {
     Column(Column),
     Constant(Value, DataType),
@@ -154,16 +171,16 @@ impl Expr {
         self.columns().next().filter(|first| self.columns().all(|it| it == *first))
     }
 
-    pub fn uses_only(&self, available: &[Column]) -> bool {
-        self.columns().all(|column| available.contains(column))
+    pub fn uses_only(&self, available: &(impl ColumnSet + ?Sized)) -> bool {
+        self.columns().all(|column| available.has(column))
     }
 
-    pub fn uses_any(&self, columns: &[Column]) -> bool {
-        self.columns().any(|column| columns.contains(column))
+    pub fn uses_any(&self, columns: &(impl ColumnSet + ?Sized)) -> bool {
+        self.columns().any(|column| columns.has(column))
     }
 
     /// Whether it is NULL, or as a term not true, when all of these columns are NULL.
-    pub fn rejects_null(&self, columns: &[Column]) -> bool {
+    pub fn rejects_null(&self, columns: &(impl ColumnSet + ?Sized)) -> bool {
         match self.call() {
             (Function::And, terms) => terms.iter().any(|term| term.rejects_null(columns)),
             (Function::Or, terms) => terms.iter().all(|term| term.rejects_null(columns)),
@@ -173,11 +190,11 @@ impl Expr {
     }
 
     /// Whether Calcite can tell that it is NULL when all of these columns are.
-    pub fn keeps_null(&self, columns: &[Column]) -> bool {
+    pub fn keeps_null(&self, columns: &(impl ColumnSet + ?Sized)) -> bool {
         match self.call() {
             (Function::In | Function::Between, [subject, ..]) => subject.keeps_null(columns),
             (function, args) if function.is_strict() => args.iter().any(|arg| arg.keeps_null(columns)),
-            _ => self.column().is_some_and(|column| columns.contains(column)),
+            _ => self.column().is_some_and(|column| columns.has(column)),
         }
     }
 
@@ -204,7 +221,7 @@ impl Expr {
 
     /// The same for many expressions, in time that does not grow with the product of the two lists.
     pub fn inline_all<'a>(exprs: impl IntoIterator<Item = &'a mut Expr>, definitions: &[(Column, Expr)]) {
-        let by_key = ByKey::new(definitions, |(column, _)| column.key);
+        let by_key = ByKey::new(definitions);
         for expr in exprs {
             expr.replace(&|part| by_key.get(part.column()?.key).map(|(_, definition)| definition.clone()));
         }

@@ -20,7 +20,7 @@ pub enum Udaf {
     #[strum(to_string = "udf")] Unknown,
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct AggregateCall {
     pub function: Udaf,
     pub args: Vec<Expr>,

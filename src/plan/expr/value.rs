@@ -1,6 +1,7 @@
 //! Constant values, and Hive's conversions between them.
 
 use std::cmp::Ordering;
+use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
 use chrono::{NaiveDate, NaiveDateTime, NaiveTime};
@@ -18,6 +19,24 @@ pub enum Value {
     Text(Arc<str>),
     Date(NaiveDate),
     Timestamp(NaiveDateTime),
+}
+
+/// NaN is unequal to itself, so no table finds it. Nor would a search of a list.
+impl Eq for Value {}
+
+impl Hash for Value {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        match self {
+            Value::Null => {}
+            Value::Boolean(value) => value.hash(state),
+            Value::Whole(value) => value.hash(state),
+            // Adding 0 makes the two zeros one.
+            Value::Real(value) => (value + 0.0).to_bits().hash(state),
+            Value::Text(text) => text.hash(state),
+            Value::Date(date) => date.hash(state),
+            Value::Timestamp(time) => time.hash(state),
+        }
+    }
 }
 
 impl Value {

@@ -3,7 +3,7 @@
 
 use super::Tree;
 use super::pushdown::push_from_condition;
-use super::{Join, Origin, keys_of, operands};
+use super::{Join, Origin, Side, keys_of, operands};
 use super::{Node, Op};
 use crate::base::Release;
 use crate::catalog::DataType;
@@ -30,14 +30,15 @@ fn facts(node: &mut Node, optimizer: Optimizer, has_added: &mut bool) -> Vec<Exp
     let mut each: Vec<Vec<Expr>> = node.inputs.iter_mut().map(|input| facts(input, optimizer, has_added)).collect();
     match &mut node.op {
         Op::Filter(condition) => {
-            [each.remove(0), condition.clone().terms(And).into_iter().filter(Expr::is_deterministic).collect()].concat()
+            each[0].extend(condition.conjuncts().filter(|term| term.is_deterministic()).cloned());
+            each.remove(0)
         }
         Op::Select(select) => renamed(each.remove(0), &select.items),
         Op::Aggregate(aggregate) if aggregate.sets.is_none() => renamed(each.remove(0), &aggregate.keys),
         Op::Sort(_) | Op::Limit(_) | Op::Window(_) => each.remove(0),
         Op::Union(union) => of_union(union, each),
         Op::Join(join) => {
-            let left = node.inputs[0].outputs();
+            let left = Side::left(&node.inputs[1]);
             align_types(join, &left);
             *has_added |= release.merges_ranges() && reduce_condition(join, &each.concat(), optimizer);
             for side in 0..2 {
@@ -55,11 +56,10 @@ fn facts(node: &mut Node, optimizer: Optimizer, has_added: &mut bool) -> Vec<Exp
                 *has_added |= !terms.is_empty();
                 node.inputs[side].update(|input| input.filtered(terms));
             }
-            each.into_iter()
-                .enumerate()
-                .filter(|(side, _)| join.kind.preserves(*side))
-                .flat_map(|(_, terms)| terms)
-                .collect()
+            (0..2).filter(|&side| !join.kind.preserves(side)).for_each(|side| each[side].clear());
+            let mut all = each.remove(0);
+            all.append(&mut each[0]);
+            all
         }
         _ => Vec::new(),
     }
@@ -104,7 +104,7 @@ fn renamed(mut terms: Vec<Expr>, items: &[(Column, Expr)]) -> Vec<Expr> {
 }
 
 /// Keys of two types are both converted to one.
-fn align_types(join: &mut Join, left: &[Column]) {
+fn align_types(join: &mut Join, left: &Side) {
     let differs = |term: &Expr| {
         keys_of(term, left).is_some_and(|[a, b]| std::mem::discriminant(a.ty()) != std::mem::discriminant(b.ty()))
     };
@@ -116,7 +116,7 @@ fn align_types(join: &mut Join, left: &[Column]) {
     });
 }
 
-fn not_null(join: &Join, left: &[Column], side: usize, release: Release) -> Vec<Expr> {
+fn not_null(join: &Join, left: &Side, side: usize, release: Release) -> Vec<Expr> {
     let is_wide = release.filters_all_join_nulls();
     let is_filtered = match join.kind {
         _ if join.origin == Origin::CorrelatedSubquery && !release.filters_correlated_nulls() => false,
@@ -129,7 +129,7 @@ fn not_null(join: &Join, left: &[Column], side: usize, release: Release) -> Vec<
 }
 
 /// The terms of the other side that hold for this one through equal keys.
-fn carried_over(join: &Join, left: &[Column], side: usize, others: &[Expr], release: Release) -> Vec<Expr> {
+fn carried_over(join: &Join, left: &Side, side: usize, others: &[Expr], release: Release) -> Vec<Expr> {
     if join.kind.keeps(side) {
         return Vec::new();
     }
@@ -143,7 +143,7 @@ fn carried_over(join: &Join, left: &[Column], side: usize, others: &[Expr], rele
     };
     let mut terms: Vec<Expr> = others
         .iter()
-        .filter(|it| it.columns().next().is_some() && it.uses_only(&theirs) && is_allowed(it))
+        .filter(|it| it.uses_only(&theirs) && it.columns().next().is_some() && is_allowed(it))
         .cloned()
         .collect();
     terms.iter_mut().for_each(|term| term.inline(&pairs));
@@ -192,7 +192,7 @@ fn sort_out_terms(node: &mut Node) {
             add_key(input, &term);
         }
     } else if let Op::Join(join) = &mut node.op {
-        let (inputs, mut below) = ([0, 1].map(|side| node.inputs[side].outputs()), [Vec::new(), Vec::new()]);
+        let (inputs, mut below) = (Side::both(&node.inputs[1]), [Vec::new(), Vec::new()]);
         push_from_condition(join, &inputs, &mut below);
         align_types(join, &inputs[0]);
         // A filter between two joins would keep them from being merged, so lowering places it.
@@ -208,7 +208,7 @@ fn sort_out_terms(node: &mut Node) {
 /// Gives an equality to the inner join whose sides it spans.
 fn add_key(source: &mut Node, term: &Expr) {
     let Op::Join(join @ Join { kind: JoinKind::Inner, .. }) = &mut source.op else { return };
-    let left = source.inputs[0].outputs();
+    let left = Side::left(&source.inputs[1]);
     match keys_of(term, &left) {
         Some(_) => join.condition = Expr::joined(And, [join.terms(), vec![term.clone()]].concat()),
         None if term.uses_only(&left) => add_key(&mut source.inputs[0], term),

@@ -1,7 +1,9 @@
 //! A join as it is written, and how its condition divides between the sides.
 
+use super::Node;
+use crate::estimate::Keyed;
 use crate::hql::ast::JoinKind;
-use crate::plan::expr::{Column, Expr, Function};
+use crate::plan::expr::{Column, ColumnSet, Expr, Function};
 
 #[derive(Clone, Debug)]
 pub struct Join {
@@ -19,17 +21,43 @@ pub enum Origin {
     CorrelatedSubquery,
 }
 
+/// The columns of one side of a join, among those that the join or an operator after it uses.
+///
+/// Both sides go by the right input, since the left one of a long chain has the columns of all the earlier tables.
+pub struct Side {
+    right: Keyed<Column>,
+    is_right: bool,
+}
+
+impl Side {
+    pub fn left(right: &Node) -> Self {
+        Self { right: right.outputs().into(), is_right: false }
+    }
+
+    pub fn both(right: &Node) -> [Self; 2] {
+        let left = Self::left(right);
+        let right = Self { right: left.right.clone(), is_right: true };
+        [left, right]
+    }
+}
+
+impl ColumnSet for Side {
+    fn has(&self, column: &Column) -> bool {
+        self.right.find(column.key).is_some() == self.is_right
+    }
+}
+
 impl Join {
     pub fn new(kind: JoinKind, terms: Vec<Expr>) -> Self {
         Self { kind, condition: Expr::joined(Function::And, terms), origin: Origin::Written, inferred: Vec::new() }
     }
 
     pub fn terms(&self) -> Vec<Expr> {
-        self.condition.clone().terms(Function::And).into_iter().filter(|term| *term != Expr::TRUE).collect()
+        self.condition.conjuncts().filter(|term| **term != Expr::TRUE).cloned().collect()
     }
 
     /// The pairs of keys, each left first, and the other terms.
-    pub fn split(&self, left: &[Column]) -> (Vec<[Expr; 2]>, Vec<Expr>) {
+    pub fn split(&self, left: &(impl ColumnSet + ?Sized)) -> (Vec<[Expr; 2]>, Vec<Expr>) {
         let (mut keys, mut others) = (Vec::new(), self.terms());
         others.retain(|term| keys_of(term, left).map(|pair| keys.push(pair.map(Expr::clone))).is_none());
         (keys, others)
@@ -37,10 +65,10 @@ impl Join {
 }
 
 /// The two operands of a term if each uses one side alone, left first.
-pub fn operands<'a>(term: &'a Expr, left: &[Column]) -> Option<[&'a Expr; 2]> {
+pub fn operands<'a>(term: &'a Expr, left: &(impl ColumnSet + ?Sized)) -> Option<[&'a Expr; 2]> {
     let (_, [a, b]) = term.call() else { return None };
     let side = |expr: &Expr| {
-        let mut sides = expr.columns().map(|column| left.contains(column));
+        let mut sides = expr.columns().map(|column| left.has(column));
         sides.next().filter(|&first| sides.all(|side| side == first))
     };
     match (side(a)?, side(b)?) {
@@ -50,6 +78,6 @@ pub fn operands<'a>(term: &'a Expr, left: &[Column]) -> Option<[&'a Expr; 2]> {
     }
 }
 
-pub fn keys_of<'a>(term: &'a Expr, left: &[Column]) -> Option<[&'a Expr; 2]> {
+pub fn keys_of<'a>(term: &'a Expr, left: &(impl ColumnSet + ?Sized)) -> Option<[&'a Expr; 2]> {
     operands(term, left).filter(|_| [Function::Equal, Function::NullSafeEqual].contains(&term.call().0))
 }

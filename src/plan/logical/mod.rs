@@ -26,7 +26,7 @@ mod types;
 
 pub use destinations::{Destination, Shares, destinations};
 pub use emptiness::{gives_no_rows, is_skipped};
-pub use join::{Join, Origin, keys_of, operands};
+pub use join::{Join, Origin, Side, keys_of, operands};
 pub use multi_insert::run;
 pub use tree::{Node, Op, Sort, Tree};
 

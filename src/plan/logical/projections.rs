@@ -2,7 +2,7 @@
 
 use super::Tree;
 use super::merge::merge_selects;
-use super::{Node, Op};
+use super::{Node, Op, Side};
 use crate::plan::descriptors::unchanged;
 use crate::plan::expr::{Column, Columns, Expr, Function};
 use crate::plan::pass::Given;
@@ -78,8 +78,7 @@ fn push(expr: &mut Expr, joined: &Node, added: &mut Vec<(Column, Expr)>, columns
 /// Whether one input of the joins has all its columns, and no outer join on the way changes its value.
 fn has_one_source(expr: &Expr, node: &Node) -> bool {
     let Op::Join(join) = &node.op else { return true };
-    node.inputs.iter().enumerate().any(|(side, input)| {
-        let outputs = input.outputs();
+    node.inputs.iter().zip(Side::both(&node.inputs[1])).enumerate().any(|(side, (input, outputs))| {
         let is_below =
             |input: &Node| matches!(&input.op, Op::Join(it) if it.kind.is_test()) || has_one_source(expr, input);
         is_open(node)
@@ -111,21 +110,24 @@ pub fn lift_above_joins(tree: &mut Tree, _: Given) {
 
 fn lift(node: &mut Node) {
     let Op::Join(join) = &node.op else { return };
-    let (is_test, mut items, mut has_moved) = (join.kind.is_test(), Vec::new(), false);
+    if join.kind.is_test() || !node.inputs.iter().any(can_be_lifted) {
+        return;
+    }
+    let mut items = Vec::new();
     for input in &mut node.inputs {
-        match (&input.op, input.inputs.first().map(|it| &it.op)) {
-            (Op::Select(select), Some(Op::Join(below)))
-                if !is_test && !below.kind.is_test() && select.items.iter().all(|(_, it)| it.is_deterministic()) =>
-            {
+        match &input.op {
+            Op::Select(select) if can_be_lifted(input) => {
                 node.op.expressions_mut()[0].inline(&select.items);
                 items.extend(select.items.iter().cloned());
                 input.bypass();
-                has_moved = true;
             }
             _ => items.extend(unchanged(&input.outputs())),
         }
     }
-    if has_moved {
-        node.update(|node| node.select(items));
-    }
+    node.update(|node| node.select(items));
+}
+
+fn can_be_lifted(node: &Node) -> bool {
+    let (Op::Select(select), [Node { op: Op::Join(below), .. }]) = (&node.op, &node.inputs[..]) else { return false };
+    !below.kind.is_test() && select.items.iter().all(|(_, it)| it.is_deterministic())
 }

@@ -1,7 +1,7 @@
 //! Moves each term of a filter as near to its table as it can go (`HiveFilterJoinRule`, and the rules that exchange a
 //! filter with a projection, a grouping, a sort or a union).
 
-use super::{Join, Node, Op, Tree, inference, keys, keys_of};
+use super::{Join, Node, Op, Side, Tree, inference, keys, keys_of};
 use crate::hql::ast::JoinKind;
 use crate::plan::conditions::inlining::through;
 use crate::plan::conditions::simplify::simplify;
@@ -33,7 +33,7 @@ fn push(mut node: Node, mut terms: Vec<Expr>, optimizer: Optimizer) -> Node {
     let mut below = vec![Vec::new(); node.inputs.len()];
     match &mut node.op {
         Op::Join(join) => {
-            let sides = [0, 1].map(|side| node.inputs[side].outputs());
+            let sides = Side::both(&node.inputs[1]);
             through_join(join, &sides, &mut terms, &mut below, optimizer);
         }
         Op::Union(union) => {
@@ -70,7 +70,7 @@ fn passed(term: &Expr, op: &Op, optimizer: Optimizer) -> Option<Expr> {
 /// Leaves in `terms` those that stay above the join.
 fn through_join(
     join: &mut Join,
-    sides: &[Vec<Column>; 2],
+    sides: &[Side; 2],
     terms: &mut Vec<Expr>,
     below: &mut [Vec<Expr>],
     optimizer: Optimizer,
@@ -94,7 +94,7 @@ fn through_join(
 }
 
 /// An outer join need not keep the rows that it pads, if a term above it drops them.
-fn narrowed(kind: JoinKind, terms: &[Expr], sides: &[Vec<Column>; 2]) -> JoinKind {
+fn narrowed(kind: JoinKind, terms: &[Expr], sides: &[Side; 2]) -> JoinKind {
     let pads = |side: usize| kind.pads(side) && !terms.iter().any(|term| term.rejects_null(&sides[side]));
     match (pads(0), pads(1)) {
         _ if kind.is_test() => kind,
@@ -106,7 +106,7 @@ fn narrowed(kind: JoinKind, terms: &[Expr], sides: &[Vec<Column>; 2]) -> JoinKin
 }
 
 /// A term of an ON clause filters a side only if the join does not keep that side's unmatched rows.
-pub fn push_from_condition(join: &mut Join, sides: &[Vec<Column>; 2], below: &mut [Vec<Expr>]) {
+pub fn push_from_condition(join: &mut Join, sides: &[Side; 2], below: &mut [Vec<Expr>]) {
     let mut terms = join.terms();
     terms.retain(|term| {
         let side =

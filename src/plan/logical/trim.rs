@@ -2,10 +2,9 @@
 //!
 //! Scans and lateral views keep theirs, for Hive's own pruner.
 
-use std::collections::HashSet;
-
 use super::{Node, Op, Tree, keys};
 use crate::base::Release;
+use crate::base::hashed::Set;
 use crate::catalog::DataType;
 use crate::estimate::ColumnKey;
 use crate::plan::conditions::inlining::fixed_by;
@@ -14,7 +13,7 @@ use crate::plan::expr::{Columns, Expr, Udaf, Value};
 use crate::plan::pass::Given;
 use crate::settings::Tuning;
 
-type Used = HashSet<ColumnKey>;
+type Used = Set<ColumnKey>;
 
 pub fn unused_columns(tree: &mut Tree, given: Given) {
     let mut shown = tree.root.outputs().iter().map(|column| column.key).collect();

@@ -261,7 +261,18 @@ impl<'g> Op<'g> {
         std::iter::from_fn(move || pending.pop().inspect(|op| pending.extend(op.parents().rev())))
     }
 
-    /// And all that it feeds.
+    /// None unless just one of those passes `test`. The last parents are tried first, since theirs are the short branches.
+    pub fn only_ancestor(self, test: fn(&Op) -> bool) -> Option<Self> {
+        let mut pending = vec![self];
+        let mut found = std::iter::from_fn(|| pending.pop().inspect(|op| pending.extend(op.parents()))).filter(test);
+        found.next().filter(|_| found.next().is_none())
+    }
+
+    pub fn only_scan(self) -> Option<&'g Scan> {
+        self.only_ancestor(|op| op.scan().is_some())?.scan()
+    }
+
+    /// This operator and all that it feeds.
     pub fn descendants(self) -> impl Iterator<Item = Op<'g>> {
         let mut pending = vec![self];
         std::iter::from_fn(move || pending.pop().inspect(|op| pending.extend(op.children().rev())))

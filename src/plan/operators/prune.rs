@@ -1,18 +1,17 @@
 //! Drops the columns that no later operator uses (`ColumnPruner`).
 
-use std::collections::HashSet;
-
 use super::{Graph, Id, Kind};
+use crate::base::hashed::Set;
 use crate::estimate::ColumnKey;
 use crate::plan::descriptors::{Select, unchanged};
 use crate::plan::expr::{Column, Expr};
 use crate::plan::pass::Given;
 
-type Needed = HashSet<ColumnKey>;
+type Needed = Set<ColumnKey>;
 
 pub fn columns(graph: &mut Graph, given: Given) {
     let is_counted = given.tuning.release.counts_pruned_columns();
-    let mut needed_of: Vec<Needed> = vec![Needed::new(); graph.size()];
+    let mut needed_of: Vec<Needed> = vec![Needed::default(); graph.size()];
     for id in graph.order().into_iter().rev() {
         let mut needed = std::mem::take(&mut needed_of[id]);
         narrow(graph, id, &needed, is_counted);
@@ -29,8 +28,9 @@ pub fn columns(graph: &mut Graph, given: Given) {
             1 => {
                 let (parent, others) = (op.parent().id, std::mem::take(&mut needed_of[op.parent().id]));
                 select_after_grouping(graph, id, &needed);
-                needed_of[parent] = needed;
-                needed_of[parent].extend(others);
+                let (mut more, fewer) = if needed.len() < others.len() { (others, needed) } else { (needed, others) };
+                more.extend(fewer);
+                needed_of[parent] = more;
             }
             _ => {
                 for parent in op.parents() {
@@ -69,7 +69,7 @@ fn narrow(graph: &mut Graph, id: Id, needed: &Needed, is_counted: bool) {
 /// A term on both sides is tested on the joined row. One on a single side of an outer join is not.
 fn tested_on_joined_rows(graph: &Graph, id: Id) -> Needed {
     let op = graph.get(id);
-    let Kind::Join(join) = op.kind() else { return Needed::new() };
+    let Kind::Join(join) = op.kind() else { return Needed::default() };
     let is_residual = |term: &&Expr| !join.is_outer() || op.parents().all(|parent| !term.uses_only(&parent.outputs()));
     join.terms.iter().filter(is_residual).flat_map(Expr::columns).map(|column| column.key).collect()
 }

@@ -4,6 +4,7 @@
 //! partitions lack makes the answer partial, and one that it cannot combine fails the whole call. So an answer stands
 //! for fewer columns only where neither happened, or where none of those columns has statistics at all.
 
+use crate::base::hashed::Set;
 use crate::catalog::{ColumnSummary, Table};
 use crate::source::Result;
 
@@ -34,11 +35,11 @@ impl Summaries {
     pub fn of_table(&mut self, table: &Table, columns: &[String], fetch: Fetch) -> Result<ColumnSummary> {
         self.answers.resize_with(1, Answer::default);
         let known = &mut self.answers[0];
-        if columns.iter().any(|it| !known.columns.contains(it)) {
+        let asked: Set<&String> = known.columns.iter().collect();
+        if columns.iter().any(|it| !asked.contains(it)) {
             let widens = !known.columns.is_empty() && table.columns.len() <= MOST_COLUMNS_ON_SPEC;
             let others = table.measurable_columns().map(|it| &it.name).filter(|it| widens && !columns.contains(it));
-            let new: Vec<String> =
-                columns.iter().chain(others).filter(|it| !known.columns.contains(it)).cloned().collect();
+            let new: Vec<String> = columns.iter().chain(others).filter(|it| !asked.contains(it)).cloned().collect();
             known.summary.columns.extend(fetch(&new, false)?.columns);
             known.columns.extend(new);
         }

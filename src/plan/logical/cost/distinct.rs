@@ -8,9 +8,23 @@ use crate::plan::logical::Op;
 
 impl Model<'_> {
     pub(super) fn distinct(&self, rel: &Rel, columns: &[Column]) -> f64 {
-        if columns.is_empty() && !matches!(rel.op, Op::Join(_)) {
-            return 1.0;
+        match (&rel.op, columns) {
+            // Each join asks about the whole chain of joins below it.
+            (Op::Join(_), [] | [_]) => {
+                let key = columns.first().map(|column| column.key);
+                let known = rel.counts.borrow().iter().find(|(it, _)| *it == key).map(|(_, count)| *count);
+                known.unwrap_or_else(|| {
+                    let count = self.count_distinct(rel, columns);
+                    rel.counts.borrow_mut().push((key, count));
+                    count
+                })
+            }
+            (_, []) => 1.0,
+            _ => self.count_distinct(rel, columns),
         }
+    }
+
+    fn count_distinct(&self, rel: &Rel, columns: &[Column]) -> f64 {
         let input = || &rel.inputs[0];
         let of = |input: &Rel| {
             self.distinct(input, &columns.iter().filter(|it| input.columns.contains(it)).cloned().collect::<Vec<_>>())

@@ -9,7 +9,7 @@ mod predicates;
 mod rows;
 mod selectivity;
 
-use std::cell::Cell;
+use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
 use super::{Node, Op, Tree};
@@ -30,6 +30,8 @@ struct Rel {
     /// The columns that are each taken for a primary key.
     unique: Vec<ColumnKey>,
     scanned: Option<Stats>,
+    /// For a join, the distinct counts that are known so far: of one column each, or of none.
+    counts: RefCell<Vec<(Option<ColumnKey>, f64)>>,
 }
 
 struct Model<'a> {
@@ -86,7 +88,8 @@ impl Model<'_> {
             Op::Join(join) if !join.kind.is_test() => inputs[0].rows + inputs[1].rows + costs.fold(0.0, f64::max),
             _ => costs.sum(),
         };
-        let mut rel = Rel { op, inputs, columns, rows: 0.0, cost, unique: Vec::new(), scanned };
+        let mut rel =
+            Rel { op, inputs, columns, rows: 0.0, cost, unique: Vec::new(), scanned, counts: RefCell::default() };
         (rel.rows, rel.unique) = (self.rows(&rel).clamp(1.0, f64::MAX), rows::unique_columns(&rel));
         Rc::new(rel)
     }

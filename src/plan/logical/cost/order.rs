@@ -4,17 +4,17 @@
 //! The cheapest of these trees wins, and the larger input of each join goes on the left.
 
 use std::cell::RefCell;
-use std::collections::HashMap;
 use std::rc::Rc;
 
 use super::{Model, Rel};
+use crate::base::hashed::Map;
 use crate::hql::ast::JoinKind;
 use crate::plan::descriptors::{Select, unchanged};
 use crate::plan::expr::{Column, Expr, Function};
 use crate::plan::logical::Join;
 use crate::plan::logical::Op;
 
-/// The search takes time in the fourth power of the tables.
+/// The search takes time in the fourth power of the tables, so a group of more keeps the order that was written.
 pub const MOST_FACTORS: usize = 40;
 /// Bounds the memory of a very wide join.
 const MOST_REMEMBERED: usize = 2000;
@@ -34,7 +34,7 @@ struct Group<'a> {
     awaited: Members,
     weights: Vec<Vec<u8>>,
     /// Each start soon comes to the same joins. The key is the addresses of the halves, which the tree keeps alive.
-    joined: RefCell<HashMap<[*const Rel; 2], Tree>>,
+    joined: RefCell<Map<[*const Rel; 2], Tree>>,
 }
 
 #[derive(Clone)]
@@ -101,6 +101,7 @@ fn restored(rel: Rc<Rel>, columns: &[Column], model: &Model) -> Rc<Rel> {
                 columns: columns.into(),
                 unique: rel.unique.clone(),
                 scanned: None,
+                counts: RefCell::default(),
                 ..*rel
             };
             Rc::new(swapped)

@@ -50,7 +50,7 @@ pub fn derive(explode: &Explode, input: &Stats, tuning: &Tuning) -> Stats {
 fn scaled(input: &Stats, factor: f64) -> Stats {
     let times = |figure: i64| (figure as f64 * factor) as i64;
     let mut stats = Stats { rows: times(input.rows).max(1), bytes: times(input.bytes), ..input.clone() };
-    for column in &mut stats.columns {
+    for column in stats.columns.iter_mut() {
         (column.nulls, column.trues, column.falses) = (times(column.nulls), times(column.trues), times(column.falses));
         column.distinct = (column.distinct as f64 * factor.min(1.0)).ceil() as i64;
     }

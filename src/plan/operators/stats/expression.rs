@@ -5,16 +5,15 @@ use crate::estimate::widths::{assumed_length, constant_array_bytes};
 use crate::estimate::{ColumnEstimate, ColumnKey, Stats};
 use crate::plan::expr::Function::*;
 use crate::plan::expr::types::common;
-use crate::plan::expr::{Expr, Function, Value};
+use crate::plan::expr::{Column, Expr, Function, Value};
 use crate::settings::Tuning;
 
 /// None for a column that the input has no statistics of.
 pub fn of_expression(key: ColumnKey, expr: &Expr, input: &Stats, tuning: &Tuning) -> Option<ColumnEstimate> {
     let ty = expr.ty();
-    let guessed = |distinct| ColumnEstimate::new(key, ty.clone(), assumed_length(ty, tuning) as f64, distinct);
-    let known = |expr: &Expr| input.column(expr.column()?.key).map(|found| ColumnEstimate { key, ..found.clone() });
+    let guessed = |distinct| guess(key, ty, distinct, tuning);
     Some(match expr {
-        Expr::Column(column) => return known(expr).or_else(|| column.is_virtual.then(|| guessed(input.rows))),
+        Expr::Column(column) => return of_column(key, column, input, tuning),
         Expr::Constant(value, _) => constant(value, guessed(1), input.rows, tuning),
         Expr::Call(Member, ..) => guessed(input.rows),
         Expr::Call(Array, args, DataType::Array(item)) if args.iter().all(|it| it.constant().is_some()) => {
@@ -22,9 +21,9 @@ pub fn of_expression(key: ColumnKey, expr: &Expr, input: &Stats, tuning: &Tuning
         }
         Expr::Call(Cast, args, _)
             if is_widening(args[0].ty(), ty)
-                && let Some(source) = known(&args[0]) =>
+                && let Some(source) = args[0].column().and_then(|it| input.column(it.key)) =>
         {
-            ColumnEstimate { ty: ty.clone(), mean_length: guessed(0).mean_length, ..source }
+            ColumnEstimate { key, ty: ty.clone(), mean_length: guessed(0).mean_length, ..*source }
         }
         Expr::Call(name, args, _) => {
             match tuning.function_estimators.then(|| from_arguments(*name, args, input, tuning)).flatten() {
@@ -33,6 +32,15 @@ pub fn of_expression(key: ColumnKey, expr: &Expr, input: &Stats, tuning: &Tuning
             }
         }
     })
+}
+
+pub fn of_column(key: ColumnKey, column: &Column, input: &Stats, tuning: &Tuning) -> Option<ColumnEstimate> {
+    let known = input.column(column.key).map(|found| ColumnEstimate { key, ..found.clone() });
+    known.or_else(|| column.is_virtual.then(|| guess(key, &column.ty, input.rows, tuning)))
+}
+
+fn guess(key: ColumnKey, ty: &DataType, distinct: i64, tuning: &Tuning) -> ColumnEstimate {
+    ColumnEstimate::new(key, ty.clone(), assumed_length(ty, tuning) as f64, distinct)
 }
 
 fn constant(value: &Value, mut estimate: ColumnEstimate, rows: i64, tuning: &Tuning) -> ColumnEstimate {

@@ -4,8 +4,8 @@
 use super::expression::of_expression;
 use crate::catalog::{Bound, DataType};
 use crate::estimate::widths::assumed_length;
-use crate::estimate::{ColumnEstimate, Distinct, State, Stats};
-use crate::plan::descriptors::{Aggregate, defined};
+use crate::estimate::{ByKey, ColumnEstimate, Distinct, State, Stats};
+use crate::plan::descriptors::Aggregate;
 use crate::plan::expr::{AggregateCall, Column, Expr, Udaf, Value};
 use crate::plan::operators::{Kind, Mode, Op};
 use crate::settings::Tuning;
@@ -53,7 +53,7 @@ pub fn derive(aggregate: &Aggregate, mode: Mode, op: Op, input: &Stats, tuning: 
         // The input's columns stay. An aggregate has the same name in each grouping, so it is not added twice.
         let repeated =
             earlier.filter(|_| matches!(mode, Mode::MergePartial | Mode::Partials)).map_or(0, |(_, it)| it.calls.len());
-        stats.columns.truncate(stats.columns.len().saturating_sub(repeated));
+        stats.columns.truncate(input.columns.len().saturating_sub(repeated));
         stats.columns.iter_mut().for_each(|column| column.key = 0);
         stats.scale(if is_last { input.rows / 2 } else { input.rows.saturating_mul(sets.unwrap_or(1)) }, release);
     }
@@ -88,10 +88,9 @@ impl Groups {
 
 /// Hive's guess: the scan's believed size over the largest split, even where the grouping runs in a reducer.
 fn map_tasks(op: Op, input: &Stats, tuning: &Tuning) -> Option<i64> {
-    let scans: Vec<Op> = op.ancestors().filter(|it| it.parents().len() == 0).take(2).collect();
-    let (bytes, each) = match scans[..] {
-        [only] => (only.stats()?.bytes, tuning.max_split_bytes),
-        _ => (input.bytes, tuning.bytes_per_reducer),
+    let (bytes, each) = match op.only_ancestor(|it| it.parents().len() == 0) {
+        Some(only) => (only.stats()?.bytes, tuning.max_split_bytes),
+        None => (input.bytes, tuning.bytes_per_reducer),
     };
     Some(((bytes as f64 / each as f64).ceil() as i32).into())
 }
@@ -116,10 +115,11 @@ fn source_rows(grouping: Op, keys: &[(Column, Expr)], tuning: &Tuning) -> Option
             _ => break,
         }
         Expr::inline_all(&mut keys, op.kind().definitions());
-        let results = op.kind().aggregate().map_or(&[][..], |(aggregate, _)| &aggregate.calls);
-        let is_result = |key: &Expr| defined(results).any(|column| key.column() == Some(column));
+        let results = ByKey::new(op.kind().aggregate().map_or(&[][..], |(aggregate, _)| &aggregate.calls));
+        let is_result = |key: &Expr| key.column().is_some_and(|column| results.get(column.key).is_some());
         next = op.parents().find(|parent| {
             let outputs = parent.outputs();
+            let outputs = ByKey::new(&outputs);
             keys.iter().all(|key| key.uses_only(&outputs) && !is_result(key))
         });
     }

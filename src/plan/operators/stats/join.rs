@@ -68,7 +68,7 @@ fn by_keys(join: &Join, inputs: &[Input], tuning: &Tuning) -> Stats {
     let Count { rows, padded } = count(join, inputs, tuning);
     let (rows, release) = (at_least_one(rows), tuning.release);
     let fewest = |at: usize| inputs.iter().filter_map(|input| Some(input.keys[at].as_ref()?.distinct)).min();
-    let (mut columns, mut unknown_width) = (Vec::new(), 0);
+    let (mut columns, mut unknown_width) = (Vec::with_capacity(join.columns.len()), 0);
     for column in &join.columns {
         let Some((side, input, known)) =
             inputs.iter().enumerate().find_map(|(side, it)| Some((side, it, it.stats.column(column.key)?)))
@@ -92,7 +92,13 @@ fn by_keys(join: &Join, inputs: &[Input], tuning: &Tuning) -> Stats {
     }
     let bytes = bytes_of_columns(rows, &columns).saturating_add(unknown_width.saturating_mul(rows));
     let column_state = inputs.iter().fold(State::None, |state, it| state.followed_by(it.stats.column_state));
-    Stats { rows, bytes: if bytes < 0 { i64::MAX } else { bytes }, basic_state: State::Complete, column_state, columns }
+    Stats {
+        rows,
+        bytes: if bytes < 0 { i64::MAX } else { bytes },
+        basic_state: State::Complete,
+        column_state,
+        columns: columns.into(),
+    }
 }
 
 fn count(join: &Join, inputs: &[Input], tuning: &Tuning) -> Count {

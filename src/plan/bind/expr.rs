@@ -5,6 +5,7 @@ use super::subquery::Use;
 use super::{Binder, Binding, coerce, invalid};
 use crate::base::Purpose;
 use crate::base::Span;
+use crate::base::hashed::Map;
 use crate::base::text::{did_you_mean, near_names};
 use crate::catalog::DataType;
 use crate::hql::ast::{self, ExprKind};
@@ -35,6 +36,8 @@ pub struct Block<'a> {
 #[derive(Default)]
 pub struct Found {
     pub aggregates: Vec<(Column, AggregateCall)>,
+    /// The same, for finding a call that is repeated.
+    pub results: Map<AggregateCall, Column>,
     pub windows: Vec<Window>,
     pub grouping_id: Option<Column>,
     /// The group keys, which tell an unknown aggregate from an unknown scalar function.
@@ -66,7 +69,7 @@ impl<'a> Block<'a> {
     /// After GROUP BY, a bare name need only be unique among the keys (`SemanticAnalyzer.addAlternateGByKeyMappings`).
     fn grouping_key(&self, name: &str) -> Option<&Expr> {
         let has_name =
-            |key: &&Expr| self.scope.entries.iter().any(|it| it.name == name && key.column() == Some(&it.column));
+            |key: &&Expr| self.scope.named(name).any(|it| key.column() == Some(&it.column));
         let mut keys = self.found.as_ref()?.keys.iter().flatten().filter(has_name);
         keys.next().filter(|_| keys.next().is_none())
     }
@@ -91,6 +94,10 @@ impl Binder<'_> {
     }
 
     pub(super) fn expr(&mut self, expr: &ast::Expr, block: &mut Block) -> Binding<Expr> {
+        self.nested(expr.span, |binder| binder.expr_here(expr, block))
+    }
+
+    fn expr_here(&mut self, expr: &ast::Expr, block: &mut Block) -> Binding<Expr> {
         let span = expr.span;
         Ok(match &expr.kind {
             ExprKind::Name(name) => {
@@ -207,7 +214,7 @@ impl Binder<'_> {
         let Some(found) = &mut block.found else { return call };
         let mut ungrouped = call.clone();
         ungrouped.replace(&|part| found.keys.iter().flatten().any(|key| key == part).then_some(Expr::TRUE));
-        let is_input = |column: &Column| block.scope.entries.iter().any(|entry| entry.column == *column);
+        let is_input = |column: &Column| block.scope.entries().iter().any(|entry| entry.column == *column);
         if found.keys.is_some() && ungrouped.columns().any(is_input) {
             self.note_aggregate(AggregateCall::new(Udaf::Unknown, args), found)
         } else {
@@ -258,12 +265,12 @@ impl Binder<'_> {
     }
 
     fn note_aggregate(&mut self, call: AggregateCall, found: &mut Found) -> Expr {
-        if let Some((column, _)) = found.aggregates.iter().find(|(_, other)| *other == call) {
-            return column.into();
-        }
-        let column = self.columns.add(call.function.name(), call.result_type());
-        found.aggregates.push((column.clone(), call));
-        Expr::Column(column)
+        let result = found.results.entry(call).or_insert_with_key(|call| {
+            let column = self.columns.add(call.function.name(), call.result_type());
+            found.aggregates.push((column.clone(), call.clone()));
+            column
+        });
+        Expr::Column(result.clone())
     }
 
     fn window(&mut self, over: &ast::Window, span: Span, block: &mut Block) -> Binding<Window> {

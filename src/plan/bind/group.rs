@@ -3,10 +3,12 @@
 use super::expr::Block;
 use super::{Binder, Binding, invalid};
 use crate::base::Span;
+use crate::base::hashed::Map;
 use crate::catalog::DataType;
+use crate::estimate::ByKey;
 use crate::hql::ast::{self, Sets};
 use crate::plan::descriptors::Aggregate;
-use crate::plan::expr::{Column, Expr};
+use crate::plan::expr::{Column, ColumnSet, Expr};
 
 /// A CUBE of 16 keys makes 65,536 sets.
 const MOST_CUBE_KEYS: usize = 16;
@@ -21,14 +23,15 @@ impl Binder<'_> {
     ) -> Binding<Aggregate> {
         let by_position = self.tuning.group_by_position || self.tuning.both_by_position;
         let mut keys: Vec<(Column, Expr)> = Vec::new();
+        let mut positions: Map<Expr, usize> = Map::default();
         let mut key = |binder: &mut Self, written: &ast::Expr| {
             let item = position(written).filter(|_| by_position).and_then(|at| items.get(at));
             let expr = binder.expr(if let Some(ast::Item::Expr(expr, _)) = item { expr } else { written }, block)?;
-            if let Some((column, _)) = keys.iter().find(|(_, other)| *other == expr) {
-                return Ok(column.clone());
-            }
-            keys.push(binder.columns.define(expr));
-            Ok(keys[keys.len() - 1].0.clone())
+            let at = *positions.entry(expr).or_insert_with_key(|expr| {
+                keys.push(binder.columns.define(expr.clone()));
+                keys.len() - 1
+            });
+            Ok(keys[at].0.clone())
         };
         let mut each = |binder: &mut Self, exprs: &[ast::Expr]| {
             exprs.iter().map(|it| key(binder, it)).collect::<Binding<Vec<_>>>()
@@ -62,15 +65,19 @@ pub fn position(expr: &ast::Expr) -> Option<usize> {
     if let ast::ExprKind::Number(text) = &expr.kind { text.parse::<usize>().ok()?.checked_sub(1) } else { None }
 }
 
-/// Rewrites an expression over the `input` of a grouping as one over its output.
-pub fn after_grouping(expr: &mut Expr, keys: &[(Column, Expr)], input: &[Column], span: Span) -> Binding<()> {
-    expr.replace(&|part| {
-        keys.iter().find(|(_, key)| key == part && part.constant().is_none()).map(|(column, _)| column.into())
-    });
-    match expr.columns().find(|column| input.contains(column)) {
-        Some(column) => {
-            Err(invalid(span, format!("`{}` must be in the GROUP BY, or inside an aggregate", column.name)))
+/// Rewrites expressions over the `input` of a grouping as ones over its output. Each has the place to blame.
+pub fn after_grouping<'e>(
+    exprs: impl Iterator<Item = (&'e mut Expr, Span)>,
+    keys: &[(Column, Expr)],
+    input: &[Column],
+) -> Binding<()> {
+    let computed = keys.iter().filter(|(_, key)| key.constant().is_none());
+    let (keys, input): (Map<_, _>, _) = (computed.map(|(column, key)| (key, column)).collect(), ByKey::new(input));
+    for (expr, span) in exprs {
+        expr.replace(&|part| keys.get(part).map(|&column| column.into()));
+        if let Some(column) = expr.columns().find(|column| input.has(column)) {
+            return Err(invalid(span, format!("`{}` must be in the GROUP BY, or inside an aggregate", column.name)));
         }
-        None => Ok(()),
     }
+    Ok(())
 }

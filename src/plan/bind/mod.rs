@@ -8,6 +8,7 @@ pub mod filling;
 mod group;
 pub mod hidden_strings;
 mod keys;
+mod limits;
 mod materialized;
 mod new_table;
 mod outline;
@@ -34,13 +35,10 @@ use crate::plan::outline::Outline;
 use crate::plan::reads::placeholders::Blanks;
 use crate::plan::{Context, Failure, Read, Tables};
 use crate::settings::Tuning;
+use limits::Size;
 pub use new_table::{define_key, define_table};
 use scope::Scope;
 use subquery::Subquery;
-
-/// A CTE is bound anew wherever it is named, so a short statement can stand for a vast tree.
-const MOST_COLUMNS: usize = 200_000;
-const MOST_BLOCKS: usize = 1000;
 
 type Binding<T> = Result<T, Failure>;
 
@@ -86,7 +84,9 @@ pub struct Binder<'a> {
     subqueries: Vec<Option<Subquery>>,
     /// The FROM clause of a multi-insert, for the next SELECT.
     shared: Option<(Node, Scope)>,
-    blocks: usize,
+    size: Size,
+    /// Whether a table that was read so far has partition keys.
+    has_partitions: bool,
     /// While a view is bound, the place of its name in the statement.
     view_name: Option<Span>,
     /// Whether subqueries become the joins that Calcite makes of them.
@@ -172,7 +172,8 @@ impl<'a> Binder<'a> {
             subqueries,
             shared,
             doubts,
-            blocks: 0,
+            size: Size::default(),
+            has_partitions: false,
             is_cost_based: true,
             columns,
             reads: Vec::new(),
@@ -184,28 +185,20 @@ impl<'a> Binder<'a> {
     }
 
     fn statement(&mut self, statement: &ast::Statement) -> Binding<Node> {
-        match statement {
-            ast::Statement::Query(query) => Ok(self.query(query, false)?.node),
-            ast::Statement::Write(write) => self.write(write),
-            ast::Statement::Modify(modify) => self.rewrite(modify).and_then(|write| self.write(&write)),
-            _ => Err(Failure::Unplannable(format!("{} is not modelled", statement.verb()))),
-        }
+        let root = match statement {
+            ast::Statement::Query(query) => self.query(query, false)?.node,
+            ast::Statement::Write(write) => self.write(write)?,
+            ast::Statement::Modify(modify) => self.rewrite(modify).and_then(|write| self.write(&write))?,
+            _ => return Err(Failure::Unplannable(format!("{} is not modelled", statement.verb()))),
+        };
+        self.check_tree(&root)?;
+        Ok(root)
     }
 
     fn doubt(&mut self, text: &str) {
         if !self.doubts.iter().any(|doubt| doubt == text) {
             self.doubts.push(text.to_owned());
         }
-    }
-
-    /// Counts one more subquery, view or table.
-    fn grow(&mut self, span: Span) -> Binding<()> {
-        self.blocks += 1;
-        if self.blocks > MOST_BLOCKS || self.columns.count() > MOST_COLUMNS {
-            let message = "with its views and CTEs written out, this statement passes the limit of 1,000 tables and subqueries or 200,000 columns";
-            return Err(invalid(span, message));
-        }
-        Ok(())
     }
 }
 

@@ -55,8 +55,7 @@ impl Binder<'_> {
         inputs: &[(&Node, bool)],
         scope: &Scope,
     ) {
-        let table_of = |column: &Column| scope.entries.iter().find(|it| it.column == *column).map(|it| &it.qualifier);
-        let has_partitions = self.reads.iter().any(|read| read.table.is_partitioned());
+        let table_of = |column: &Column| scope.entries().iter().find(|it| it.column == *column).map(|it| &it.qualifier);
         for term in if let (Function::And, terms) = bound.call() { terms } else { std::slice::from_ref(bound) } {
             if let Some([left, right]) = compared_as_doubles(term)
                 && table_of(left.0) != table_of(right.0)
@@ -64,7 +63,7 @@ impl Binder<'_> {
                 let sides = [left, right].map(|(column, ty)| (column.name.clone(), ty.clone()));
                 self.outline.unlike_keys.push(UnlikeKeys { span: self.place(place_of(term, written)), sides });
             }
-            let Some(first) = term.columns().next().filter(|_| has_partitions) else { continue };
+            let Some(first) = term.columns().next().filter(|_| self.has_partitions) else { continue };
             if term.columns().all(|it| table_of(it) == table_of(first)) {
                 for &(input, is_on_kept_side) in inputs {
                     for (read, column) in term.columns().flat_map(|column| keys_behind(column, input)) {

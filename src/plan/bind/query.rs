@@ -5,6 +5,7 @@ use std::sync::Arc;
 use super::expr::Block;
 use super::scope::Scope;
 use super::{Binder, Binding, Relation};
+use crate::base::Span;
 use crate::hql::ast::{self, Body};
 use crate::plan::descriptors::Limit;
 use crate::plan::expr::{Column, Expr};
@@ -16,14 +17,15 @@ const USUAL_LIMIT: i64 = 1000;
 impl Binder<'_> {
     /// `is_inner` says that the rows go on to another operator, not to the user.
     pub fn query(&mut self, query: &ast::Query, is_inner: bool) -> Binding<Relation> {
-        self.with_ctes(&query.with, |binder| match &query.body {
+        let bind = |binder: &mut Self| match &query.body {
             Body::Select(select) => binder.select(select, &query.tail, is_inner),
             Body::Nested(inner) if query.tail == ast::Tail::default() => binder.query(inner, is_inner),
             body => {
                 let relation = binder.body(body)?;
                 binder.tail_of(relation, &query.tail, is_inner)
             }
-        })
+        };
+        self.nested(Span::default(), |binder| binder.with_ctes(&query.with, bind))
     }
 
     pub fn with_ctes<T>(&mut self, ctes: &[ast::Cte], bind: impl FnOnce(&mut Self) -> Binding<T>) -> Binding<T> {

@@ -64,12 +64,9 @@ impl Binder<'_> {
             let mut aggregate = Aggregate { calls: aggregates, ..grouping.unwrap_or_default() };
             self.features.counted_pair |= matches!(&aggregate.calls[..], [(_, it)] if it.distinct && it.args.len() > 1);
             let (input, fallback) = (node.outputs(), items.first().map(|it| it.1).unwrap_or_default());
-            for (expr, span) in items.iter_mut().chain(&mut having).chain(&mut qualify).chain(&mut sort_keys) {
-                after_grouping(expr, &aggregate.keys, &input, *span)?;
-            }
-            for expr in windows.iter_mut().flat_map(Op::expressions_mut) {
-                after_grouping(expr, &aggregate.keys, &input, fallback)?;
-            }
+            let placed = items.iter_mut().chain(&mut having).chain(&mut qualify).chain(&mut sort_keys);
+            let in_windows = windows.iter_mut().flat_map(Op::expressions_mut).map(|expr| (expr, fallback));
+            after_grouping(placed.map(|(expr, span)| (expr, *span)).chain(in_windows), &aggregate.keys, &input)?;
             let arguments = aggregate.calls.iter_mut().flat_map(|(_, call)| &mut call.args);
             node = arguments.fold(node, |node, argument| self.join_subqueries(node, argument));
             node = node.then(Op::Aggregate(aggregate));

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::expr::Block;
 use super::scope::Scope;
-use super::{Binder, Binding, MOST_BLOCKS, Relation, invalid};
+use super::{Binder, Binding, Relation, invalid};
 use crate::base::Purpose;
 use crate::base::Span;
 use crate::catalog::{Table, TableKind, TableName};
@@ -18,6 +18,10 @@ use crate::plan::{Failure, Found, Missing, Read};
 
 impl Binder<'_> {
     pub(super) fn source(&mut self, source: &Source) -> Binding<(Node, Scope)> {
+        self.nested(Span::default(), |binder| binder.source_here(source))
+    }
+
+    fn source_here(&mut self, source: &Source) -> Binding<(Node, Scope)> {
         match source {
             Source::Table { name, alias, sample } => {
                 self.grow(name.span)?;
@@ -94,7 +98,7 @@ impl Binder<'_> {
         (self.database, self.ctes) = outer;
         relation.map_err(|failure| match failure {
             // The whole statement passes this limit, as views that name each other do, so no one view is at fault.
-            Failure::Invalid(problem) if self.blocks > MOST_BLOCKS => invalid(span, problem.message),
+            Failure::Invalid(problem) if self.size.is_past_limit => invalid(span, problem.message),
             Failure::Invalid(problem) => {
                 Failure::Invalid(Problem { message: format!("in the view {name}: {problem}"), span, ..problem })
             }
@@ -110,7 +114,7 @@ impl Binder<'_> {
         table.columns.iter().for_each(|column| add(&column.name, column.ty.clone(), false, false));
         table.partition_keys.iter().for_each(|key| add(&key.name, key.ty.clone(), true, false));
         hidden_columns().into_iter().for_each(|(name, ty)| add(name, ty, true, true));
-        let columns = scope.entries.iter().map(|entry| entry.column.clone()).collect();
+        let columns = scope.entries().iter().map(|entry| entry.column.clone()).collect();
         let scan = Scan {
             read: self.reads.len(),
             table: table.clone(),
@@ -119,6 +123,7 @@ impl Binder<'_> {
             has_cached_columns: false,
             keys: Arc::default(),
         };
+        self.has_partitions |= table.is_partitioned();
         self.reads.push(Read::new(table, is_sampled, self.tuning.release));
         (Node::new(Op::Scan(scan), Vec::new()), scope)
     }
@@ -129,17 +134,17 @@ impl Binder<'_> {
         for name in &join.using {
             let sides = [scope.require(None, name, join.span)?, right_scope.require(None, name, join.span)?];
             terms.push(Expr::test(Function::Equal, sides.map(Expr::from).into()));
-            right_scope.entries.iter_mut().filter(|entry| entry.name == *name).for_each(|entry| entry.is_hidden = true);
+            right_scope.hide(name);
         }
-        let from_left = scope.entries.len();
-        scope.entries.append(&mut right_scope.entries);
+        let from_left = scope.entries().len();
+        scope.append(right_scope);
         if let Some(on) = &join.on {
             let condition = self.expr(on, &mut Block { is_filter: true, ..Block::plain(&scope) })?;
             self.note_condition(on, &condition, &[(&left, join.kind.keeps(0)), (&right, join.kind.keeps(1))], &scope);
             terms.push(condition);
         }
         if join.kind.is_test() {
-            scope.entries.truncate(from_left);
+            scope.truncate(from_left);
         }
         if terms.iter().flat_map(Expr::walk).any(|part| part.call().0 == Function::Subquery) {
             return Err(invalid(join.span, "Hive takes no subquery in an ON clause; move it to WHERE"));

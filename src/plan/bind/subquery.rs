@@ -110,7 +110,7 @@ impl Binder<'_> {
         let is_one_aggregate =
             source.is_some_and(|node| matches!(&node.op, Op::Aggregate(Aggregate { keys, .. }) if keys.is_empty()));
         let outer: Vec<Column> =
-            block.scope.entries.iter().map(|entry| &entry.column).chain(defined(aggregates)).cloned().collect();
+            block.scope.entries().iter().map(|entry| &entry.column).chain(defined(aggregates)).cloned().collect();
         let mut lifter =
             Lifter { outer: &outer, release: self.tuning.release, is_cost_based: self.is_cost_based, is_exact: true };
         let terms = lifter.lift(&mut node);

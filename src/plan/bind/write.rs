@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use super::scope::Scope;
 use super::{Binder, Binding, Relation, invalid};
+use crate::base::hashed::{Map, Set};
 use crate::base::{Engine, Span};
 use crate::catalog::{self, Table, TableKind};
 use crate::hql::Problem;
@@ -136,7 +137,8 @@ fn fit(values: &[Expr], table: &Table, dynamic: &[&catalog::Column], listed: &[S
     let all = || table.columns.iter().chain(dynamic.iter().copied());
     let names: Vec<&String> =
         if listed.is_empty() { all().map(|column| &column.name).collect() } else { listed.iter().collect() };
-    if let Some(unknown) = names.iter().find(|name| all().all(|column| column.name != ***name)) {
+    let known: Set<&String> = all().map(|column| &column.name).collect();
+    if let Some(unknown) = names.iter().find(|name| !known.contains(*name)) {
         return Err(format!("{} has no column `{unknown}` to insert into", table.name));
     }
     if names.len() != values.len() {
@@ -148,7 +150,8 @@ fn fit(values: &[Expr], table: &Table, dynamic: &[&catalog::Column], listed: &[S
             names.len()
         ));
     }
-    let value = |(at, column): (usize, &catalog::Column)| match names.iter().position(|name| **name == column.name) {
+    let positions: Map<&String, usize> = names.into_iter().enumerate().rev().map(|(at, name)| (name, at)).collect();
+    let value = |(at, column): (usize, &catalog::Column)| match positions.get(&column.name).copied() {
         Some(given) if at >= table.columns.len() || column.ty.is_nested() => values[given].clone(),
         Some(given) => fold(values[given].clone().cast(column.ty.clone())),
         None => Expr::Constant(Value::Null, column.ty.clone()),

@@ -9,8 +9,9 @@ use crate::plan::pass::Given;
 
 pub fn relay(graph: &mut Graph, _: Given) {
     let mut between: BTreeMap<(usize, usize), Vec<Edge>> = BTreeMap::new();
-    for edge in Works::of(graph).leaving.into_iter().flatten().filter(|edge| edge.kind != EdgeKind::Event) {
-        between.entry((edge.from, edge.to)).or_default().push(edge);
+    let works = Works::of(graph);
+    for edge in works.leaving.iter().flatten().filter(|edge| edge.kind != EdgeKind::Event) {
+        between.entry(works.ends(edge)).or_default().push(*edge);
     }
     for mut edges in between.into_values() {
         // The one that cannot be relayed stays as it is, or else the last.

@@ -2,9 +2,11 @@
 //!
 //! Hive compares columns by their names, which are those of the table next to a scan, and positions everywhere else.
 
-use std::collections::HashMap;
-use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash};
+use std::hash::{BuildHasher, Hash};
 
+use foldhash::quality::FixedState;
+
+use crate::base::hashed::Map;
 use crate::catalog::Selection;
 use crate::estimate::ColumnKey;
 use crate::plan::expr::{AggregateCall, Column, Expr, Function};
@@ -18,11 +20,11 @@ pub fn of_all(graph: &Graph, selections: &[Selection]) -> Vec<u64> {
 }
 
 fn hash(value: impl Hash) -> u64 {
-    BuildHasherDefault::<DefaultHasher>::default().hash_one(value)
+    FixedState::default().hash_one(value)
 }
 
 /// The names of the columns that an operator gets.
-struct Names(HashMap<ColumnKey, u64>);
+struct Names(Map<ColumnKey, u64>);
 
 impl Names {
     fn before(op: Op) -> Self {

@@ -7,12 +7,12 @@ mod overlap;
 pub mod works;
 
 use std::cmp::Reverse;
-use std::collections::{HashMap, HashSet};
 
 use overlap::Overlap;
 use works::Works;
 
 use super::dynamic_pruning::events;
+use crate::base::hashed::{Map, Set};
 use crate::plan::operators::{Graph, Id, Kind, Op};
 use crate::plan::pass::Given;
 use crate::settings::Tuning;
@@ -22,6 +22,8 @@ struct Sharer<'a> {
     tuning: &'a Tuning,
     likeness: Vec<u64>,
     works: Works,
+    /// Whether anything was merged since the last search for reducers to merge.
+    has_changed: bool,
 }
 
 /// What two scans must have in common.
@@ -33,7 +35,7 @@ enum Events {
 }
 
 pub fn reads_a_table_twice(graph: &Graph) -> bool {
-    let mut tables = HashSet::new();
+    let mut tables = Set::default();
     graph.scans().any(|(_, scan)| !tables.insert(&scan.table.name))
 }
 
@@ -44,7 +46,7 @@ pub fn share(graph: &mut Graph, Given { tuning, selections, .. }: Given) {
     }
     let works = Works::of(graph);
     let by_table = scans_by_table(graph, &works, tuning);
-    let mut sharer = Sharer { graph, tuning, likeness, works };
+    let mut sharer = Sharer { graph, tuning, likeness, works, has_changed: true };
     for scans in by_table {
         sharer.merge_scans(&scans, Events::Same);
         if tuning.release.shares_table_by_table() {
@@ -62,7 +64,7 @@ pub fn share(graph: &mut Graph, Given { tuning, selections, .. }: Given) {
 /// The tables with the most bytes in all come first. Scans that feed a union are never shared, so they are left out.
 fn scans_by_table(graph: &Graph, works: &Works, tuning: &Tuning) -> Vec<Vec<Id>> {
     let bytes = |id: Id| graph.get(id).stats().map_or(0, |it| it.bytes);
-    let (mut tables, mut positions): (Vec<Vec<Id>>, _) = (Vec::new(), HashMap::new());
+    let (mut tables, mut positions): (Vec<Vec<Id>>, _) = (Vec::new(), Map::default());
     let mut scans: Vec<_> = graph.scans().collect();
     if tuning.release.shares_table_by_table() {
         let is_filtered = |op: Op| op.children().any(|it| matches!(it.kind(), Kind::Filter(_)));
@@ -74,10 +76,8 @@ fn scans_by_table(graph: &Graph, works: &Works, tuning: &Tuning) -> Vec<Vec<Id>>
         tables[at].push(op.id);
     }
     tables.sort_by_key(|scans| Reverse(scans.iter().map(|&id| bytes(id)).fold(0, i64::saturating_add)));
-    let unions = graph.all().filter(|op| matches!(op.kind(), Kind::Union(_)));
-    let with_union: HashSet<usize> = unions.map(|op| works.of_operator(op.id)).collect();
     for scans in &mut tables {
-        scans.retain(|&id| !with_union.contains(&works.of_operator(id)));
+        scans.retain(|&id| !works.burdens[works.of_operator(id)].has_union);
     }
     tables
 }
@@ -143,13 +143,17 @@ impl Sharer<'_> {
         self.apply(overlap);
         if overlap.pairs.len() == 1 && self.tuning.share_downstream {
             self.merge_children(kept);
-            self.works = Works::of(self.graph);
         }
     }
 
     fn apply(&mut self, overlap: &Overlap) {
         let (kept, gone) = overlap.pairs[overlap.pairs.len() - 1];
+        let is_plain = self.only_unites_works(overlap);
         self.graph.replace(gone, kept);
+        self.has_changed = true;
+        if is_plain {
+            return self.works.unite(self.works.of_operator(kept), self.works.of_operator(gone));
+        }
         loop {
             let orphan = events(self.graph).find(|(_, event)| !self.graph.has(event.scan)).map(|(op, _)| op.id);
             let Some(orphan) = orphan else { break };
@@ -158,11 +162,20 @@ impl Sharer<'_> {
         self.works = Works::of(self.graph);
     }
 
-    /// Merges the children that are alike, and theirs, as far as they stay in one work.
+    /// Whether all that goes is a scan that gets no events, and a plain chain of operators after it.
+    fn only_unites_works(&self, overlap: &Overlap) -> bool {
+        let (mut gone, scan) = (overlap.pairs.iter().map(|(_, gone)| self.graph.get(*gone)), overlap.pairs[0].1);
+        self.graph.get(scan).scan().is_some()
+            && self.events_for(scan).next().is_none()
+            && gone.all(|op| op.parents().len() <= 1 && op.children().len() > 0)
+    }
+
+    /// Merges the children that are alike, and theirs, as far as they stay in one work. That changes no edge.
     fn merge_children(&mut self, parent: Id) {
         let is_plain = |op: &Op| op.sink().is_none() && op.parents().len() == 1 && !matches!(op.kind(), Kind::Event(_));
-        let mut first_of: HashMap<u64, Id> = HashMap::new();
-        for child in self.graph.get(parent).children().filter(is_plain).map(|it| it.id).collect::<Vec<_>>() {
+        let children: Vec<Id> = self.graph.get(parent).children().filter(is_plain).map(|it| it.id).collect();
+        let mut first_of = Map::with_capacity_and_hasher(children.len(), Default::default());
+        for child in children {
             let kept = *first_of.entry(self.likeness[child]).or_insert(child);
             if kept != child {
                 self.graph.replace(child, kept);
@@ -174,6 +187,7 @@ impl Sharer<'_> {
     /// Sinks that have one parent and are alike, with readers that are alike, become one. The largest go first.
     fn merge_reducers(&mut self) {
         while self.tuning.share_reducers
+            && std::mem::take(&mut self.has_changed)
             && let Some(overlap) = self.next_overlap_of_sinks()
         {
             self.apply(&overlap);
@@ -185,7 +199,7 @@ impl Sharer<'_> {
         let mut parents: Vec<Op> = self.graph.all().filter(|op| op.branches()).collect();
         parents.sort_by_key(|op| Reverse(size(op)));
         parents.into_iter().find_map(|parent| {
-            let mut earlier: HashMap<[u64; 2], Vec<Id>> = HashMap::new();
+            let mut earlier: Map<[u64; 2], Vec<Id>> = Map::default();
             parent.children().filter(|it| it.sink().is_some()).find_map(|sink| {
                 let alike = earlier.entry([self.likeness[sink.id], self.likeness[sink.only_child()?.id]]).or_default();
                 let overlap =

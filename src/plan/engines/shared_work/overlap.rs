@@ -1,8 +1,8 @@
 //! What two branches have in common, and whether Tez could run that once.
 
 use super::Sharer;
-use super::works::{Edge, EdgeKind};
-use crate::plan::operators::{Id, Join, Kind, Method, Op};
+use super::works::{Burden, Edge, EdgeKind};
+use crate::plan::operators::{Id, Kind, Op};
 
 pub struct Overlap {
     /// Each operator that is kept with the one that it replaces, from the first to the last.
@@ -104,41 +104,40 @@ impl Sharer<'_> {
             EdgeKind::Relayable => !self.tuning.relay_broadcasts,
             EdgeKind::Event => !self.tuning.release.allows_parallel_events(),
         };
-        let have_common = |edges: &[Vec<Edge>], is_common: &dyn Fn(&Edge, &Edge) -> bool| {
-            let of = |work: usize| edges[work].iter().filter(counts);
-            of(gone).any(|edge| of(kept).any(|other| is_common(edge, other)))
+        let is_joined = |from: usize, to: usize, is_rival: &dyn Fn(&Edge) -> bool| {
+            let (leaving, arriving) = (&works.leaving[from], &works.arriving[to]);
+            let fewer = if leaving.len() < arriving.len() { leaving } else { arriving };
+            fewer.iter().filter(counts).any(|edge| works.ends(edge) == (from, to) && is_rival(edge))
         };
-        let has_leaving = |work: usize| overlap.leaving.iter().any(|&id| works.of_operator(id) == work);
+        let has_same_target = |edge: &Edge| {
+            // A union makes one work of all that feed it, though Tez runs each by itself.
+            let to = works.ends(edge).1;
+            let is_parted = self.tuning.release.parts_union_members() && works.burdens[to].has_union;
+            is_joined(kept, to, &|other| other.reader == edge.reader || !is_parted)
+        };
+        let has_same_source = |edge: &Edge| {
+            let from = works.ends(edge).0;
+            overlap.leaving.iter().all(|&id| works.of_operator(id) != from) && is_joined(from, kept, &|_| true)
+        };
         let is_leaving = |id: Id| overlap.leaving.contains(&id);
         kept != gone
-            && !have_common(&works.leaving, &|a, b| self.have_one_target(a, b))
-            && !have_common(&works.arriving, &|a, b| a.from == b.from && !has_leaving(a.from))
+            && !works.leaving[gone].iter().filter(counts).any(has_same_target)
+            && !works.arriving[gone].iter().filter(counts).any(has_same_source)
             && self.have_room(kept, gone, overlap)
             && !works.leads(kept, gone, is_leaving)
             && !works.leads(gone, kept, is_leaving)
     }
 
-    /// A union makes one work of all that feed it, though Tez runs each by itself.
-    fn have_one_target(&self, a: &Edge, b: &Edge) -> bool {
-        let has_union =
-            || self.works.members[a.to].iter().any(|&id| matches!(self.graph.get(id).kind(), Kind::Union(_)));
-        a.to == b.to && (a.reader == b.reader || !(self.tuning.release.parts_union_members() && has_union()))
-    }
-
     /// Whether one task can do both works.
     fn have_room(&self, kept: usize, gone: usize, overlap: &Overlap) -> bool {
-        let members = |work: usize| self.works.members[work].iter().map(|&id| self.graph.get(id));
-        let method = |op: Op| if let Kind::Join(Join { method, .. }) = op.kind() { Some(*method) } else { None };
-        let merges = |work: usize| members(work).any(|op| matches!(method(op), Some(Method::SortMerge { .. })));
-        let held = |op: Op| if let Some(Method::MapJoin { bytes, .. }) = method(op) { bytes } else { 0 };
-        let own = members(gone).filter(|op| overlap.pairs.iter().all(|(_, gone)| *gone != op.id));
+        let [kept, gone] = [kept, gone].map(|work| self.works.burdens[work]);
+        let (both, replaced) = (kept.and(gone), overlap.pairs.iter().map(|(_, gone)| self.graph.get(*gone)));
         let is_barred = match self.tuning.release.shares_no_merge_joins() {
-            true => merges(kept) || merges(gone),
-            false => merges(kept) && merges(gone),
+            true => both.has_merge_join,
+            false => kept.has_merge_join && gone.has_merge_join,
         };
-        let bytes = members(kept).chain(own).map(held).fold(0, i64::saturating_add);
-        !is_barred
-            && !members(kept).chain(members(gone)).any(|op| matches!(op.kind(), Kind::Union(_)))
-            && (!overlap.counts_memory || bytes <= self.tuning.map_join_bytes)
+        let bytes = both.hashed_bytes - replaced.map(|op| Burden::of(op).hashed_bytes).sum::<i128>();
+        let fits = bytes.min(i64::MAX.into()) <= self.tuning.map_join_bytes.into();
+        !is_barred && !both.has_union && (!overlap.counts_memory || fits)
     }
 }

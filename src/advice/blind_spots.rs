@@ -6,11 +6,13 @@ use crate::plan::{Plan, Shortcut, Work};
 
 /// A sentence for each.
 pub fn of(plan: &Plan, selections: &[Selection]) -> Vec<String> {
-    let is_read = |at: usize| match plan.shortcut {
-        Some(shortcut) => shortcut == Shortcut::NoRows,
-        None => plan.stages.iter().any(|it| matches!(&it.work, Work::Map(Some(input)) if input.read == at)),
-    };
-    let read = selections.iter().enumerate().filter(|&(at, _)| is_read(at));
+    let mut is_read = vec![plan.shortcut == Some(Shortcut::NoRows); selections.len()];
+    for stage in &plan.stages {
+        if let Work::Map(Some(input)) = &stage.work {
+            is_read[input.read] = true;
+        }
+    }
+    let read = selections.iter().enumerate().filter(|&(at, _)| is_read[at]);
     let mut spots: Vec<String> = read.filter_map(|(_, selection)| of_table(selection)).collect();
     spots.dedup();
     let matters = spots.is_empty() && plan.stages.iter().any(|it| it.reduce().is_some());

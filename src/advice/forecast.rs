@@ -1,14 +1,17 @@
 //! Hive's plan beside our own estimate of its shuffles.
 
+use std::sync::Arc;
+
 use super::likely::{self, Likely};
 use super::mappers::{self, Mappers};
 use super::{Future, blind_spots};
 use crate::base::Engine;
-use crate::catalog::Selection;
+use crate::base::text::first_few;
+use crate::catalog::{Selection, Table};
 use crate::paste::explain::Explained;
 use crate::paste::memory_failure::MemoryFailure;
 use crate::plan::operators::Kind;
-use crate::plan::{JoinSummary, Plan, Shortcut, Stage, Work, pasted};
+use crate::plan::{JoinInput, JoinSummary, Plan, Shortcut, Stage, Work, pasted};
 use crate::settings::memory::is_llap;
 use crate::settings::{Settings, Tuning};
 
@@ -20,6 +23,8 @@ pub struct Forecast {
     /// For each stage that reads a table of known size.
     pub mappers: Vec<Option<Mappers>>,
     pub joins: Vec<JoinSummary>,
+    /// For each read.
+    tables: Vec<Arc<Table>>,
     pub flows: likely::Flows,
     pub shortcut: Option<Shortcut>,
     /// Why the sizes may rest on no data, in sentences.
@@ -57,6 +62,7 @@ impl Forecast {
             } else {
                 JoinSummary::all(&plan.operators, selections, tuning)
             },
+            tables: selections.iter().map(|it| it.table.clone()).collect(),
             blind_spots: blind_spots::of(&plan, selections),
             most_grouping_sets: plan.operators.all().filter_map(|op| sets(op.kind())).max().unwrap_or(0),
             stages: plan.stages,
@@ -75,6 +81,7 @@ impl Forecast {
             stages,
             likely,
             joins: Vec::new(),
+            tables: Vec::new(),
             flows: Default::default(),
             shortcut,
             blind_spots: Vec::new(),
@@ -91,19 +98,42 @@ impl Forecast {
         self.blind_spots.is_empty() && self.stages.iter().zip(&self.likely).all(is_sure)
     }
 
-    /// For each stage, the one in `other` that does the same work, if there is one.
+    /// Names the first `shown` of the tables that these inputs read, and counts the others.
+    pub fn tables_of<'a>(&self, inputs: impl IntoIterator<Item = &'a JoinInput>, shown: usize) -> String {
+        let reads = inputs.into_iter().flat_map(|input| &input.reads);
+        first_few(&reads.map(|&read| self.tables[read].name.to_string()).collect::<Vec<_>>(), shown)
+    }
+
+    /// For each stage, the one in `other` that does the same work, if there is one. Alike ones pair off in order.
     pub fn counterparts(&self, other: &Forecast) -> Vec<Option<usize>> {
-        let mut taken = vec![false; other.stages.len()];
-        let is_same = |a: &Stage, b: &Stage| match (&a.work, &b.work) {
-            (Work::Map(a), Work::Map(b)) => a.as_ref().map(|it| it.read) == b.as_ref().map(|it| it.read),
-            (Work::Reduce(a), Work::Reduce(b)) => (a.purpose, &a.key_names) == (b.purpose, &b.key_names),
-            _ => false,
-        };
-        let counterpart = |stage: &Stage| {
-            let at = (0..taken.len()).find(|&at| !taken[at] && is_same(stage, &other.stages[at]))?;
-            taken[at] = true;
-            Some(at)
-        };
-        self.stages.iter().map(counterpart).collect()
+        let (mut counterparts, mut others) = (vec![None; self.stages.len()], other.by_work().into_iter().peekable());
+        for (work, at) in self.by_work() {
+            while others.next_if(|(theirs, _)| *theirs < work).is_some() {}
+            counterparts[at] = others.next_if(|(theirs, _)| *theirs == work).map(|(_, at)| at);
+        }
+        counterparts
+    }
+
+    /// What each stage does and its position, sorted.
+    fn by_work(&self) -> Vec<(Identity<'_>, usize)> {
+        let mut all: Vec<_> = self.stages.iter().map(Identity::of).zip(0..).collect();
+        all.sort_unstable();
+        all
+    }
+}
+
+/// What a stage has in common with its counterpart in another plan.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+enum Identity<'a> {
+    Read(Option<usize>),
+    PurposeAndKeys(u8, &'a [String]),
+}
+
+impl<'a> Identity<'a> {
+    fn of(stage: &'a Stage) -> Self {
+        match &stage.work {
+            Work::Map(input) => Self::Read(input.as_ref().map(|it| it.read)),
+            Work::Reduce(reduce) => Self::PurposeAndKeys(reduce.purpose as u8, &reduce.key_names),
+        }
     }
 }

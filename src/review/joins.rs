@@ -5,7 +5,6 @@ use crate::advice;
 use crate::base::Purpose;
 use crate::base::Span;
 use crate::base::number::counted;
-use crate::base::text::first_few;
 use crate::lint::Rule;
 use crate::plan::outline::UnlikeKeys;
 use crate::plan::{JoinInput, JoinSummary};
@@ -45,8 +44,7 @@ fn cross_join(it: &Reviewed, join: &JoinSummary) -> Option<Comment> {
     let pairs = sides.iter().fold(1, |pairs: i64, (_, rows)| pairs.saturating_mul(*rows));
     let [first, others @ ..] = &sides[..] else { return None };
     let describe = |(input, rows): &(&JoinInput, i64)| {
-        let names: Vec<String> = input.tables.iter().map(ToString::to_string).collect();
-        format!("about {} of {}", counted(*rows, "row"), first_few(&names, 2))
+        format!("about {} of {}", counted(*rows, "row"), it.case.forecast.tables_of([*input], 2))
     };
     let message = format!(
         "this join has no equality to join on, so each of {} meets each of {}. Add a condition such as a.key = b.key \

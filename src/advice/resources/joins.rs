@@ -5,7 +5,6 @@ use super::{Case, Change, Proposal};
 use crate::advice::Remark;
 use crate::base::Engine;
 use crate::base::number::{counted, size};
-use crate::base::text::first_few;
 use crate::plan::operators::Method;
 use crate::plan::{JoinInput, JoinSummary};
 use crate::settings::key;
@@ -59,7 +58,7 @@ fn largest_hash_table(shuffle: usize, case: &Case) -> Option<i64> {
 /// A join as it would be with one input streamed and the others in memory.
 struct Hashing<'a> {
     streamed: &'a JoinInput,
-    names: String,
+    join: &'a JoinSummary,
     believed: i64,
     likely: i64,
     at_most: i64,
@@ -82,9 +81,13 @@ impl<'a> Hashing<'a> {
         // A task of a bucket map join holds one bucket.
         let believed = if let Method::MapJoin { bytes, .. } = join.method { bytes.min(whole) } else { whole };
         let likely = if believed < whole { (likely as f64 * believed as f64 / whole as f64) as i64 } else { likely };
-        let names: Vec<String> = held().flat_map(|it| &it.tables).map(ToString::to_string).collect();
         let at_most = sum(&|it| largest_hash_table(it.shuffle, case))?;
-        Some(Self { streamed: &join.inputs[big], names: first_few(&names, 3), believed, likely, at_most })
+        Some(Self { streamed: &join.inputs[big], join, believed, likely, at_most })
+    }
+
+    /// Of the tables in memory.
+    fn names(&self, case: &Case) -> String {
+        case.forecast.tables_of(self.join.inputs.iter().filter(|it| it.shuffle != self.streamed.shuffle), 3)
     }
 }
 
@@ -101,7 +104,7 @@ fn overfull<'a>(case: &Case<'a>) -> Vec<(&'a JoinSummary, Hashing<'a>, String)> 
         let it = Hashing::of(join, case).filter(|it| it.likely as f64 > room)?;
         let why = format!(
             "Hive believes that the hash table of {} takes {}, but it is likely to take {}, and a task can spare {}.",
-            it.names,
+            it.names(case),
             size(it.believed),
             size(it.likely),
             size(room as i64)
@@ -154,7 +157,7 @@ fn just_missed(case: &Case) -> Option<Change> {
     let why = format!(
         "A map join is just missed: Hive counts {} for {}, which is likely to take {} in memory. It saves a shuffle of {}.",
         size(best.believed),
-        best.names,
+        best.names(case),
         size(best.likely),
         size(saved(best))
     );
@@ -206,12 +209,11 @@ pub fn remarks(case: &Case) -> Vec<Remark> {
     });
     let shrunk = joins.iter().rev().find_map(|join| {
         let (believed, likely) = (join.believed_rows?, case.forecast.flows.joined_rows.get(&join.id)?);
-        let names: Vec<String> = join.inputs.iter().flat_map(|it| &it.tables).map(ToString::to_string).collect();
         (likely.low as f64 > believed as f64 * SHRUNK_BY && likely.mid > 1_000_000).then(|| {
             format!(
                 "Hive believes that the join of {} gives {}, and {} are likely, so its sizes after the join mean little. After a \
                  run, --observed gives the true figures.",
-                first_few(&names, 3),
+                case.forecast.tables_of(&join.inputs, 3),
                 counted(believed, "row"),
                 counted(likely.mid, "row")
             )

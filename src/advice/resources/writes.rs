@@ -1,5 +1,7 @@
 //! The files that a write will leave, and the switch that merges them.
 
+use std::collections::BTreeMap;
+
 use super::{Case, Change, Proposal};
 use crate::advice::likely::Written;
 use crate::advice::{Fit, Remark, Verdict};
@@ -29,13 +31,16 @@ struct Files<'a> {
 
 impl<'a> Files<'a> {
     fn all(case: &Case<'a>) -> Vec<Self> {
-        case.forecast.flows.written.iter().map(|(&id, written)| Self::of(id, written, case)).collect()
+        let written = &case.forecast.flows.written;
+        let mut writers: BTreeMap<usize, Vec<usize>> = written.keys().map(|&id| (id, Vec::new())).collect();
+        for (at, stage) in case.forecast.stages.iter().enumerate().filter(|_| !written.is_empty()) {
+            stage.operators.iter().for_each(|op| writers.get_mut(&op.id).into_iter().for_each(|it| it.push(at)));
+        }
+        written.values().zip(writers.into_values()).map(|(written, writers)| Self::of(written, writers, case)).collect()
     }
 
-    fn of(id: usize, written: &'a Written, case: &Case) -> Self {
+    fn of(written: &'a Written, writers: Vec<usize>, case: &Case) -> Self {
         let stages = &case.forecast.stages;
-        let writers: Vec<usize> =
-            (0..stages.len()).filter(|&at| stages[at].operators.iter().any(|it| it.id == id)).collect();
         let tasks_of = |&at: &usize| match stages[at].reduce() {
             Some(_) => {
                 let running = i64::from(case.outcomes[at].as_ref()?.likely_to_run?);

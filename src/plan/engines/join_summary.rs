@@ -22,8 +22,7 @@ pub struct JoinSummary {
 pub struct JoinInput {
     /// The id of its last operator, which is a sink unless it is streamed.
     pub shuffle: usize,
-    pub tables: Vec<TableName>,
-    /// Their positions among the statement's reads.
+    /// The positions of its scans among the statement's reads.
     pub reads: Vec<usize>,
     pub believed_rows: Option<i64>,
     /// What Hive holds against the map-join threshold.
@@ -36,43 +35,73 @@ pub struct JoinInput {
     pub kept_partition_key: Option<(TableName, String)>,
 }
 
+/// What an operator and all that feed it have done.
+#[derive(Clone, Default)]
+struct Upstream {
+    reads: Vec<usize>,
+    is_filtered: bool,
+}
+
+impl Upstream {
+    fn of(op: Op, parents: impl Iterator<Item = Upstream>) -> Self {
+        let merge = |mut all: Self, next: Self| {
+            all.reads.extend(next.reads);
+            Self { is_filtered: all.is_filtered || next.is_filtered, ..all }
+        };
+        let mut all = parents.reduce(merge).unwrap_or_default();
+        all.reads.extend(op.scan().map(|scan| scan.read));
+        let is_test = |term: &Expr| term.call().0 != Function::IsNotNull;
+        all.is_filtered = all.is_filtered || matches!(op.kind(), Kind::Filter(it) if it.conjuncts().any(is_test));
+        all
+    }
+}
+
 impl JoinSummary {
     /// The last join first.
     pub fn all(graph: &Graph, selections: &[Selection], tuning: &Tuning) -> Vec<Self> {
-        let summary = |op: Op| {
-            let Kind::Join(join) = op.kind() else { return None };
-            let inputs = op.parents().enumerate();
-            Some(Self {
-                id: op.id,
-                method: join.method,
-                is_outer: join.is_outer(),
-                is_cross: join.is_cross(),
-                inputs: inputs.map(|(at, input)| JoinInput::new(join, at, input, selections, tuning)).collect(),
-                believed_rows: op.stats().map(|it| it.rows),
-            })
-        };
-        graph.order().into_iter().rev().filter_map(|id| summary(graph.get(id))).collect()
+        let mut joins = Vec::new();
+        if !graph.all().any(|op| matches!(op.kind(), Kind::Join(_))) {
+            return joins;
+        }
+        let mut after = vec![Upstream::default(); graph.size()];
+        for op in graph.order().into_iter().map(|id| graph.get(id)) {
+            if let Kind::Join(join) = op.kind() {
+                let input =
+                    |(at, input): (usize, Op)| JoinInput::new(join, at, input, &after[input.id], selections, tuning);
+                joins.push(Self {
+                    id: op.id,
+                    method: join.method,
+                    is_outer: join.is_outer(),
+                    is_cross: join.is_cross(),
+                    inputs: op.parents().enumerate().map(input).collect(),
+                    believed_rows: op.stats().map(|it| it.rows),
+                });
+            }
+            let take = |it: Op| if it.branches() { after[it.id].clone() } else { std::mem::take(&mut after[it.id]) };
+            after[op.id] = Upstream::of(op, op.parents().map(take));
+        }
+        joins.reverse();
+        joins
     }
 }
 
 impl JoinInput {
-    fn new(join: &Join, at: usize, input: Op, selections: &[Selection], tuning: &Tuning) -> Self {
-        let scans: Vec<_> = input.scans().map(|(_, scan)| scan).collect();
+    fn new(join: &Join, at: usize, input: Op, upstream: &Upstream, selections: &[Selection], tuning: &Tuning) -> Self {
         let partition_key = |column: &Column| {
-            let owner = scans.iter().find(|scan| selections[scan.read].parts.len() > 1 && scan.has_key(column))?;
+            let has_key = |it: &&Selection| {
+                it.parts.len() > 1 && it.table.partition_keys.iter().any(|key| *key.name == *column.name)
+            };
+            let owner = upstream.reads.iter().map(|&read| &selections[read]).find(has_key)?;
             Some((owner.table.name.clone(), column.name.to_string()))
         };
         let own_terms = join.terms.iter().filter(|term| !join.pads(at) && term.uses_only(&input.outputs()));
-        let is_test = |term: &Expr| term.call().0 != Function::IsNotNull;
-        let is_filter = |op: Op| matches!(op.kind(), Kind::Filter(all) if all.conjuncts().any(is_test));
         Self {
             shuffle: input.id,
-            tables: scans.iter().map(|scan| scan.table.name.clone()).collect(),
-            reads: scans.iter().map(|scan| scan.read).collect(),
             believed_rows: input.stats().map(|it| it.rows),
             weight: weight(input, selections, tuning),
             can_stream: !join.is_cross() && streamable(join, tuning).contains(&at),
-            is_filtered: input.ancestors().any(is_filter),
+            is_filtered: upstream.is_filtered,
+            reads: upstream.reads.clone(),
             joined_partition_key: join.keys[at].iter().filter_map(Expr::column).find_map(partition_key),
             kept_partition_key: own_terms.flat_map(Expr::columns).find_map(partition_key),
         }

@@ -185,16 +185,14 @@ impl Case<'_> {
             return None;
         }
         let is_shuffled = |input: &Op| input.chain().skip(1).any(|it| it.sink().is_some());
-        let is_alike = self
-            .inputs
-            .iter()
-            .all(|input| is_shuffled(input) == (self.tuning.engine == Engine::Tez && is_shuffled(&self.inputs[0])));
-        let is_sorted = |input: &Op| input.scans().count() == 1 && is_sorted(*input, self.selections, self.tuning);
+        let is_alike =
+            |input: &Op| is_shuffled(input) == (self.tuning.engine == Engine::Tez && is_shuffled(&self.inputs[0]));
+        let is_sorted = |input: &Op| is_sorted(*input, self.selections, self.tuning) && input.only_scan().is_some();
         let mean_part = |&at: &usize| {
             let selection = &self.selections[self.inputs[at].scans().next()?.1.read];
             bytes_on_disk(selection).0?.checked_div(selection.parts.len() as i64)
         };
-        let is_possible = is_alike && self.is_trusted() && self.inputs.iter().all(is_sorted);
+        let is_possible = self.inputs.iter().all(|it| is_sorted(it) && is_alike(it)) && self.is_trusted();
         is_possible
             .then(|| preserved(self.join).into_iter().rev().max_by_key(mean_part))?
             .map(|big| Method::SortMerge { big })
@@ -202,8 +200,7 @@ impl Case<'_> {
 
     /// Anyone may have written the files of an external table, so its buckets promise nothing.
     fn is_trusted(&self) -> bool {
-        let is_external =
-            |input: &Op| input.scans().count() == 1 && input.scans().all(|(_, scan)| scan.table.is_external());
+        let is_external = |input: &Op| input.only_scan().is_some_and(|scan| scan.table.is_external());
         !self.tuning.distrust_external || self.tuning.engine != Engine::Tez || !self.inputs.iter().any(is_external)
     }
 }

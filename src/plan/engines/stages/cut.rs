@@ -1,8 +1,7 @@
 //! Gives each operator to the stages that run it. After a union that is every stage that feeds the union.
 
-use std::collections::HashMap;
-
 use super::{HashTable, Operator, Stage, TableInput, Work, doubts};
+use crate::base::hashed::Map;
 use crate::base::{Engine, Purpose};
 use crate::estimate::bytes_on_disk;
 use crate::plan::descriptors::Scan;
@@ -29,13 +28,16 @@ pub struct Cutter<'a> {
     pub vertices: Vec<Vertex>,
     /// For each operator, the stages in which its output is at hand.
     placed: Vec<Vec<usize>>,
+    /// For each operator, as in `doubts::of`.
+    has_bloom_target: Vec<bool>,
     /// By its first operator.
-    reducer_of: HashMap<Id, usize>,
+    reducer_of: Map<Id, usize>,
 }
 
 pub fn cut(graph: &Graph, reads: &[Read], given: Given) -> Vec<Vertex> {
-    let placed = vec![Vec::new(); graph.size()];
-    let mut cutter = Cutter { given, reads, vertices: Vec::new(), placed, reducer_of: HashMap::new() };
+    let (placed, has_bloom_target) = (vec![Vec::new(); graph.size()], vec![false; graph.size()]);
+    let mut cutter =
+        Cutter { given, reads, vertices: Vec::new(), placed, reducer_of: Map::default(), has_bloom_target };
     graph.order().into_iter().for_each(|id| cutter.place(graph.get(id)));
     for op in graph.all() {
         if let Kind::Event(event) = op.kind() {
@@ -59,7 +61,10 @@ impl Cutter<'_> {
             }
             _ => op.parents().flat_map(|parent| self.placed[parent.id].clone()).collect(),
         };
-        let doubts = doubts::of(op, self.given.tuning);
+        let tuning = self.given.tuning;
+        self.has_bloom_target[op.id] =
+            doubts::is_bloom_target(op, tuning) || op.parents().any(|it| self.has_bloom_target[it.id]);
+        let doubts = doubts::of(op, self.has_bloom_target[op.id], tuning);
         for &at in &stages {
             let Vertex { stage, unions, .. } = &mut self.vertices[at];
             match op.kind() {

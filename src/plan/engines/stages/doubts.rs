@@ -3,12 +3,13 @@
 use super::Stage;
 use crate::base::Engine;
 use crate::hql::ast::JoinKind;
-use crate::plan::descriptors::{Scan, Window};
+use crate::plan::descriptors::Window;
 use crate::plan::expr::{Expr, Function, Udaf};
 use crate::plan::operators::{Join, Kind, Op};
 use crate::settings::Tuning;
 
-pub fn of(op: Op, tuning: &Tuning) -> Vec<String> {
+/// `has_bloom_target` says whether a scan that feeds the operator is one.
+pub fn of(op: Op, has_bloom_target: bool, tuning: &Tuning) -> Vec<String> {
     let unknown =
         |args: &[Expr]| Some(format!("hivetune does not know the function `{}`", args.first()?.constant()?.as_text()?));
     let in_expressions =
@@ -26,7 +27,7 @@ pub fn of(op: Op, tuning: &Tuning) -> Vec<String> {
         calls.iter().filter(|(_, call)| call.function == Udaf::Unknown).filter_map(|(_, call)| unknown(&call.args));
     let own = match op.kind() {
         Kind::Explode(explode) => explode.doubt.clone(),
-        Kind::Join(join) if may_get_bloom_filter(join, op, tuning) => {
+        Kind::Join(join) if has_bloom_target && may_get_bloom_filter(join, tuning) => {
             Some("Hive may add a stage of one reducer that builds a Bloom filter for this join".to_owned())
         }
         _ => None,
@@ -35,16 +36,13 @@ pub fn of(op: Op, tuning: &Tuning) -> Vec<String> {
 }
 
 /// Semijoin reduction (`DynamicPartitionPruningOptimization`) needs a very large table that Hive manages.
-fn may_get_bloom_filter(join: &Join, op: Op, tuning: &Tuning) -> bool {
-    let is_target = |(op, scan): (Op, &Scan)| {
-        !(tuning.distrust_external && scan.table.is_external())
-            && op.stats().is_some_and(|it| it.rows >= tuning.least_rows_filtered)
-    };
-    tuning.engine == Engine::Tez
-        && tuning.bloom_filters
-        && tuning.scan_filters
-        && join.kinds != [JoinKind::Full]
-        && op.scans().any(is_target)
+pub fn is_bloom_target(op: Op, tuning: &Tuning) -> bool {
+    op.scan().is_some_and(|scan| !(tuning.distrust_external && scan.table.is_external()))
+        && op.stats().is_some_and(|it| it.rows >= tuning.least_rows_filtered)
+}
+
+fn may_get_bloom_filter(join: &Join, tuning: &Tuning) -> bool {
+    tuning.engine == Engine::Tez && tuning.bloom_filters && tuning.scan_filters && join.kinds != [JoinKind::Full]
 }
 
 /// What is in doubt before a stage is in doubt in it.

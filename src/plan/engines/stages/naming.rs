@@ -1,10 +1,9 @@
 //! The order and the names of the stages, as each engine has them.
 
-use std::collections::{HashMap, HashSet};
-
 use super::cut::Vertex;
 use super::{Stage, Work};
 use crate::base::Engine;
+use crate::base::hashed::{Map, Set};
 
 pub fn into_stages(vertices: Vec<Vertex>, engine: Engine) -> Vec<Stage> {
     let named = if engine == Engine::MapReduce { by_jobs(&vertices) } else { by_numbers(&vertices, engine) };
@@ -13,7 +12,7 @@ pub fn into_stages(vertices: Vec<Vertex>, engine: Engine) -> Vec<Stage> {
     let mut stages: Vec<Option<Stage>> = vertices.into_iter().map(|it| Some(it.stage)).collect();
     let renamed = |(at, name): (usize, String)| {
         let mut stage = Stage { name, ..stages[at].take()? };
-        let mut seen = HashSet::new();
+        let mut seen = Set::default();
         stage.inputs.retain(|&input| seen.insert(input));
         let senders = if let Work::Reduce(reduce) = &mut stage.work { &mut reduce.senders[..] } else { &mut [] };
         let hashed = stage.hash_tables.iter_mut().map(|it| &mut it.sender);
@@ -31,7 +30,7 @@ pub fn into_stages(vertices: Vec<Vertex>, engine: Engine) -> Vec<Stage> {
 
 /// Tez and Spark number the stages along each table's shuffles in turn, and Tez counts a union among them.
 fn by_numbers(vertices: &[Vertex], engine: Engine) -> Vec<(usize, String)> {
-    let (mut named, mut unions) = (Vec::new(), HashSet::new());
+    let (mut named, mut unions) = (Vec::new(), Set::default());
     let mut pending: Vec<usize> =
         (0..vertices.len()).rev().filter(|&at| vertices[at].stage.reduce().is_none()).collect();
     let mut is_seen = vec![false; vertices.len()];
@@ -54,7 +53,7 @@ fn by_jobs(vertices: &[Vertex]) -> Vec<(usize, String)> {
     for (at, vertex) in vertices.iter().enumerate().rev() {
         vertex.stage.inputs.iter().for_each(|&input| reader_of[input] = Some(at));
     }
-    let mut counts: HashMap<String, usize> = HashMap::new();
+    let mut counts: Map<String, usize> = Map::default();
     let name = |at: usize| {
         let mut fed = std::iter::successors(Some(at), |&at| reader_of[at]).take(vertices.len());
         let job = fed.find_map(|at| reducers.binary_search(&at).ok()).unwrap_or(reducers.len()) + 1;

@@ -28,6 +28,8 @@ enum Stats {
 impl Future {
     pub const TODAY: Future = Future { growth: 1.0, stats: Stats::Kept, is_upgraded: false };
 
+    pub const UPGRADE: Release = Release::V4_0;
+
     /// Every combination that can differ from the others, with the likeliest to show harm first.
     pub fn all(tuning: &Tuning) -> impl Iterator<Item = Future> {
         let states: &[Stats] = match tuning.engine {
@@ -35,7 +37,7 @@ impl Future {
             Engine::MapReduce => &[Stats::Kept, Stats::ColumnsLost],
             _ => &[Stats::Stale, Stats::Kept, Stats::ColumnsSwitched, Stats::ColumnsLost],
         };
-        let upgrades: &[bool] = if tuning.release < Release::V4_0 { &[false, true] } else { &[false] };
+        let upgrades: &[bool] = if tuning.release < Self::UPGRADE { &[false, true] } else { &[false] };
         let of_release = move |&is_upgraded: &bool| {
             states.iter().flat_map(move |&stats| [10.0, 1.0, 0.1].map(|growth| Future { growth, stats, is_upgraded }))
         };
@@ -54,7 +56,7 @@ impl Future {
 
     /// The session then. None if there can be none, as for Spark on Hive 4.
     pub fn session(self, settings: &Settings) -> Option<(Settings, Tuning)> {
-        let mut then = if self.is_upgraded { settings.on(Release::V4_0) } else { settings.clone() };
+        let mut then = if self.is_upgraded { settings.on(Self::UPGRADE) } else { settings.clone() };
         if self.stats == Stats::ColumnsSwitched {
             let is_fetched = then.value(key::FETCH_COLUMN_STATS) == Some(true);
             then = then.with(key::FETCH_COLUMN_STATS, &(!is_fetched).to_string(), Origin::Advised).ok()?;

@@ -85,8 +85,7 @@ impl Default for Aims {
 impl Session {
     /// `now` is the local time, for `current_date` in a filter.
     pub fn open(source: Box<dyn Source>, setup: &Setup, now: NaiveDateTime) -> Result<Self> {
-        let keys: Vec<&str> = key::ALL.iter().copied().filter(|key| key.starts_with("hive.")).collect();
-        let catalog = Arc::new(Catalog::open(source, &keys)?);
+        let catalog = Arc::new(Catalog::open(source, &|reported| setup.keys_to_ask_for(reported))?);
         let about = &catalog.about;
         let reported: Option<HiveVersion> = about.version.as_deref().and_then(|text| text.parse().ok());
         let version = setup.version.clone().or(reported.clone()).ok_or(Error::UnknownVersion)?;

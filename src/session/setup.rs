@@ -5,9 +5,10 @@ use std::io;
 use std::path::PathBuf;
 
 use super::Script;
+use crate::advice::Future;
 use crate::base::{Engine, HiveVersion, Release};
 use crate::paste;
-use crate::settings::{self, Load, Origin, Settings, read_site_file};
+use crate::settings::{self, Load, Origin, Settings, key, keys, read_site_file};
 
 #[derive(Default)]
 pub struct Setup {
@@ -34,6 +35,15 @@ pub struct Setup {
 impl Setup {
     pub fn loader(&self) -> Load {
         self.load.unwrap_or(|_| Err(io::ErrorKind::Unsupported.into()))
+    }
+
+    /// The settings to ask a metastore for. A key can matter only in its release, in the one that is planned for,
+    /// or in the one that advice must stay safe on after an upgrade.
+    pub fn keys_to_ask_for(&self, reported: Option<&str>) -> Vec<&'static str> {
+        let reported: Option<HiveVersion> = reported.and_then(|text| text.parse().ok());
+        let in_use = || reported.iter().chain(&self.version).map(HiveVersion::release).chain([Future::UPGRADE]);
+        let can_matter = |key: &&str| key.starts_with("hive.") && in_use().any(|it| keys::declared(it, key).is_some());
+        key::ALL.iter().copied().filter(can_matter).collect()
     }
 
     /// The layers below the init scripts. `reported` are the metastore's values, with its own release.

@@ -23,6 +23,9 @@ use crate::metastore;
 
 pub type Result<T> = std::result::Result<T, Error>;
 
+/// Gives the settings of interest, for the version that a source reports.
+pub type KeysFor<'a> = &'a dyn Fn(Option<&str>) -> Vec<&'static str>;
+
 /// What a source knows of the Hive that it describes.
 #[derive(Clone, Debug, Default)]
 pub struct About {
@@ -101,8 +104,7 @@ pub enum Reading<'a> {
 }
 
 pub trait Source: Send + Sync {
-    /// `keys` are the settings of interest.
-    fn about(&self, keys: &[&str]) -> Result<About>;
+    fn about(&self, keys: KeysFor) -> Result<About>;
 
     /// What the reading so far has had to do without.
     fn notes(&self) -> Vec<String> {

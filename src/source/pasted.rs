@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use super::{About, Error, Reading, Result, Sink, Source};
+use super::{About, Error, KeysFor, Reading, Result, Sink, Source};
 use crate::base::Release;
 use crate::base::number::counted;
 use crate::base::secret::redact;
@@ -210,7 +210,7 @@ impl Entry {
 }
 
 impl Source for Pasted {
-    fn about(&self, _: &[&str]) -> Result<About> {
+    fn about(&self, _: KeysFor) -> Result<About> {
         Ok(About {
             label: if self.files.is_empty() { "your settings".to_owned() } else { first_few(&self.files, 3) },
             version: Some(self.release.unwrap_or(Release::V3_1).to_string()),

@@ -13,7 +13,7 @@ mod tests;
 use std::collections::BTreeSet;
 use std::sync::{Arc, Mutex};
 
-use super::{About, Reading, Result, Source};
+use super::{About, KeysFor, Reading, Result, Source};
 use crate::base::lock;
 use crate::catalog::{Depth, KeyTest, PartitionIndex, Selection, Table, TableName};
 use ahead::Notes;
@@ -41,8 +41,7 @@ struct Kept {
 }
 
 impl Catalog {
-    /// `keys` are the settings of interest.
-    pub fn open(source: Box<dyn Source>, keys: &[&str]) -> Result<Self> {
+    pub fn open(source: Box<dyn Source>, keys: KeysFor) -> Result<Self> {
         let about = source.about(keys)?.into();
         let (databases, table_names, materialized_views, definitions, hints, keys, shelf) = Default::default();
         let kept = Kept { source, databases, table_names, materialized_views, definitions, hints, keys, shelf };

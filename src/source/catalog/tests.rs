@@ -21,7 +21,7 @@ impl Counted {
 }
 
 impl Source for Counted {
-    fn about(&self, keys: &[&str]) -> Result<About> {
+    fn about(&self, keys: KeysFor) -> Result<About> {
         self.0.about(keys)
     }
 
@@ -66,7 +66,7 @@ impl Pieces for Counted {
 
 fn demo() -> (Catalog, Arc<AtomicUsize>) {
     let count = Arc::new(AtomicUsize::new(0));
-    (Catalog::open(Box::new(Counted(Snapshot::demo().unwrap(), count.clone())), &[]).unwrap(), count)
+    (Catalog::open(Box::new(Counted(Snapshot::demo().unwrap(), count.clone())), &|_| Vec::new()).unwrap(), count)
 }
 
 fn events(catalog: &Catalog) -> Selection {

@@ -14,7 +14,7 @@ mod survey;
 use std::collections::HashSet;
 use std::sync::{Arc, Mutex, OnceLock};
 
-use super::{About, Captured, FileSystems, Reading, Result, Sink, Source};
+use super::{About, Captured, FileSystems, KeysFor, Reading, Result, Sink, Source};
 use crate::base::lock;
 use crate::base::secret::redact;
 use crate::catalog::{Depth, KeyKind, Keys, Table, TableName};
@@ -72,10 +72,10 @@ impl Live {
 }
 
 impl Source for Live {
-    fn about(&self, keys: &[&str]) -> Result<About> {
+    fn about(&self, keys: KeysFor) -> Result<About> {
         self.pool.with(|client| {
             let version = client.version()?;
-            let values = client.config_values(keys)?;
+            let values = client.config_values(&keys(version.as_deref()))?;
             let settings = values.into_iter().map(|(key, value)| (key.clone(), redact(&key, value))).collect();
             let version_basis = match version.as_deref() {
                 Some(metastore::ANY_3) => "the metastore's release, or else 3.0, which has the same calls",

@@ -13,7 +13,7 @@ use crate::base::secret::redact;
 use crate::catalog::{
     ColumnSummary, Columns, Depth, Listing, Part, PartReader, Selection, Table, TableName, aggregate_columns,
 };
-use crate::source::{About, Captured, Error, Reading, Reason, Result, Sink, Source, Unreadable};
+use crate::source::{About, Captured, Error, KeysFor, Reading, Reason, Result, Sink, Source, Unreadable};
 
 const DEMO: &[u8] = include_bytes!("../../../data/demo.snapshot");
 
@@ -188,8 +188,9 @@ impl<'a> Opened<'a> {
 }
 
 impl Source for Snapshot {
-    fn about(&self, keys: &[&str]) -> Result<About> {
+    fn about(&self, keys: KeysFor) -> Result<About> {
         let header = &self.index.header;
+        let keys = keys(header.hive_version.as_deref());
         let settings = header.settings.iter().filter(|(key, _)| keys.contains(&key.as_str()));
         Ok(About {
             label: self.label.clone(),

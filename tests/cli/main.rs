@@ -12,6 +12,7 @@ mod failures;
 mod faults;
 mod fields;
 mod files;
+mod growth;
 mod imports;
 mod inputs;
 mod joins;

@@ -71,9 +71,15 @@ fn a_select_of_20000_columns_plans() {
 #[test]
 fn a_statement_past_a_limit_is_refused() {
     assert_refused(&union(5001, " union all "), "10,000 tables");
-    assert_refused(&ctes(40, |before| format!("select * from {before} union all select * from {before}")), "10,000 tables");
+    assert_refused(
+        &ctes(40, |before| format!("select * from {before} union all select * from {before}")),
+        "10,000 tables",
+    );
     assert_refused(&union(3000, " union "), "5,000 levels");
     assert_refused(&ctes(2600, |before| format!("select * from {before}")), "5,000 levels");
     assert_refused(&ctes(100, |before| format!("select t0.* from {before} t0 {}", joins("left", 400))), "5,000 levels");
-    assert_refused(&ctes(100, |before| format!("select (select id from {before}){} id", " + 1".repeat(400))), "5,000 levels");
+    assert_refused(
+        &ctes(100, |before| format!("select (select id from {before}){} id", " + 1".repeat(400))),
+        "5,000 levels",
+    );
 }

@@ -25,10 +25,9 @@ pub fn through(term: &Expr, definitions: &[(Column, Expr)], optimizer: Optimizer
 }
 
 pub fn fill_in<'a>(exprs: impl IntoIterator<Item = &'a mut Expr>, known: &Constants) {
-    for expr in exprs {
-        expr.inline(known);
-        fold_all(expr);
-    }
+    let mut exprs: Vec<_> = exprs.into_iter().collect();
+    Expr::inline_all(exprs.iter_mut().map(|expr| &mut **expr), known);
+    exprs.into_iter().for_each(fold_all);
 }
 
 pub fn constant_items(items: &[(Column, Expr)]) -> Constants {

@@ -2,6 +2,7 @@
 
 use super::keys::nulls::never_null;
 use super::{Node, Op, Tree};
+use crate::base::hashed::Map;
 use crate::catalog::DataType;
 use crate::plan::descriptors::unchanged;
 use crate::plan::expr::{AggregateCall, Column, Columns, Expr, Function, Udaf, Value};
@@ -23,15 +24,16 @@ fn reduce(node: &mut Node, columns: &mut Columns) {
     };
     let Op::Aggregate(aggregate) = &mut node.op else { return };
     let (mut calls, mut definitions) = (Vec::<(Column, AggregateCall)>::new(), Vec::new());
+    let mut positions: Map<AggregateCall, usize> = Map::default();
     for (column, call) in std::mem::take(&mut aggregate.calls) {
         let mut part = |mut part: AggregateCall, column: Option<&Column>| {
             if part.function == Udaf::Count && !part.distinct && part.args.iter().all(has_value) {
                 part.args.clear();
             }
-            let at = calls.iter().position(|(_, other)| *other == part).unwrap_or_else(|| {
+            let at = *positions.entry(part).or_insert_with_key(|part| {
                 calls.push((
                     column.cloned().unwrap_or_else(|| columns.add(part.function.name(), part.result_type())),
-                    part,
+                    part.clone(),
                 ));
                 calls.len() - 1
             });
@@ -64,7 +66,7 @@ fn reduce(node: &mut Node, columns: &mut Columns) {
     }
     aggregate.calls = calls;
     if !definitions.is_empty() {
-        items.iter_mut().for_each(|(_, expr)| expr.inline(&definitions));
+        Expr::inline_all(items.iter_mut().map(|(_, expr)| expr), &definitions);
         node.update(|node| node.select(items));
     }
 }

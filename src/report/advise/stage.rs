@@ -8,6 +8,7 @@ use crate::advice::mappers::Mappers;
 use crate::advice::observed::Seen;
 use crate::advice::{Fit, Forecast, Outcome};
 use crate::base::Engine;
+use crate::base::hashed::Set;
 use crate::base::number::{counted, grouped};
 use crate::base::text::first_few;
 use crate::estimate::{Basis, Reason, Reducers, divide};
@@ -139,8 +140,9 @@ impl StageView {
                 ..Self::new(now, at, tuning, is_table)
             }
         });
+        let kept: Set<usize> = counterparts.iter().flatten().copied().collect();
         let added = (0..advice.after.stages.len())
-            .filter(|&at| !counterparts.contains(&Some(at)) && advice.after.stages[at].reduce().is_some());
+            .filter(|&at| !kept.contains(&at) && advice.after.stages[at].reduce().is_some());
         let added = added.zip(1..).map(|(at, number)| Self {
             name: format!("New {number}"),
             inputs: Vec::new(),

@@ -140,11 +140,17 @@ impl ScanKeys {
 }
 
 impl Scan {
-    /// Asks `estimate` about this scan.
-    pub fn request<T>(&self, selections: &[Selection], answer: impl FnOnce(&ScanRequest) -> T) -> T {
+    /// Asks `estimate` about this scan, for the columns that are wanted.
+    pub fn request<T>(
+        &self,
+        selections: &[Selection],
+        is_wanted: impl Fn(&Column) -> bool,
+        answer: impl FnOnce(&ScanRequest) -> T,
+    ) -> T {
         let read: Vec<_> = self
             .columns
             .iter()
+            .filter(|it| is_wanted(it))
             .map(|it| ScanColumn { key: it.key, name: &it.name, ty: &it.ty, is_stored: !it.is_virtual })
             .collect();
         let (fixed_lengths, has_cached_columns) = (&self.fixed_lengths, self.has_cached_columns);

@@ -1,7 +1,7 @@
 //! Whatever can say if it has a column.
 
 use super::Column;
-use crate::estimate::ByKey;
+use crate::estimate::{ByKey, ColumnKey};
 
 pub trait ColumnSet {
     fn has(&self, column: &Column) -> bool;
@@ -16,6 +16,12 @@ impl ColumnSet for [Column] {
 impl ColumnSet for Vec<Column> {
     fn has(&self, column: &Column) -> bool {
         self.contains(column)
+    }
+}
+
+impl ColumnSet for Vec<ColumnKey> {
+    fn has(&self, column: &Column) -> bool {
+        self.contains(&column.key)
     }
 }
 

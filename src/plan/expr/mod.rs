@@ -109,10 +109,10 @@ impl Expr {
 
     /// The terms of an AND, or else the expression itself.
     pub fn conjuncts(&self) -> impl Iterator<Item = &Expr> {
-        let mut pending = vec![self];
+        let (mut first, mut pending) = (Some(self), Vec::new());
         std::iter::from_fn(move || {
             loop {
-                match pending.pop()? {
+                match first.take().or_else(|| pending.pop())? {
                     Expr::Call(Function::And, terms, _) => pending.extend(terms.iter().rev()),
                     term => return Some(term),
                 }

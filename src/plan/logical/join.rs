@@ -58,8 +58,13 @@ impl Join {
 
     /// The pairs of keys, each left first, and the other terms.
     pub fn split(&self, left: &(impl ColumnSet + ?Sized)) -> (Vec<[Expr; 2]>, Vec<Expr>) {
-        let (mut keys, mut others) = (Vec::new(), self.terms());
-        others.retain(|term| keys_of(term, left).map(|pair| keys.push(pair.map(Expr::clone))).is_none());
+        let (mut keys, mut others) = (Vec::new(), Vec::new());
+        for term in self.condition.conjuncts() {
+            match keys_of(term, left) {
+                Some(pair) => keys.push(pair.map(Expr::clone)),
+                None => others.extend((*term != Expr::TRUE).then(|| term.clone())),
+            }
+        }
         (keys, others)
     }
 }

@@ -27,7 +27,10 @@ impl Model<'_> {
     fn count_distinct(&self, rel: &Rel, columns: &[Column]) -> f64 {
         let input = || &rel.inputs[0];
         let of = |input: &Rel| {
-            self.distinct(input, &columns.iter().filter(|it| input.columns.contains(it)).cloned().collect::<Vec<_>>())
+            self.distinct(
+                input,
+                &columns.iter().filter(|it| input.columns.contains(&it.key)).cloned().collect::<Vec<_>>(),
+            )
         };
         match &rel.op {
             Op::Scan(_) => {

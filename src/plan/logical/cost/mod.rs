@@ -13,6 +13,7 @@ use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
 use super::{Node, Op, Tree};
+use crate::base::hashed::Set;
 use crate::catalog::Selection;
 use crate::estimate::{ColumnKey, Stats, weighed_scan};
 use crate::plan::expr::{Column, Expr, Function};
@@ -23,7 +24,7 @@ use crate::settings::Tuning;
 struct Rel {
     op: Op,
     inputs: Vec<Rc<Rel>>,
-    columns: Vec<Column>,
+    columns: Vec<ColumnKey>,
     rows: f64,
     /// The rows that go into the joins along the costliest path.
     cost: f64,
@@ -43,7 +44,7 @@ struct Model<'a> {
 pub fn order_joins(tree: &mut Tree, given: Given) {
     let model = Model { tuning: given.tuning, is_blind: Cell::new(false) };
     let mut is_too_wide = false;
-    let ordered = order::all(&model.of_node(&tree.root, given.selections), &model, &mut is_too_wide);
+    let ordered = order::all(&model.of_tree(&tree.root, given.selections), &model, &mut is_too_wide);
     if !model.is_blind.get() {
         tree.root = ordered.to_node(&|_, _| ());
     }
@@ -60,18 +61,23 @@ pub fn sort_predicates(tree: &mut Tree, given: Given) {
     {
         let model = Model { tuning: given.tuning, is_blind: Cell::new(false) };
         tree.root =
-            model.of_node(&tree.root, given.selections).to_node(&|condition, input| model.sort_terms(condition, input));
+            model.of_tree(&tree.root, given.selections).to_node(&|condition, input| model.sort_terms(condition, input));
     }
 }
 
 impl Model<'_> {
-    fn of_node(&self, node: &Node, selections: &[Selection]) -> Rc<Rel> {
+    fn of_tree(&self, root: &Node, selections: &[Selection]) -> Rc<Rel> {
+        self.of_node(root, &root.walk().flat_map(Node::used).collect(), selections)
+    }
+
+    /// Only the columns that are `used` get statistics.
+    fn of_node(&self, node: &Node, used: &Set<ColumnKey>, selections: &[Selection]) -> Rc<Rel> {
         let scanned = if let Op::Scan(scan) = &node.op {
-            Some(scan.request(selections, |it| weighed_scan(it, self.tuning)))
+            Some(scan.request(selections, |column| used.contains(&column.key), |it| weighed_scan(it, self.tuning)))
         } else {
             None
         };
-        let inputs = node.inputs.iter().map(|input| self.of_node(input, selections)).collect();
+        let inputs = node.inputs.iter().map(|input| self.of_node(input, used, selections)).collect();
         self.estimated(node.op.clone(), inputs, scanned)
     }
 
@@ -80,9 +86,11 @@ impl Model<'_> {
     }
 
     fn estimated(&self, op: Op, inputs: Vec<Rc<Rel>>, scanned: Option<Stats>) -> Rc<Rel> {
-        let passed: Vec<&[Column]> = inputs.iter().take(op.passed_inputs()).map(|it| it.columns.as_slice()).collect();
-        let mut columns = passed.concat();
-        op.add_own_outputs(&mut columns);
+        let (passed, mut own) = (inputs.iter().take(op.passed_inputs()), Vec::new());
+        op.add_own_outputs(&mut own);
+        let mut columns = Vec::with_capacity(passed.clone().map(|it| it.columns.len()).sum::<usize>() + own.len());
+        passed.for_each(|it| columns.extend_from_slice(&it.columns));
+        columns.extend(own.iter().map(|column| column.key));
         let costs = inputs.iter().map(|input| input.cost);
         let cost = match &op {
             Op::Join(join) if !join.kind.is_test() => inputs[0].rows + inputs[1].rows + costs.fold(0.0, f64::max),
@@ -103,6 +111,11 @@ impl Rel {
             change(condition, &self.inputs[0]);
         }
         Node::new(op, self.inputs.iter().map(|input| input.to_node(change)).collect())
+    }
+
+    fn add_outputs(&self, columns: &mut Vec<Column>) {
+        self.inputs.iter().take(self.op.passed_inputs()).for_each(|input| input.add_outputs(columns));
+        self.op.add_own_outputs(columns);
     }
 
     /// The scan that this only filters and projects.

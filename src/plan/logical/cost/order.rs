@@ -4,6 +4,7 @@
 //! The cheapest of these trees wins, and the larger input of each join goes on the left.
 
 use std::cell::RefCell;
+use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use super::{Model, Rel};
@@ -77,7 +78,7 @@ pub fn all(rel: &Rc<Rel>, model: &Model, is_too_wide: &mut bool) -> Rc<Rel> {
         return rel.clone();
     }
     let factors = factors.into_iter().map(|factor| all(factor, model, is_too_wide)).collect();
-    restored(Group::new(model, factors, terms, padded).best().rel, &rel.columns, model)
+    restored(Group::new(model, factors, terms, padded).best().rel, rel, model)
 }
 
 fn gather<'a>(rel: &'a Rc<Rel>, factors: &mut Vec<&'a Rc<Rel>>, terms: &mut Vec<Expr>) {
@@ -91,14 +92,15 @@ fn gather<'a>(rel: &'a Rc<Rel>, factors: &mut Vec<&'a Rc<Rel>>, terms: &mut Vec<
 }
 
 /// With the columns in their old order: by exchanging the sides again if that does it (`HiveJoinCommuteRule`).
-fn restored(rel: Rc<Rel>, columns: &[Column], model: &Model) -> Rc<Rel> {
+fn restored(rel: Rc<Rel>, old: &Rel, model: &Model) -> Rc<Rel> {
+    let columns = &old.columns;
     match (&rel.op, rel.inputs.as_slice()) {
-        _ if rel.columns == columns => rel,
+        _ if rel.columns == *columns => rel,
         (Op::Join(join), [left, right]) if right.columns.iter().chain(&left.columns).eq(columns) => {
             let swapped = Rel {
                 op: Op::Join(Join { kind: join.kind.mirrored(), ..join.clone() }),
                 inputs: vec![right.clone(), left.clone()],
-                columns: columns.into(),
+                columns: columns.clone(),
                 unique: rel.unique.clone(),
                 scanned: None,
                 counts: RefCell::default(),
@@ -106,7 +108,11 @@ fn restored(rel: Rc<Rel>, columns: &[Column], model: &Model) -> Rc<Rel> {
             };
             Rc::new(swapped)
         }
-        _ => model.rel(Op::Select(Select { items: unchanged(columns), ..Select::default() }), vec![rel]),
+        _ => {
+            let mut outputs = Vec::with_capacity(columns.len());
+            old.add_outputs(&mut outputs);
+            model.rel(Op::Select(Select::of(unchanged(&outputs))), vec![rel])
+        }
     }
 }
 
@@ -196,14 +202,11 @@ impl<'a> Group<'a> {
                 .filter(|(used, _)| used >> factor & 1 == 1 && used & !(added | 1 << factor) == 0)
                 .map(|(_, term)| term)
         };
-        let is_key = |column: &&Column| {
-            terms()
-                .chain(self.outer_join(factor).map(|it| &it.condition))
-                .flat_map(Expr::columns)
-                .any(|it| it == *column)
-        };
         let rel = &self.factors[factor];
-        self.model.distinct(rel, &rel.columns.iter().filter(is_key).cloned().collect::<Vec<_>>())
+        let used = terms().chain(self.outer_join(factor).map(|it| &it.condition)).flat_map(Expr::columns);
+        let placed = |column: &Column| Some((rel.columns.iter().position(|&key| key == column.key)?, column.clone()));
+        let keys: BTreeMap<usize, Column> = used.filter_map(placed).collect();
+        self.model.distinct(rel, &Vec::from_iter(keys.into_values()))
     }
 
     fn leaf(&self, factor: usize) -> Tree {

@@ -31,7 +31,8 @@ pub fn annotate_one(graph: &mut Graph, id: Id, Given { tuning, selections, .. }:
     let op = graph.get(id);
     let stats = match op.kind() {
         Kind::TableScan(scan) => {
-            let Believed { stats, basis } = scan.request(selections, |request| believed_scan(request, tuning));
+            let Believed { stats, basis } =
+                scan.request(selections, |_| true, |request| believed_scan(request, tuning));
             graph.get_mut(id).basis = basis;
             stats.map(Arc::new)
         }

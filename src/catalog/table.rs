@@ -152,8 +152,9 @@ impl Table {
             self.storage.input_format.as_ref(),
             handler,
         ];
-        let words = signs.into_iter().flatten().flat_map(|sign| sign.split('.'));
-        let lake = words.filter_map(|word| LAKES.iter().position(|lake| lake.eq_ignore_ascii_case(word))).min();
+        let words = signs.into_iter().flatten().flat_map(|sign| sign.as_bytes().split(|&byte| byte == b'.'));
+        let lake =
+            words.filter_map(|word| LAKES.iter().position(|lake| lake.as_bytes().eq_ignore_ascii_case(word))).min();
         match (lake.map(|at| LAKES[at]), handler) {
             (Some(lake), _) => TableKind::Lake(lake),
             (None, Some(class)) => TableKind::Handler(class.rsplit('.').next().unwrap_or(class).to_owned()),

@@ -2,10 +2,10 @@
 //!
 //! `lab/record keys` writes the tables in `data/` from the classes of Hive, Tez and Hadoop.
 
-use std::collections::HashMap;
 use std::sync::OnceLock;
 
 use crate::base::Release;
+use crate::base::hashed::Map;
 
 /// Hadoop's old names, and today's.
 const RENAMED: [(&str, &str); 11] = [
@@ -38,7 +38,7 @@ pub fn canonical(key: &str) -> &str {
 }
 
 pub fn declared(release: Release, key: &str) -> Option<Declared> {
-    static BY_KEY: [OnceLock<HashMap<&str, Declared>>; Release::ALL.len()] = [const { OnceLock::new() }; _];
+    static BY_KEY: [OnceLock<Map<&str, Declared>>; Release::ALL.len()] = [const { OnceLock::new() }; _];
     BY_KEY[release as usize].get_or_init(|| all(release).iter().copied().collect()).get(key).copied()
 }
 

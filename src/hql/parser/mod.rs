@@ -145,13 +145,13 @@ impl<'a> Parser<'a> {
         // Most tries fail at the first letter, which spares cutting the words apart.
         let first = |text: &str| text.bytes().next().map(|byte| byte.to_ascii_lowercase());
         self.word_at(0).and_then(first) == first(words)
-            && words.split(' ').enumerate().all(|(ahead, word)| self.is_at(ahead, word))
+            && words.split_ascii_whitespace().enumerate().all(|(ahead, word)| self.is_at(ahead, word))
     }
 
     fn eat(&mut self, words: &str) -> bool {
         let seen = self.sees(words);
         if seen {
-            self.at += words.split(' ').count();
+            self.at += words.split_ascii_whitespace().count();
         }
         seen
     }

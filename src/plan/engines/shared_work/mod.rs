@@ -98,16 +98,28 @@ impl Sharer<'_> {
         let mut has_merged = false;
         for may_differ in [false].into_iter().chain(self.tuning.share_unlike_scans.then_some(true)) {
             let mut kept: Vec<Id> = Vec::new();
+            // For a work, how many of those at the start send to it. That spares trying each pair in a wide union.
+            let mut senders: Map<usize, usize> = Map::default();
             for &scan in scans {
+                let target = self.graph.has(scan).then(|| self.target_of(scan)).flatten();
+                let barred = target.map_or(0, |to| {
+                    let sends = |&&id: &&Id| {
+                        !self.graph.has(id) || self.edges_between(self.works.of_operator(id), to).next().is_some()
+                    };
+                    let count = senders.entry(to).or_default();
+                    *count += kept[*count..].iter().take_while(sends).count();
+                    *count
+                });
                 let overlap = |&other: &Id| {
                     let are_there = self.graph.has(other) && self.graph.has(scan);
                     let are_alike = are_there && self.likeness[other] == self.likeness[scan];
                     (are_alike && (may_differ || self.read_the_same_columns(other, scan)))
                         .then(|| self.overlap_of_scans(other, scan, events))?
                 };
-                match kept.iter().find_map(overlap) {
+                match kept[barred..].iter().find_map(overlap) {
                     Some(overlap) => {
                         self.merge_two_scans(&overlap, events);
+                        senders.clear();
                         has_merged = true;
                     }
                     None => kept.push(scan),

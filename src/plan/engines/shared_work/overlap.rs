@@ -98,34 +98,48 @@ impl Sharer<'_> {
     pub(super) fn may_share(&self, overlap: &Overlap) -> bool {
         let Some(&(kept, gone)) = overlap.pairs.first() else { return false };
         let (works, kept, gone) = (&self.works, self.works.of_operator(kept), self.works.of_operator(gone));
-        // Two edges cannot join the same two works, unless one needs no edge of Tez's or can be relayed.
-        let counts = |edge: &&Edge| match edge.kind {
-            EdgeKind::Shuffle => true,
-            EdgeKind::Relayable => !self.tuning.relay_broadcasts,
-            EdgeKind::Event => !self.tuning.release.allows_parallel_events(),
-        };
-        let is_joined = |from: usize, to: usize, is_rival: &dyn Fn(&Edge) -> bool| {
-            let (leaving, arriving) = (&works.leaving[from], &works.arriving[to]);
-            let fewer = if leaving.len() < arriving.len() { leaving } else { arriving };
-            fewer.iter().filter(counts).any(|edge| works.ends(edge) == (from, to) && is_rival(edge))
-        };
         let has_same_target = |edge: &Edge| {
-            // A union makes one work of all that feed it, though Tez runs each by itself.
             let to = works.ends(edge).1;
-            let is_parted = self.tuning.release.parts_union_members() && works.burdens[to].has_union;
-            is_joined(kept, to, &|other| other.reader == edge.reader || !is_parted)
+            self.edges_between(kept, to).any(|other| other.reader == edge.reader || !self.is_parted(to))
         };
         let has_same_source = |edge: &Edge| {
             let from = works.ends(edge).0;
-            overlap.leaving.iter().all(|&id| works.of_operator(id) != from) && is_joined(from, kept, &|_| true)
+            overlap.leaving.iter().all(|&id| works.of_operator(id) != from)
+                && self.edges_between(from, kept).next().is_some()
         };
         let is_leaving = |id: Id| overlap.leaving.contains(&id);
         kept != gone
-            && !works.leaving[gone].iter().filter(counts).any(has_same_target)
-            && !works.arriving[gone].iter().filter(counts).any(has_same_source)
+            && !self.exclusive(&works.leaving[gone]).any(has_same_target)
+            && !self.exclusive(&works.arriving[gone]).any(has_same_source)
             && self.have_room(kept, gone, overlap)
             && !works.leads(kept, gone, is_leaving)
             && !works.leads(gone, kept, is_leaving)
+    }
+
+    /// Two edges cannot join the same two works, unless one needs no edge of Tez's or can be relayed.
+    fn exclusive<'e>(&'e self, edges: &'e [Edge]) -> impl Iterator<Item = &'e Edge> {
+        edges.iter().filter(|edge| match edge.kind {
+            EdgeKind::Shuffle => true,
+            EdgeKind::Relayable => !self.tuning.relay_broadcasts,
+            EdgeKind::Event => !self.tuning.release.allows_parallel_events(),
+        })
+    }
+
+    pub(super) fn edges_between(&self, from: usize, to: usize) -> impl Iterator<Item = &Edge> {
+        let (leaving, arriving) = (&self.works.leaving[from], &self.works.arriving[to]);
+        let fewer = if leaving.len() < arriving.len() { leaving } else { arriving };
+        self.exclusive(fewer).filter(move |edge| self.works.ends(edge) == (from, to))
+    }
+
+    /// A union makes one work of all that feed it, though Tez runs each by itself.
+    fn is_parted(&self, work: usize) -> bool {
+        self.tuning.release.parts_union_members() && self.works.burdens[work].has_union
+    }
+
+    /// A work that this scan's own sends to. The scan can be merged with no other that does so too.
+    pub(super) fn target_of(&self, scan: Id) -> Option<usize> {
+        let edges = self.exclusive(&self.works.leaving[self.works.of_operator(scan)]);
+        edges.map(|edge| self.works.ends(edge).1).find(|&to| !self.is_parted(to))
     }
 
     /// Whether one task can do both works.

@@ -7,6 +7,7 @@
 
 use super::{Action, Observation, Repair, Severity, Subject, affected};
 use crate::base::Engine;
+use crate::base::hashed::Set;
 use crate::base::text::first_few;
 use crate::catalog::{Part, RowState};
 
@@ -18,7 +19,8 @@ pub fn check(subject: &Subject) -> Option<Observation> {
     // Statistics that have lost their mark are still used, and `stale-stats` is the rule for those.
     let is_stored =
         |name: &str| selection.columns.as_ref().is_some_and(|it| !it.is_partial && it.columns.contains_key(name));
-    let is_read = |name: &str| subject.columns.is_none_or(|read| read.iter().any(|it| it == name));
+    let read: Option<Set<&str>> = subject.columns.map(|read| read.iter().map(String::as_str).collect());
+    let is_read = |name: &str| read.as_ref().is_none_or(|read| read.contains(name));
     let unstored: Vec<&str> = selection
         .table
         .measurable_columns()

@@ -68,8 +68,7 @@ impl<'a> Block<'a> {
 
     /// After GROUP BY, a bare name need only be unique among the keys (`SemanticAnalyzer.addAlternateGByKeyMappings`).
     fn grouping_key(&self, name: &str) -> Option<&Expr> {
-        let has_name =
-            |key: &&Expr| self.scope.named(name).any(|it| key.column() == Some(&it.column));
+        let has_name = |key: &&Expr| self.scope.named(name).any(|it| key.column() == Some(&it.column));
         let mut keys = self.found.as_ref()?.keys.iter().flatten().filter(has_name);
         keys.next().filter(|_| keys.next().is_none())
     }

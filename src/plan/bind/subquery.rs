@@ -5,7 +5,6 @@
 
 use super::correlation::Lifter;
 use super::expr::Block;
-use super::scope::Scope;
 use super::{Binder, Binding, invalid};
 use crate::base::Span;
 use crate::catalog::DataType;
@@ -99,7 +98,9 @@ impl Binder<'_> {
         self.grow(span)?;
         let joins = self.features.joins;
         let aggregates = block.found.as_ref().map_or(&[][..], |found| &found.aggregates);
-        self.outer.push(Scope { aggregates: aggregates.to_vec(), ..block.scope.clone() });
+        let mut scope = block.scope.clone();
+        scope.aggregates = aggregates.to_vec();
+        self.outer.push(scope);
         let relation = self.query(query, true);
         self.outer.pop();
         // Hive has counted the joins before it looks into a subquery.

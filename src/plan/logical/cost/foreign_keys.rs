@@ -21,7 +21,7 @@ impl Operator for Rel {
     }
 
     fn columns(&self) -> Vec<Column> {
-        self.columns.clone()
+        self.outputs()
     }
 }
 

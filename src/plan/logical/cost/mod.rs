@@ -113,6 +113,12 @@ impl Rel {
         Node::new(op, self.inputs.iter().map(|input| input.to_node(change)).collect())
     }
 
+    fn outputs(&self) -> Vec<Column> {
+        let mut columns = Vec::with_capacity(self.columns.len());
+        self.add_outputs(&mut columns);
+        columns
+    }
+
     fn add_outputs(&self, columns: &mut Vec<Column>) {
         self.inputs.iter().take(self.op.passed_inputs()).for_each(|input| input.add_outputs(columns));
         self.op.add_own_outputs(columns);

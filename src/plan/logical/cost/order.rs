@@ -108,11 +108,7 @@ fn restored(rel: Rc<Rel>, old: &Rel, model: &Model) -> Rc<Rel> {
             };
             Rc::new(swapped)
         }
-        _ => {
-            let mut outputs = Vec::with_capacity(columns.len());
-            old.add_outputs(&mut outputs);
-            model.rel(Op::Select(Select::of(unchanged(&outputs))), vec![rel])
-        }
+        _ => model.rel(Op::Select(Select::of(unchanged(&old.outputs()))), vec![rel]),
     }
 }
 

@@ -1,18 +1,17 @@
 //! Groupings that a unique key makes smaller or needless (`HiveRelFieldTrimmer.trimFields`).
 
-use std::collections::HashSet;
-
 use super::are_unique;
 use super::references::source;
 use super::uniqueness::unique_keys;
 use crate::base::Release;
+use crate::base::hashed::Set;
 use crate::estimate::ColumnKey;
 use crate::plan::descriptors::Aggregate;
 use crate::plan::expr::{Column, Expr};
 use crate::plan::logical::{Node, Op};
 
 /// `used` are the outputs that later operators read.
-pub fn trim(node: &mut Node, used: &HashSet<ColumnKey>, release: Release) {
+pub fn trim(node: &mut Node, used: &Set<ColumnKey>, release: Release) {
     let Node { op: Op::Aggregate(aggregate @ Aggregate { sets: None, .. }), inputs } = node else { return };
     if release.drops_decided_keys() && aggregate.keys.iter().any(|(key, _)| !used.contains(&key.key)) {
         let decided = decided_keys(aggregate, &inputs[0], release);

@@ -32,7 +32,7 @@ pub struct ScanRequest<'a> {
 impl ScanRequest<'_> {
     /// The columns that are read from the files.
     pub(super) fn stored(&self) -> impl Iterator<Item = &ScanColumn<'_>> {
-        self.read.iter().filter(|it| self.selection.table.columns.iter().any(|column| column.name == it.name))
+        self.read.iter().filter(|it| it.is_stored)
     }
 
     pub(super) fn length(&self, name: &str, ty: &DataType, tuning: &Tuning) -> i64 {
@@ -179,7 +179,7 @@ fn row_width(request: &ScanRequest, tuning: &Tuning) -> i64 {
     let table = &request.selection.table;
     let length = |column: &Column| request.length(&column.name, &column.ty, tuning);
     if !tuning.release.measures_whole_rows() {
-        let read = request.read.iter().filter(|it| it.is_stored);
+        let read = request.stored();
         return read.map(|it| request.length(it.name, it.ty, tuning)).fold(0, i64::saturating_add);
     }
     let deleted_mark = tuning.release.marks_deleted_rows().then_some(DataType::Boolean);

@@ -126,4 +126,4 @@ def main(line: str) -> bool:
                 [name, f"{sizes[0]:,}", f"{small * 1e3:.0f}", f"{most:,}", f"{large * 1e3:.0f}", f"{ratios[-1]:.1f}"]
             )
     print_table(["Shape", "Count", "Processor ms", "Count", "Processor ms", "Ratio"], rows)
-    return max(ratios) < MOST_GROWTH
+    return all(ratio < MOST_GROWTH for ratio in ratios)

@@ -105,6 +105,7 @@ tuning! {
     map_aggregation: bool, MAP_AGGREGATION = "hive.map.aggr", true;
     skewed_groups: bool, SKEWED_GROUPS = "hive.groupby.skewindata", false;
     share_groupings: bool, SHARE_GROUPINGS = "hive.multigroupby.singlereducer", true;
+    group_sorted_tables: bool, GROUP_SORTED_TABLES = "hive.map.groupby.sorted", false;
     hash_memory_share: f32, HASH_MEMORY_SHARE = "hive.map.aggr.hash.percentmemory", 0.5;
     hash_flush_share: f32, HASH_FLUSH_SHARE = "hive.map.aggr.hash.force.flush.memory.threshold", 0.9;
     hash_min_reduction: f32, HASH_MIN_REDUCTION = "hive.map.aggr.hash.min.reduction", 0.5;

@@ -14,7 +14,7 @@ pub use join_summary::{JoinInput, JoinSummary};
 
 use super::operators::{
     Graph, constants, count_distinct, deduplication, distinct_unions, dynamic_partitions, merge_selects,
-    partition_terms, prune, pushdown, stats, top_n, transitive,
+    partition_terms, prune, pushdown, sorted_groups, stats, top_n, transitive,
 };
 use super::pass::Pass;
 use crate::base::{Engine, Release};
@@ -38,6 +38,8 @@ pub const BEFORE_LOADING: &[Pass<Graph>] = &[
 ];
 
 const PARTITION_TERMS: Pass<Graph> = Pass::new("PartitionConditionRemover", partition_terms::remove);
+const SORTED_GROUPS: Pass<Graph> = Pass::new("GroupByOptimizer", sorted_groups::finish_in_mappers)
+    .switch(key::GROUP_SORTED_TABLES, |it| it.group_sorted_tables);
 const SORT_PARTITIONS: Pass<Graph> = Pass::new("SortedDynPartitionOptimizer", dynamic_partitions::sort);
 const MERGE_SINKS: Pass<Graph> = Pass::new("ReduceSinkDeDuplication", deduplication::merge_sinks)
     .switch(key::MERGE_SHUFFLES, |it| it.merge_shuffles);
@@ -50,6 +52,7 @@ const ANNOTATE: Pass<Graph> = Pass::new("AnnotateWithStatistics", stats::annotat
 
 const TEZ: &[Pass<Graph>] = &[
     PARTITION_TERMS,
+    SORTED_GROUPS,
     Pass::new("CountDistinctRewriteProc", count_distinct::split)
         .switch(key::SPLIT_COUNT_DISTINCT, |it| it.split_count_distinct),
     SORT_PARTITIONS.only_in(merges_before_sizing),
@@ -81,6 +84,7 @@ const TEZ: &[Pass<Graph>] = &[
 
 const MAP_REDUCE: &[Pass<Graph>] = &[
     PARTITION_TERMS,
+    SORTED_GROUPS,
     SORT_PARTITIONS,
     MERGE_SINKS,
     MERGE_SINKS_REGARDLESS,
@@ -92,6 +96,7 @@ const MAP_REDUCE: &[Pass<Graph>] = &[
 
 const SPARK: &[Pass<Graph>] = &[
     PARTITION_TERMS,
+    SORTED_GROUPS,
     SORT_PARTITIONS,
     MERGE_SINKS,
     MERGE_SINKS_REGARDLESS,

@@ -14,6 +14,7 @@ pub mod merge_selects;
 pub mod partition_terms;
 pub mod prune;
 pub mod pushdown;
+pub mod sorted_groups;
 pub mod stats;
 pub mod top_n;
 pub mod transitive;

@@ -25,18 +25,19 @@ pub const BEFORE_LOADING: &[Pass<Graph>] = &[
     Pass::new("PredicateTransitivePropagate", transitive::propagate)
         .switch(key::PUSH_PREDICATES, |it| it.push_predicates)
         .when(|it| !it.is_cost_based),
+    CONSTANTS.when(|it| !it.is_cost_based),
     Pass::new("PredicatePushDown", pushdown::all_filters)
         .switch(key::PUSH_PREDICATES, |it| it.push_predicates)
         .when(|it| !it.is_cost_based),
     Pass::new("SimplePredicatePushDown", pushdown::after_calcite)
         .switch(key::PUSH_PREDICATES, |it| it.push_predicates)
         .when(|it| it.is_cost_based),
-    Pass::new("ConstantPropagate", constants::propagate)
-        .switch(key::PROPAGATE_CONSTANTS, |it| it.propagate_constants)
-        .when(|it| !it.is_cost_based || it.is_merge && it.tuning.release.propagates_in_merges()),
+    CONSTANTS.when(|it| !it.is_cost_based || it.is_merge && it.tuning.release.propagates_in_merges()),
     Pass::new("ColumnPruner", prune::columns),
 ];
 
+const CONSTANTS: Pass<Graph> =
+    Pass::new("ConstantPropagate", constants::propagate).switch(key::PROPAGATE_CONSTANTS, |it| it.propagate_constants);
 const PARTITION_TERMS: Pass<Graph> = Pass::new("PartitionConditionRemover", partition_terms::remove);
 const SORTED_GROUPS: Pass<Graph> = Pass::new("GroupByOptimizer", sorted_groups::finish_in_mappers)
     .switch(key::GROUP_SORTED_TABLES, |it| it.group_sorted_tables);

@@ -2,7 +2,7 @@
 
 use crate::plan::expr::Expr;
 use crate::plan::operators::deduplication::trace_back;
-use crate::plan::operators::{Graph, Id, Kind, Method, Mode, Op};
+use crate::plan::operators::{Graph, Id, Kind, Method, Mode, Op, ReduceSink};
 use crate::plan::pass::Given;
 
 /// Each sink gets the sum of all that send to the same operator.
@@ -52,11 +52,14 @@ fn reader_with_same_keys(sink: Op) -> Option<Id> {
         _ => first,
     };
     let (later, earlier) = (sink.sink()?, reader.parent().sink()?);
-    let is_same = |own: &[Expr], other: &[Expr]| {
-        let theirs = other.iter().map(|key| Some(key.clone()).filter(|it| it.constant().is_none()));
-        own.iter().map(|key| trace_back(key, &between)).eq(theirs)
+    // After a join, the key of any of its inputs will do.
+    let is_same = |exprs: fn(&ReduceSink) -> &[Expr]| {
+        let is_theirs = |at: usize, key: Expr| {
+            key.constant().is_none() && reader.parents().filter_map(Op::sink).any(|it| exprs(it).get(at) == Some(&key))
+        };
+        let mut traced = exprs(later).iter().map(|key| trace_back(key, &between)).enumerate();
+        exprs(later).len() == exprs(earlier).len() && traced.all(|(at, key)| key.is_some_and(|key| is_theirs(at, key)))
     };
     let are_estimated = later.count.or(earlier.count).is_none() && !later.keys.is_empty();
-    (are_estimated && is_same(&later.keys, &earlier.keys) && is_same(&later.partition_by, &earlier.partition_by))
-        .then_some(reader.id)
+    (are_estimated && is_same(|it| &it.keys) && is_same(|it| &it.partition_by)).then_some(reader.id)
 }

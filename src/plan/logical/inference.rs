@@ -11,7 +11,8 @@ use crate::hql::ast::JoinKind;
 use crate::plan::conditions::comparisons::decided;
 use crate::plan::conditions::simplify::simplify;
 use crate::plan::descriptors::Union;
-use crate::plan::expr::Function::{And, Equal, IsNull, Or};
+use crate::plan::expr::Function::{And, Divide, Equal, IsNull, Minus, Or, Plus, Times};
+use crate::plan::expr::eval::fold;
 use crate::plan::expr::types::common;
 use crate::plan::expr::{Column, Expr};
 use crate::plan::optimizer::Optimizer;
@@ -103,10 +104,17 @@ fn renamed(mut terms: Vec<Expr>, items: &[(Column, Expr)]) -> Vec<Expr> {
     terms
 }
 
-/// Keys of two types are both converted to one.
+/// Operands of two types, one from each side, are both converted to one. Arithmetic converts text to a double.
 fn align_types(join: &mut Join, left: &Side) {
+    join.condition.replace(&|part| {
+        let Expr::Call(function @ (Plus | Minus | Times | Divide), args, DataType::Double) = part else { return None };
+        let number =
+            |arg: &Expr| if arg.ty().is_text() { fold(arg.clone().cast(DataType::Double)) } else { arg.clone() };
+        Some(Expr::Call(*function, args.iter().map(number).collect(), DataType::Double))
+    });
     let differs = |term: &Expr| {
-        keys_of(term, left).is_some_and(|[a, b]| std::mem::discriminant(a.ty()) != std::mem::discriminant(b.ty()))
+        let compared = operands(term, left).filter(|_| term.call().0.compares_two());
+        compared.is_some_and(|[a, b]| std::mem::discriminant(a.ty()) != std::mem::discriminant(b.ty()))
     };
     join.condition.replace(&|term| {
         let (name, [a, b]) = term.call() else { return None };

@@ -4,10 +4,10 @@
 use super::Lowering;
 use crate::base::Purpose;
 use crate::plan::conditions::simplify::without_repeats;
-use crate::plan::descriptors::Aggregate;
+use crate::plan::descriptors::{Aggregate, Select, unchanged};
 use crate::plan::expr::{Expr, Function};
 use crate::plan::logical::{Node, Op};
-use crate::plan::operators::{Id, ReduceSink};
+use crate::plan::operators::{Id, Kind, ReduceSink};
 
 /// The GROUP BY of one insert.
 struct Grouping<'a> {
@@ -74,6 +74,8 @@ impl Lowering<'_> {
         let (count, distinct_calls) = (keys.is_empty().then_some(1), first.aggregate.distinct_calls());
         let sink = ReduceSink { distinct_calls, ..ReduceSink::new(sorted, keys, count, Purpose::GroupBy) };
         let sink = self.graph.sink(selected, sink);
-        self.graph.select_all(sink, true)
+        // Hive's FORWARD operator, which changes nothing.
+        let items = unchanged(&self.graph.get(sink).outputs());
+        self.graph.then(sink, Kind::Select(Select { is_removed: true, ..Select::of(items) }))
     }
 }

@@ -49,6 +49,9 @@ pub(super) fn add(stats: &mut Stats, request: &ScanRequest, invented_rows: i64, 
     if basis.is_some() {
         stats.resize(stats.rows, bytes, release);
     }
+    if selection.parts.is_empty() {
+        stats.basic_state = State::Complete;
+    }
     let expected = if table.is_partitioned() { read.len() } else { stored.len() };
     let is_partial = any_invented || columns.len() < expected || summary.is_some_and(|it| it.is_partial && !none_found);
     stats.column_state = match columns.iter().any(|column| !column.is_invented) {

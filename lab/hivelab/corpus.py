@@ -27,10 +27,6 @@ VARIANTS = {
 }
 # The files of `daily` are empty, so only the plans for Tez tell anything. The others would take long on every engine.
 FOR_TEZ_ONLY = {"daily", "suite", "tpch", "tpcds", "random_wide", "keys"}
-TRANSACTIONS = {
-    "hive.txn.manager": "org.apache.hadoop.hive.ql.lockmgr.DbTxnManager",
-    "hive.support.concurrency": "true",
-}
 SET_LINE = re.compile(r"^set ([^=\s]+)\s*=\s*(.*);\n", re.IGNORECASE | re.MULTILINE)
 
 
@@ -120,7 +116,4 @@ def load(corpus: str, warehouse: Warehouse, session: Session, tables: Sequence[T
             session.script(f"drop database if exists {corpus} cascade;\n{script_of(corpus, tables)}")
         for table in tables:
             table.create(session, corpus)
-            is_possible = warehouse.release.has_unbucketed_transactions or "clustered by" in table.ddl
-            if table.is_transactional and is_possible:
-                session.ask({"database": corpus, "transactional": table.name})
         (warehouse.dir / f"loaded-{corpus}").write_text(version_of(corpus, tables))

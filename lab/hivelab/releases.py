@@ -46,7 +46,6 @@ class Release:
     has_beeline: bool = False
     # Whether statistics decide if a write to dynamic partitions is sorted.
     sorts_writes_by_cost: bool = True
-    has_unbucketed_transactions: bool = True
     # Where the lab runs only the compiler: the release whose metastore and warehouse it plans against.
     hosted_by: str | None = None
 
@@ -157,7 +156,7 @@ BEFORE_4: dict[str, Any] = {
 RELEASES = {
     release.line: release
     for release in (
-        Release("2.3", "2.3.10", "2.7.7", "0.9.2", has_unbucketed_transactions=False, **BEFORE_4),
+        Release("2.3", "2.3.10", "2.7.7", "0.9.2", **BEFORE_4),
         Release("3.1", "3.1.3", "3.1.1", "0.10.1", schema_artifact="hive-standalone-metastore", **BEFORE_4),
         Release("4.0", "4.0.1", "3.3.6", "0.10.4", schema_artifact=SERVER, server_artifact=SERVER),
         Release("4.1", "4.1.0", "3.4.1", "0.10.5", hosted_by="4.0"),

@@ -95,8 +95,5 @@ public final class Session {
     if (request.has("create")) {
       Tables.create(request.getJSONObject("create"), state.getCurrentDatabase());
     }
-    if (request.has("transactional")) {
-      Tables.makeTransactional(request.getString("transactional"), state.getCurrentDatabase());
-    }
   }
 }

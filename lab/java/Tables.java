@@ -3,7 +3,6 @@ import java.io.RandomAccessFile;
 import java.math.BigDecimal;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
@@ -60,20 +59,6 @@ final class Tables {
         writer.store(statistics);
       }
     }
-  }
-
-  /** Comes last, since a metastore takes the statistics of a transactional table only from a transaction. */
-  static void makeTransactional(String name, String database) throws Exception {
-    IMetaStoreClient client = Hive.get().getMSC();
-    Table table = client.getTable(database, name);
-    for (String key : new String[] {"EXTERNAL", "TRANSLATED_TO_EXTERNAL", "external.table.purge"}) {
-      table.getParameters().remove(key);
-    }
-    table.setTableType("MANAGED_TABLE");
-    table.putToParameters("transactional", "true");
-    EnvironmentContext asGiven = new EnvironmentContext(new HashMap<>());
-    asGiven.putToProperties("DO_NOT_UPDATE_STATS", "true");
-    client.alter_table_with_environmentContext(database, table.getTableName(), table, asGiven);
   }
 
   private static void replace(Map<String, String> parameters, JSONObject part) throws Exception {

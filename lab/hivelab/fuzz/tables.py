@@ -19,7 +19,8 @@ DAY_OF_2020 = 18_262
 TRANSACTIONAL = " tblproperties ('transactional'='true')"
 # Hive 2.3 has neither NOT NULL nor UNIQUE, and no transactional table without buckets.
 NEW_IN_HIVE_3 = re.compile(
-    rf"( not null|, unique \(.*?\)) disable novalidate \w+|\nalter table .* unique .*|{re.escape(TRANSACTIONAL)}"
+    r"( not null|, unique \(.*?\)) disable novalidate \w+|\nalter table .* unique .*"
+    rf"|(?<! buckets stored as orc){re.escape(TRANSACTIONAL)}"
 )
 
 
@@ -40,7 +41,6 @@ class Table:
     columns: list[Column]
     ddl: str
     parts: list[Json]
-    is_transactional: bool = False
 
     def create(self, session: Session, database: str) -> None:
         ddl = NEW_IN_HIVE_3.sub("", self.ddl) if session.release.line == "2.3" else self.ddl

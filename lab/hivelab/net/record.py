@@ -10,7 +10,7 @@ from pathlib import Path
 from .. import corpus, hivetune, postgres
 from ..corpus import Case, Profile
 from ..paths import PROJECT, RECORDED
-from ..session import HiveError, Json, Session
+from ..session import TRANSACTIONS, HiveError, Json, Session
 from ..warehouse import Warehouse
 from . import corpora
 from .recording import REFUSED, Recording, plan_text
@@ -63,7 +63,7 @@ def record_snapshots(line: str, names: Sequence[str]) -> None:
 
 def ask(session: Session, name: str, profile: Profile, case: Case) -> tuple[str, Json]:
     """The plan as a recording has it, and Hive's whole answer, with what each operator computes."""
-    transactions = corpus.TRANSACTIONS if name == "transactional" else {}
+    transactions = TRANSACTIONS if name == "transactional" else {}
     try:
         plan = session.plan(case.sql, name, transactions | profile.settings | case.settings | {"lab.details": "true"})
     except HiveError as error:

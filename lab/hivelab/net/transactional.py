@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from ..fuzz.tables import Table
+from ..fuzz.tables import TRANSACTIONAL, Table
 from .warehouses import BY_DAY, DAYS, MANAGED, Declared, flag, number, table, text
 
 CUSTOMER = {
@@ -52,10 +52,8 @@ def transactional(
     name: str, rows: int, columns: dict[str, Declared], *, by_day: bool = False, buckets: int = 0
 ) -> Table:
     clauses = "partitioned by (day string) " * by_day + f"clustered by (id) into {buckets} buckets " * bool(buckets)
-    made = table(
-        name, rows, 210, columns, f"{clauses}stored as orc", partitions=DAYS if by_day else [()], create=MANAGED
-    )
-    return replace(made, is_transactional=True)
+    clauses += f"stored as orc{TRANSACTIONAL}"
+    return table(name, rows, 210, columns, clauses, partitions=DAYS if by_day else [()], create=MANAGED)
 
 
 def uncounted(made: Table) -> Table:

@@ -13,6 +13,10 @@ pub(super) fn add(stats: &mut Stats, request: &ScanRequest, invented_rows: i64, 
     let summary = selection.columns.as_ref();
     let mut columns: Vec<_> =
         stored.iter().filter_map(|it| Some(measured(it, summary?.columns.get(it.name)?, tuning))).collect();
+    // The optimizer keeps blank statistics where no partition is read (`RelOptHiveTable.updateColStats`).
+    if table.is_partitioned() && selection.parts.is_empty() && request.has_cached_columns {
+        columns = stored.iter().map(|it| ColumnEstimate::new(it.key, it.ty.clone(), 0.0, 0)).collect();
+    }
     let none_found = columns.is_empty();
 
     // A partitioned table gets invented statistics only if a request for real ones has brought none.

@@ -113,7 +113,8 @@ impl Lowering<'_> {
         if !needs_one_reducer || !tuning.limit_extra_step {
             return first;
         }
-        let gathered = self.shuffle(first, ReduceSink::new(Vec::new(), Vec::new(), Some(1), Purpose::Limit));
+        let keys = sort.map_or(Vec::new(), |it| it.keys.clone());
+        let gathered = self.shuffle(first, ReduceSink::new(keys, Vec::new(), Some(1), Purpose::Limit));
         self.graph.then(gathered, Kind::Limit(limit))
     }
 }

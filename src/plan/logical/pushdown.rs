@@ -31,6 +31,7 @@ fn push(mut node: Node, mut terms: Vec<Expr>, optimizer: Optimizer) -> Node {
         return push(node.inputs.remove(0), terms, optimizer);
     }
     let mut below = vec![Vec::new(); node.inputs.len()];
+    let padded = padded_not_null(&node);
     match &mut node.op {
         Op::Join(join) => {
             let sides = Side::both(&node.inputs[1]);
@@ -44,10 +45,20 @@ fn push(mut node: Node, mut terms: Vec<Expr>, optimizer: Optimizer) -> Node {
         op => terms.retain(|term| passed(term, op, optimizer).map(|term| below[0].push(term)).is_none()),
     }
     node.inputs = node.inputs.into_iter().zip(below).map(|(input, terms)| push(input, terms, optimizer)).collect();
+    // Calcite casts the columns that can no longer be NULL back to their types, in a projection of every column.
+    if padded_not_null(&node) < padded {
+        node = node.select_all();
+    }
     match simplify(Expr::joined(Function::And, terms), optimizer) {
         condition if condition.constant() == Expr::TRUE.constant() => node,
         condition => node.then(Op::Filter(condition)),
     }
+}
+
+/// How many sides of an outer join are padded with NULL although they have a NOT NULL column.
+fn padded_not_null(node: &Node) -> usize {
+    let Op::Join(join) = &node.op else { return 0 };
+    (0..2).filter(|&side| join.kind.pads(side) && !keys::nulls::never_null(&node.inputs[side]).is_empty()).count()
 }
 
 /// The term over the one input of `op`. None if it must stay above.

@@ -225,6 +225,9 @@ quirks! {
     pushes_through_functions: V4_0..,
     /// It stops at a key that some grouping set leaves out. `OpProcFactory.GroupByPPD.process`
     respects_grouping_sets: V4_0..,
+    /// It carries a term across a join whose key an earlier join has compared with the term's column.
+    /// `OpProcFactory.ReduceSinkPPD.searchForEqualities`
+    carries_terms_through_equals: V4_0..,
     /// The first LIMIT after a SORT BY moves up to the shuffle. `OrderlessLimitPushDownOptimizer.transform`
     lifts_limits: V4_0..,
     /// The statistics of an external table do not answer a query. `StatsOptimizer.MetaDataProcessor.process`

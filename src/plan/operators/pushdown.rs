@@ -64,6 +64,9 @@ fn push(graph: &mut Graph, optimizer: Optimizer, is_crossed: impl Fn(Op) -> bool
             _ => {
                 terms.retain(|term| !descend(term, op, &mut below, optimizer));
                 carry_across_keys(op, &mut below);
+                if optimizer.tuning.release.carries_terms_through_equals() {
+                    carry_through_equals(op, &mut below);
+                }
             }
         }
         place(graph, id, terms, optimizer);
@@ -131,9 +134,8 @@ pub fn descend(term: &Expr, op: Op, below: &mut [Vec<Expr>], optimizer: Optimize
 /// Whether this input of a join has the term's columns, all from one table or subquery. Hive leaves any other term
 /// after the last join (`ExprWalkerProcFactory.GenericFuncExprProcessor`).
 fn is_of_one_alias(term: &Expr, sink: Op) -> bool {
-    let source = sink.parent().chain().find(|it| !matches!(it.kind(), Kind::Filter(_)));
     sink.sink().is_some_and(|it| term.uses_only(&it.columns))
-        && source
+        && source_of(sink)
             .filter(|it| matches!(it.kind(), Kind::Join(_)))
             .is_none_or(|join| join.parents().any(|sink| is_of_one_alias(term, sink)))
 }
@@ -149,4 +151,32 @@ pub fn carry_across_keys(op: Op, below: &mut [Vec<Expr>]) {
             }
         }
     }
+}
+
+/// So does a term on a column that an earlier join has compared with such a key.
+fn carry_through_equals(op: Op, below: &mut [Vec<Expr>]) {
+    let Kind::Join(join) = op.kind() else { return };
+    let mut equals = Vec::new();
+    add_equal_keys(op.parent_at(0), &mut equals);
+    let mut renamed = vec![Vec::new(); below.len()];
+    renamed[0] =
+        below[0].iter().filter(|term| !term.columns().all(|it| join.keys[0].contains(&it.into()))).cloned().collect();
+    Expr::inline_all(&mut renamed[0], &equals);
+    carry_across_keys(op, &mut renamed);
+    below.iter_mut().zip(renamed).skip(1).for_each(|(terms, new)| terms.extend(new));
+}
+
+/// Each key of the joins before this sink, with the key that it is compared with.
+fn add_equal_keys(sink: Op, equals: &mut Vec<(Column, Expr)>) {
+    let Some((op, Kind::Join(join))) = source_of(sink).map(|it| (it, it.kind())) else { return };
+    for (a, b) in join.keys[0].iter().zip(&join.keys[1]) {
+        let pairs = [(a, b), (b, a)].into_iter().filter_map(|(from, to)| Some((from.column()?.clone(), to.clone())));
+        equals.extend(pairs);
+    }
+    add_equal_keys(op.parent_at(0), equals);
+}
+
+/// What a sink's rows come from, before any filters.
+fn source_of(sink: Op) -> Option<Op> {
+    sink.parent().chain().find(|it| !matches!(it.kind(), Kind::Filter(_)))
 }

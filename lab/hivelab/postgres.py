@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+from .releases import RELEASES
 from .warehouse import Warehouse, free_port
 
 
@@ -54,7 +55,8 @@ def behind(warehouse: Warehouse, name: str) -> Iterator[None]:
 
 @contextmanager
 def either(line: str, *, is_wanted: bool) -> Iterator[Warehouse]:
-    """A running warehouse on PostgreSQL, or else the usual one on Derby."""
+    """A running warehouse on PostgreSQL, or else the usual one on Derby. Hive 2.3 publishes no schema for the first."""
+    is_wanted = is_wanted and RELEASES[line].host.schema_artifact is not None
     warehouse = Warehouse(line, "postgres") if is_wanted else Warehouse(line)
     with behind(warehouse, warehouse.dir.name) if is_wanted else warehouse.running():
         yield warehouse

@@ -42,7 +42,9 @@ class Session:
 
     def new_database(self, name: str) -> None:
         """Only a session with transactions can drop a transactional table."""
-        self.ask({"script": f"drop database if exists {name} cascade; create database {name};", "settings": TRANSACTIONS})
+        self.ask(
+            {"script": f"drop database if exists {name} cascade; create database {name};", "settings": TRANSACTIONS}
+        )
 
     def plan(
         self, sql: str, database: str, settings: Mapping[str, str], *, script: str = "", run: bool = False

@@ -14,7 +14,7 @@ def main() -> None:
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--cases", type=int, default=500)
     parser.add_argument("--kind", choices=KINDS, default="single")
-    parser.add_argument("--postgres", action="store_true", help="back the metastore with PostgreSQL, not Derby")
+    parser.add_argument("--postgres", action="store_true", help="back the metastore with PostgreSQL, from 3.1 on")
     options = parser.parse_args()
     with postgres.either(options.release, is_wanted=options.postgres) as warehouse, Session(warehouse) as session:
         cases = list(ask_hive(warehouse, session, options.seed, options.cases, options.kind))

@@ -72,16 +72,14 @@ def entity(rng: Random, name: str, rows: int, parents: list[Entity], habits: Hab
         parts.append(random_part(rng, count, "counted") | {"values": values, "columns": stats if is_measured else {}})
 
     is_transactional = rng.random() < habits.transactional
-    stored = {link.name: references[link.name] for link in links}
-    ddl = f"create {'table' if is_transactional else 'external table'} {name} "
-    ddl += f"({', '.join(declarations(rng, columns, stored, habits))})"
+    items = declarations(rng, columns, links, habits)
+    # Hive refuses a foreign key to a table without a primary key.
+    for link, parent in zip(links, parents[len(keys) :], strict=True):
+        if "primary key (id)" in parent.table.ddl and rng.random() < habits.declared:
+            items.append(f"foreign key ({link.name}) references {parent.table.name} (id) {trust(rng, habits)}")
+    ddl = f"create {'table' if is_transactional else 'external table'} {name} ({', '.join(items)})"
     ddl += "".join(f" partitioned by ({it.name} {it.type})" for it in keys) + " stored as orc"
     ddl += TRANSACTIONAL * is_transactional + ";"
-    # Hive refuses a foreign key to a table without a primary key.
-    for link, parent in zip([*keys, *links], parents, strict=True):
-        if "primary key (id)" in parent.table.ddl and link not in keys and rng.random() < habits.declared:
-            ddl += f"\nalter table {name} add constraint {name}_{link.name} foreign key ({link.name}) "
-            ddl += f"references {parent.table.name} (id) {trust(rng, habits)};"
     return Entity(Table(name, columns + keys, ddl, parts), rows, references)
 
 
@@ -89,11 +87,11 @@ def trust(rng: Random, habits: Habits) -> str:
     return f"disable novalidate {'rely' if rng.random() < habits.trusted else 'norely'}"
 
 
-def declarations(rng: Random, columns: list[Column], references: dict[str, str], habits: Habits) -> list[str]:
+def declarations(rng: Random, columns: list[Column], links: list[Column], habits: Habits) -> list[str]:
     """The columns, some of them NOT NULL, and then the table's keys."""
     items = []
     for column in columns:
-        is_required = rng.random() < habits.declared * (0.5 if column.name in references else 0.15)
+        is_required = rng.random() < habits.declared * (0.5 if column in links else 0.15)
         items.append(f"{column.name} {column.type}" + f" not null {trust(rng, habits)}" * is_required)
     key = columns[:1] if columns[0].is_unique else columns[:2]
     if rng.random() < habits.declared:

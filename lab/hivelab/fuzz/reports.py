@@ -57,7 +57,8 @@ def random_report(rng: Random, mart: list[Entity]) -> str:
     size, style = rng.choice(SIZES), rng.choice(["commas", "inner", "inner", "mixed", "left"])
     linked = [it for it in mart if it.references]
     uses = [Use(rng.choice([it for it in linked if it.is_fact or shape == "chain" or size < 3]), "x0")]
-    source, terms = uses[0].relation.sql, []
+    source = uses[0].relation.sql
+    terms: list[str] = []
     while len(uses) < size:
         new, on = next_use(rng, mart, uses, shape)
         uses.append(new)

@@ -77,8 +77,8 @@ def record_plans(line: str, names: Sequence[str], engine: str | None, details: P
         with running(line, group[0]) as warehouse:
             load(group, warehouse)
             with Session(warehouse) as session:
-                for name, profile in ((name, it) for name in group for it in corpus.profiles(line, name)):
-                    if engine in (None, profile.engine):
+                for name in group:
+                    for profile in (it for it in corpus.profiles(line, name) if engine in (None, it.engine)):
                         record_profile(session, name, profile, details, is_again=is_again)
 
 

@@ -2,6 +2,7 @@
 //! `HivePreFilteringRule`).
 
 use super::Tree;
+use super::keys::nulls::never_null;
 use super::pushdown::push_from_condition;
 use super::{Join, Origin, Side, keys_of, operands};
 use super::{Node, Op};
@@ -43,9 +44,9 @@ fn facts(node: &mut Node, optimizer: Optimizer, has_added: &mut bool) -> Vec<Exp
             align_types(join, &left);
             *has_added |= release.merges_ranges() && reduce_condition(join, &each.concat(), optimizer);
             for side in 0..2 {
-                let mut terms =
-                    [not_null(join, &left, side, release), carried_over(join, &left, side, &each[1 - side], release)]
-                        .concat();
+                let (mut terms, declared) = (not_null(join, &left, side, release), never_null(&node.inputs[side]));
+                terms.retain(|term| !term.call().1[0].column().is_some_and(|it| declared.contains(it)));
+                terms.extend(carried_over(join, &left, side, &each[1 - side], release));
                 terms.retain(|term| !each[side].contains(term) && !join.inferred.contains(term));
                 let contradicts =
                     |fact: &Expr| matches!(fact.call(), (IsNull, [key]) if terms.contains(&key.clone().not_null()));

@@ -249,6 +249,9 @@ quirks! {
     filters_all_join_nulls: V4_0..,
     /// The join of a correlated subquery gets them too. `HiveJoinAddNotNullRule.onMatch`
     filters_correlated_nulls: V3_1..,
+    /// A filter that is always false is inferred for the other side of a join.
+    /// `HiveJoinPushTransitivePredicatesRule.getValidPreds`
+    carries_false_across_joins: V3_1..V4_0,
     /// A term with an OR is not inferred for the other side of a join.
     /// `HiveJoinPushTransitivePredicatesRule.getValidPreds`
     withholds_disjunctions: V4_0..V4_1,

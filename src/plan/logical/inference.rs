@@ -152,7 +152,8 @@ fn carried_over(join: &Join, left: &Side, side: usize, others: &[Expr], release:
     };
     let mut terms: Vec<Expr> = others
         .iter()
-        .filter(|it| it.uses_only(&theirs) && it.columns().next().is_some() && is_allowed(it))
+        .filter(|it| it.columns().next().is_some() || **it == Expr::FALSE && release.carries_false_across_joins())
+        .filter(|it| it.uses_only(&theirs) && is_allowed(it))
         .cloned()
         .collect();
     terms.iter_mut().for_each(|term| term.inline(&pairs));

@@ -252,6 +252,8 @@ quirks! {
     /// A filter that is always false is inferred for the other side of a join.
     /// `HiveJoinPushTransitivePredicatesRule.getValidPreds`
     carries_false_across_joins: V3_1..V4_0,
+    /// `IN` and BETWEEN on the padded side make an outer join an inner one. Calcite's `Strong.isNull`
+    narrows_joins_by_lists: V4_0..,
     /// A term with an OR is not inferred for the other side of a join.
     /// `HiveJoinPushTransitivePredicatesRule.getValidPreds`
     withholds_disjunctions: V4_0..V4_1,

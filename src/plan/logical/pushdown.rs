@@ -2,6 +2,7 @@
 //! filter with a projection, a grouping, a sort or a union).
 
 use super::{Join, Node, Op, Side, Tree, inference, keys, keys_of};
+use crate::base::Release;
 use crate::hql::ast::JoinKind;
 use crate::plan::conditions::inlining::through;
 use crate::plan::conditions::simplify::simplify;
@@ -86,7 +87,7 @@ fn through_join(
     below: &mut [Vec<Expr>],
     optimizer: Optimizer,
 ) {
-    join.kind = narrowed(join.kind, terms, sides);
+    join.kind = narrowed(join.kind, terms, sides, optimizer.tuning.release);
     let mut own = join.terms();
     for term in std::mem::take(terms) {
         match (0..2).find(|&side| term.uses_only(&sides[side]) && !join.kind.pads(side)) {
@@ -105,7 +106,10 @@ fn through_join(
 }
 
 /// An outer join need not keep the rows that it pads, if a term above it drops them.
-fn narrowed(kind: JoinKind, terms: &[Expr], sides: &[Side; 2]) -> JoinKind {
+fn narrowed(kind: JoinKind, terms: &[Expr], sides: &[Side; 2], release: Release) -> JoinKind {
+    let is_list = |part: &Expr| matches!(part.call().0, Function::In | Function::Between);
+    let terms: Vec<&Expr> =
+        terms.iter().filter(|it| release.narrows_joins_by_lists() || !it.walk().any(is_list)).collect();
     let pads = |side: usize| kind.pads(side) && !terms.iter().any(|term| term.rejects_null(&sides[side]));
     match (pads(0), pads(1)) {
         _ if kind.is_test() => kind,

@@ -6,7 +6,6 @@
 use std::collections::HashSet;
 
 use super::Tree;
-use super::keys_of;
 use super::{Node, Op, Side};
 use crate::estimate::{ByKey, ColumnKey};
 use crate::plan::expr::{Column, Expr, Function};
@@ -40,19 +39,27 @@ fn align(node: &mut Node, wanted: &[Column], used: &HashSet<ColumnKey>) {
             columns(&mut wanted.iter().filter_map(definition))
         }
         Op::Join(join) => {
-            let (mut terms, left) = (join.terms(), Side::left(&node.inputs[1]));
-            let position = |term: &Expr| {
-                wanted.iter().position(|column| {
-                    keys_of(term, &left).is_some_and(|keys| keys.iter().any(|it| it.column() == Some(column)))
-                })
-            };
-            terms.sort_by_key(|term| position(term).unwrap_or(usize::MAX));
+            let mut terms = join.terms();
+            if terms.len() > 1 {
+                terms = in_order(terms, wanted, &[node.inputs[0].outputs(), node.inputs[1].outputs()].concat());
+            }
             join.condition = Expr::joined(Function::And, terms);
-            columns(&mut join.split(&left).0.iter().flatten())
+            columns(&mut join.split(&Side::left(&node.inputs[1])).0.iter().flatten())
         }
         Op::Sort(sort) if sort.is_total => columns(&mut sort.keys.iter()),
         Op::Filter(_) | Op::Write(_) => wanted.to_vec(),
         _ => Vec::new(),
     };
     node.inputs.iter_mut().for_each(|input| align(input, &passed, used));
+}
+
+/// The equalities of two columns come first: those that are `wanted`, and then the others in the order of `columns`.
+fn in_order(mut terms: Vec<Expr>, wanted: &[Column], columns: &[Column]) -> Vec<Expr> {
+    let compares = |term: &Expr, column: &Column| matches!(term.call(), (Function::Equal, [Expr::Column(a), Expr::Column(b)]) if a == column || b == column);
+    // A column that is compared twice stands only for its last term.
+    let first: Vec<Expr> = (wanted.iter().chain(columns))
+        .filter_map(|column| terms.iter().rfind(|term| compares(term, column)).cloned())
+        .collect();
+    terms.sort_by_key(|term| first.iter().position(|it| it == term).unwrap_or(usize::MAX));
+    terms
 }

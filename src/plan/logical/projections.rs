@@ -9,7 +9,7 @@ use crate::plan::pass::Given;
 
 /// Computes below a join what needs just one of its tables, where a projection reads the join.
 pub fn push_below_joins(tree: &mut Tree, _: Given) {
-    push_expressions(&mut tree.root, &mut tree.columns);
+    push_expressions(&mut tree.root, &mut tree.columns, false);
 }
 
 /// The rule leaves a join of two subqueries alone.
@@ -23,24 +23,30 @@ fn is_between_projections(joined: &Node) -> bool {
     })
 }
 
-fn push_expressions(node: &mut Node, columns: &mut Columns) {
-    if let (Op::Select(_) | Op::Aggregate(_), [joined @ Node { op: Op::Join(_), .. }]) =
+fn push_expressions(node: &mut Node, columns: &mut Columns, is_sorted: bool) {
+    let (keeps_all, is_window) = (keeps_every_column(node, is_sorted), matches!(node.op, Op::Window(_)));
+    if let (Op::Select(_) | Op::Aggregate(_) | Op::Window(_), [joined @ Node { op: Op::Join(_), .. }]) =
         (&node.op, node.inputs.as_mut_slice())
         && is_open(joined)
     {
         let mut added = Vec::new();
-        for expr in node.op.expressions_mut() {
+        for expr in node.op.expressions_mut().into_iter().filter(|_| !is_window) {
             push(expr, joined, &mut added, columns);
         }
         push_from_condition(joined, &mut added, columns);
-        // With nothing to compute or to drop, the rule puts no projection above the earlier joins.
         let is_shown = |column: &Column| node.op.expressions().iter().any(|it| it.column() == Some(column));
-        if !added.is_empty() || !joined.outputs().iter().all(|it| it.is_virtual || is_shown(it)) {
-            push_from_earlier_conditions(joined, &mut added, columns);
-        }
+        let keeps_all = keeps_all || joined.outputs().iter().all(|it| it.is_virtual || is_shown(it));
+        push_from_earlier_conditions(joined, &mut added, columns, keeps_all);
         define(joined, &added);
     }
-    node.inputs.iter_mut().for_each(|input| push_expressions(input, columns));
+    let is_sort = matches!(node.op, Op::Sort(_));
+    node.inputs.iter_mut().for_each(|input| push_expressions(input, columns, is_sort));
+}
+
+/// Until it is trimmed, a projection with windows or before a sort passes on all of its input
+/// (`CalcitePlanner.genSelectLogicalPlan`).
+pub fn keeps_every_column(node: &Node, is_sorted: bool) -> bool {
+    matches!(node.op, Op::Window(_)) || is_sorted && matches!(node.op, Op::Select(_))
 }
 
 fn is_open(node: &Node) -> bool {
@@ -53,10 +59,19 @@ fn push_from_condition(joined: &mut Node, added: &mut Vec<(Column, Expr)>, colum
     *joined.op.expressions_mut()[0] = condition;
 }
 
-fn push_from_earlier_conditions(joined: &mut Node, added: &mut Vec<(Column, Expr)>, columns: &mut Columns) {
+/// With nothing to compute or to drop, the rule puts no projection above the earlier joins.
+fn push_from_earlier_conditions(
+    joined: &mut Node,
+    added: &mut Vec<(Column, Expr)>,
+    columns: &mut Columns,
+    keeps_all: bool,
+) {
+    if keeps_all && !added.iter().any(|(_, expr)| expr.uses_only(&joined.outputs())) {
+        return;
+    }
     for input in joined.inputs.iter_mut().filter(|it| is_open(it)) {
         push_from_condition(input, added, columns);
-        push_from_earlier_conditions(input, added, columns);
+        push_from_earlier_conditions(input, added, columns, keeps_all);
     }
 }
 

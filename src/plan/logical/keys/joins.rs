@@ -6,29 +6,36 @@ use super::references::only_looks_up;
 use crate::hql::ast::JoinKind;
 use crate::plan::descriptors::unchanged;
 use crate::plan::expr::{Column, Expr};
+use crate::plan::logical::projections::keeps_every_column;
 use crate::plan::logical::{Node, Op, Tree};
 use crate::plan::pass::Given;
 
 /// Drops such a join if nothing of the parent is used. Otherwise it need not be an outer join.
 pub fn drop_lookups(tree: &mut Tree, _: Given) {
     if tree.root.scans().any(|scan| !scan.keys.foreign.is_empty()) {
-        visit(&mut tree.root, None);
+        visit(&mut tree.root, None, false);
     }
 }
 
 /// `used` are the columns that a projection right above reads. Calcite puts one above each join that is below another.
-fn visit(node: &mut Node, used: Option<Vec<Column>>) {
+fn visit(node: &mut Node, used: Option<Vec<Column>>, is_sorted: bool) {
+    if keeps_every_column(node, is_sorted) {
+        let input = &mut node.inputs[0];
+        simplify(input, &input.outputs());
+        return visit(input, None, false);
+    }
     let own = || node.op.expressions().into_iter().flat_map(Expr::columns).cloned();
     let below: Option<Vec<Column>> = match &node.op {
         Op::Select(_) | Op::Aggregate(_) => Some(own().collect()),
         Op::Join(join) if join.kind.is_test() => None,
-        Op::Join(_) | Op::Window(_) => used.as_ref().map(|used| used.iter().cloned().chain(own()).collect()),
+        Op::Join(_) => used.as_ref().map(|used| used.iter().cloned().chain(own()).collect()),
         _ => None,
     };
     if used.is_some_and(|used| simplify(node, &used)) {
-        return visit(node, below);
+        return visit(node, below, false);
     }
-    node.inputs.iter_mut().for_each(|input| visit(input, below.clone()));
+    let is_sort = matches!(node.op, Op::Sort(_));
+    node.inputs.iter_mut().for_each(|input| visit(input, below.clone(), is_sort));
 }
 
 /// True if the join is gone.

@@ -98,7 +98,8 @@ impl Model<'_> {
         };
         let mut rel =
             Rel { op, inputs, columns, rows: 0.0, cost, unique: Vec::new(), scanned, counts: RefCell::default() };
-        (rel.rows, rel.unique) = (self.rows(&rel).clamp(1.0, f64::MAX), rows::unique_columns(&rel));
+        (rel.rows, rel.unique) =
+            (self.rows(&rel).clamp(1.0, f64::MAX), rows::unique_columns(&rel, self.tuning.release));
         Rc::new(rel)
     }
 }

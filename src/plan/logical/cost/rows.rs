@@ -1,10 +1,12 @@
 //! Calcite's row counts (`HiveRelMdRowCount`), and the keys that it finds in statistics (`EstimateUniqueKeys`).
 
 use super::{Model, Rel};
+use crate::base::Release;
 use crate::estimate::ColumnKey;
 use crate::hql::ast::JoinKind;
 use crate::plan::expr::{Column, Expr, Function};
 use crate::plan::logical::Op;
+use crate::plan::logical::keys::matches_once;
 use crate::plan::logical::{Join, operands};
 
 impl Model<'_> {
@@ -73,7 +75,7 @@ impl Model<'_> {
     }
 }
 
-pub fn unique_columns(rel: &Rel) -> Vec<ColumnKey> {
+pub fn unique_columns(rel: &Rel, release: Release) -> Vec<ColumnKey> {
     let of_input = |at: usize| rel.inputs[at].unique.clone();
     match &rel.op {
         Op::Select(select) => {
@@ -95,24 +97,11 @@ pub fn unique_columns(rel: &Rel) -> Vec<ColumnKey> {
         Op::Aggregate(aggregate) if aggregate.keys.len() == 1 => vec![aggregate.keys[0].0.key],
         Op::Filter(_) | Op::Sort(_) | Op::Limit(_) | Op::Window(_) => of_input(0),
         Op::Join(join) if join.kind.is_test() => of_input(0),
-        Op::Join(join) if rel.inputs.iter().any(|input| !input.unique.is_empty()) => {
-            let pairs = join.split(&rel.inputs[0].columns).0;
-            let matches_once =
-                |side: usize| is_grouped_by(&rel.inputs[side], pairs.iter().map(|pair| pair[side].clone()).collect());
-            (0..2).filter(|&side| !join.kind.pads(side) && matches_once(1 - side)).flat_map(of_input).collect()
+        Op::Join(join) => {
+            let ignores_nulls = !release.needs_keys_without_nulls();
+            let sides = (0..2).filter(|&side| !join.kind.pads(side) && !rel.inputs[side].unique.is_empty());
+            sides.filter(|&side| matches_once(rel, join, 1 - side, ignores_nulls)).flat_map(of_input).collect()
         }
         _ => Vec::new(),
-    }
-}
-
-fn is_grouped_by(rel: &Rel, mut keys: Vec<Expr>) -> bool {
-    match &rel.op {
-        Op::Aggregate(aggregate) => aggregate.keys.iter().all(|(column, _)| keys.contains(&column.into())),
-        Op::Select(select) => {
-            keys.iter_mut().for_each(|key| key.inline(&select.items));
-            is_grouped_by(&rel.inputs[0], keys)
-        }
-        Op::Filter(_) | Op::Sort(_) | Op::Limit(_) => is_grouped_by(&rel.inputs[0], keys),
-        _ => false,
     }
 }

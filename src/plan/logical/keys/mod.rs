@@ -11,7 +11,7 @@ pub mod references;
 pub mod transposition;
 mod uniqueness;
 
-pub use uniqueness::are_unique;
+pub use uniqueness::{are_unique, matches_once};
 
 use super::{Node, Op};
 use crate::plan::expr::Column;

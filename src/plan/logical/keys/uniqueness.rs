@@ -62,11 +62,22 @@ pub fn unique_keys(node: &Node, release: Release) -> Vec<Vec<Column>> {
 const MOST_KEYS: usize = 1000;
 
 /// Whether a row of the other side meets at most one row of this one.
-fn matches_once(node: &impl Operator, join: &Join, side: usize, ignores_nulls: bool) -> bool {
+pub fn matches_once(node: &impl Operator, join: &Join, side: usize, ignores_nulls: bool) -> bool {
+    if !has_any_key(node.side(side)) {
+        return false;
+    }
     let pairs = join.split(&node.side(0).columns()).0;
     let plain = pairs.iter().filter(|pair| pair.iter().all(|it| it.column().is_some()));
     let columns: Vec<Column> = plain.filter_map(|pair| pair[side].column().cloned()).collect();
     are_unique(node.side(side), &columns, ignores_nulls)
+}
+
+fn has_any_key(node: &impl Operator) -> bool {
+    match node.op() {
+        Op::Scan(scan) => !scan.keys.unique.is_empty(),
+        Op::Aggregate(_) => true,
+        _ => node.inputs().any(has_any_key),
+    }
 }
 
 /// The inputs that `items` pass on as these columns.

@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use super::scope::Scope;
 use super::{Binder, Binding, Relation, invalid};
+use crate::base::Span;
 use crate::base::hashed::{Map, Set};
-use crate::base::{Engine, Span};
 use crate::catalog::{self, Table, TableKind};
 use crate::hql::Problem;
 use crate::hql::ast::{self, RowChange, Target};
@@ -21,8 +21,6 @@ impl Binder<'_> {
         self.features.multi_insert = write.inserts.len() > 1;
         if self.features.multi_insert && !self.features.is_rewritten {
             self.doubt("Hive may divide the filters and shuffles of a multi-insert in another way");
-        } else if self.features.multi_insert && self.tuning.engine == Engine::Spark {
-            self.doubt("Spark runs a stage once for each shuffle that it feeds, and those copies are not shown");
         }
         self.with_ctes(&write.with, |binder| {
             let from = write.from.as_ref().map(|source| binder.source(source)).transpose()?;

@@ -16,7 +16,6 @@ pub(super) fn add(stats: &mut Stats, request: &ScanRequest, invented_rows: i64, 
     // The optimizer keeps blank statistics where no partition is read (`RelOptHiveTable.updateColStats`).
     if table.is_partitioned() && selection.parts.is_empty() && request.has_cached_columns {
         columns = stored.iter().map(|it| ColumnEstimate::new(it.key, it.ty.clone(), 0.0, 0)).collect();
-        stats.basic_state = State::Complete;
     }
     let none_found = columns.is_empty();
 

@@ -30,9 +30,8 @@ fn transposed(node: &Node, columns: &mut Columns, release: Release) -> Option<No
     };
     let mut keys = plain_keys(aggregate);
     let is_grouped = |pair: &[Expr; 2]| pair.iter().any(|it| it.uses_only(&keys));
-    if !(is_plain && others.is_empty() && aggregate.calls.iter().all(|(_, call)| can_be_split(call)))
-        || !(pairs.iter().all(is_grouped) && has_unique_key(joined, &keys, release))
-    {
+    let is_simple = is_plain && others.is_empty() && aggregate.calls.iter().all(|(_, call)| can_be_split(call));
+    if !(is_simple && pairs.iter().all(is_grouped) && has_unique_key(joined, &keys, release)) {
         return None;
     }
     keys.extend(pairs.iter().flatten().flat_map(Expr::columns).cloned());

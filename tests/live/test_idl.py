@@ -19,7 +19,8 @@ NEW_IN_4 = {
     *["SQLAllTableConstraints", "AllTableConstraintsRequest", "AllTableConstraintsResponse"],
     "get_all_table_constraints",
 }
-KEYS_NEW_IN_3 = {
+NEW_IN_3 = {
+    *["get_metastore_db_uuid", "get_materialized_views_for_rewriting"],
     *["SQLUniqueConstraint", "UniqueConstraintsRequest", "UniqueConstraintsResponse", "get_unique_constraints"],
     *["SQLNotNullConstraint", "NotNullConstraintsRequest", "NotNullConstraintsResponse", "get_not_null_constraints"],
     *["PrimaryKeysRequest.catName", "ForeignKeysRequest.catName"],
@@ -27,7 +28,7 @@ KEYS_NEW_IN_3 = {
 CATALOGS = {f"{name}Request.catName" for name in ("GetTable", "GetTables", "TableStats", "PartitionsStats")}
 ABSENT = {
     # 2.3.10 knows the catalog of a PartitionsStatsRequest, and of no other.
-    "2.3": NEW_IN_4 | KEYS_NEW_IN_3 | CATALOGS - {"PartitionsStatsRequest.catName"} | {"get_metastore_db_uuid"},
+    "2.3": NEW_IN_4 | NEW_IN_3 | CATALOGS - {"PartitionsStatsRequest.catName"},
     "3.1": NEW_IN_4,
     **dict.fromkeys(["4.0", "4.1", "4.2"], frozenset({"get_table", "get_table_objects_by_name"})),
 }

@@ -41,9 +41,9 @@ class Keys(unittest.TestCase):
         ]
         both = ["purchase_id", "position"]
         not_null = [("not null", [it], None, [], True) for it in sorted(both) if hive.line != "2.3"]
-        self.assertEqual(
-            found, [("foreign key", both, "keys.line", both, True), *not_null, ("primary key", ["id"], None, [], False)]
-        )
+        # Hive 2.3 loses the RELY of a statement (`BaseSemanticAnalyzer.processForeignKeys`).
+        foreign = ("foreign key", both, "keys.line", both, hive.line != "2.3")
+        self.assertEqual(found, [foreign, *not_null, ("primary key", ["id"], None, [], False)])
 
     def test_snapshots_and_pastes_have_the_same_keys(self):
         with tempfile.TemporaryDirectory() as folder:

@@ -52,7 +52,8 @@ fn an_older_snapshot_has_unknown_keys() {
 #[test]
 fn a_script_adds_and_drops_keys() {
     let stages = |before: &str| {
-        let script = format!("{before} select l.note from line l join buyer b on l.buyer_id = b.id order by 1");
+        let script =
+            format!("{before} select l.note, count(*) from line l join buyer b on l.buyer_id = b.id group by l.note");
         stage_count(&json(&["advise", "--database=keys", &snapshot("keys", "4.0"), "-e", &script]))
     };
     let dropped = "alter table line drop constraint line_1;";

@@ -39,7 +39,7 @@ fn push_expressions(node: &mut Node, columns: &mut Columns, is_sorted: bool) {
         push_from_earlier_conditions(joined, &mut added, columns, keeps_all);
         define(joined, &added);
     }
-    let is_sort = matches!(node.op, Op::Sort(_));
+    let is_sort = node.op.sorts();
     node.inputs.iter_mut().for_each(|input| push_expressions(input, columns, is_sort));
 }
 

@@ -147,6 +147,11 @@ impl Node {
 }
 
 impl Op {
+    /// DISTRIBUTE BY alone does not.
+    pub fn sorts(&self) -> bool {
+        matches!(self, Op::Sort(sort) if !sort.keys.is_empty())
+    }
+
     /// The outputs begin with those of this many inputs.
     pub fn passed_inputs(&self) -> usize {
         match self {

@@ -34,7 +34,7 @@ fn visit(node: &mut Node, used: Option<Vec<Column>>, is_sorted: bool) {
     if used.is_some_and(|used| simplify(node, &used)) {
         return visit(node, below, false);
     }
-    let is_sort = matches!(node.op, Op::Sort(_));
+    let is_sort = node.op.sorts();
     node.inputs.iter_mut().for_each(|input| visit(input, below.clone(), is_sort));
 }
 

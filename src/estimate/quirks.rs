@@ -106,6 +106,9 @@ quirks! {
     bounds_groups_by_keys: V4_0..,
     /// It gives at most the rows of the earliest shuffle that had its keys. `GroupByStatsRule.getParentNumRows`
     bounds_groups_by_source: V4_0..,
+    /// The values that prune partitions are sized by their own column. Before, they were half of the whole rows.
+    /// `DynamicPartitionPruningOptimization.generateEventOperatorPlan`
+    sizes_pruning_keys: V4_0..,
     /// Aggregates get ranges. `GroupByStatsRule.computeAggregateColumnMinMax`
     gives_aggregates_ranges: V4_0..,
     /// A task's memory is counted in MiB rather than MB. `GroupByStatsRule.checkMapSideAggregation`
@@ -177,6 +180,13 @@ quirks! {
     unwraps_single_values: V3_1..,
     /// Pairs of comparisons become BETWEEN. `HivePointLookupOptimizerRule.analyzeRexNode`
     pairs_bounds: V4_0..,
+    /// The INs of a filter come before its other terms. `HivePointLookupOptimizerRule.RexMergeInClause`
+    puts_lists_first: ..V4_0,
+    /// An OR implies a filter for any tests of one column. Before, only for comparisons of a bare column with a
+    /// literal, IN and BETWEEN. `HivePreFilteringRule.extractCommonOperands`
+    prefilters_any_test: V4_0..,
+    /// Calcite gets `if` as a CASE. `RexNodeConverter.visit`
+    takes_if_as_case: V4_0..,
     /// A test whose form is redundant, such as `x = false`, is reduced. Calcite's `RexSimplify.simplifyComparison`
     normalizes_predicates: V4_0..,
     /// A query that can give no rows is not run. `HiveRemoveEmptySingleRules`
@@ -208,6 +218,8 @@ quirks! {
     prunes_times_as_text: V4_0..,
     /// AVG and the variances are computed from sums and counts. `HiveAggregateReduceFunctionsRule.onMatch`
     expands_averages: V3_1..,
+    /// A variance counts its argument after the cast to a double. `HiveAggregateReduceFunctionsRule.reduceStddev`
+    counts_cast_for_variance: V4_0..,
     /// Several COUNT(DISTINCT)s become grouping sets even beside a GROUP BY. `HiveExpandDistinctAggregatesRule.onMatch`
     expands_grouped_distincts: V4_0..,
     /// `GROUPING__ID` is a bigint rather than an int. `VirtualColumn.GROUPINGID`

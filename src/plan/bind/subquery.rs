@@ -185,7 +185,7 @@ impl Binder<'_> {
         let Expr::Call(_, args, _) = expr else { return node };
         if is_negated && let Some((subquery, terms)) = self.take(&args[0], |it| it.value.is_none()) {
             (node, *expr) = if self.is_cost_based || subquery.keys.is_empty() {
-                self.join_test(node, subquery, terms)
+                self.join_test(node, subquery, terms, true)
             } else {
                 join_missing(node, subquery, terms)
             };
@@ -206,7 +206,7 @@ impl Binder<'_> {
                 tied(node, JoinKind::Left, right, own, is_correlated)
             }
             Some((subquery, terms)) => {
-                let (node, is_missing) = self.join_test(node, subquery, terms);
+                let (node, is_missing) = self.join_test(node, subquery, terms, false);
                 *expr = Expr::test(Not, vec![is_missing]);
                 node
             }
@@ -215,7 +215,13 @@ impl Binder<'_> {
     }
 
     /// An outer join with the subquery's distinct keys, and the term that holds where it found no match.
-    fn join_test(&mut self, mut node: Node, subquery: Subquery, mut terms: Vec<Expr>) -> (Node, Expr) {
+    fn join_test(
+        &mut self,
+        mut node: Node,
+        subquery: Subquery,
+        mut terms: Vec<Expr>,
+        is_negated: bool,
+    ) -> (Node, Expr) {
         let Subquery { node: right, keys, subject_at, is_correlated, counter, counter_terms, .. } = subquery;
         let (own, mark) = (terms.split_off(counter_terms), self.columns.define(Expr::TRUE));
         let mut is_missing = Expr::test(IsNull, vec![(&mark.0).into()]);
@@ -230,7 +236,7 @@ impl Binder<'_> {
             node =
                 tied(node, if is_correlated { JoinKind::Left } else { JoinKind::Inner }, counter, terms, is_correlated);
         }
-        let is_anti_join = self.tuning.anti_joins && is_correlated && subject_at.is_none();
+        let is_anti_join = self.tuning.anti_joins && is_negated && is_correlated && subject_at.is_none();
         let right = if is_anti_join { right } else { right.grouped(&keys, Vec::new()) };
         (
             tied(node, JoinKind::Left, right.select([unchanged(&keys), vec![mark]].concat()), own, is_correlated),

@@ -84,6 +84,11 @@ fn by_type(args: &[Expr]) -> Vec<Vec<Expr>> {
 fn add_casts(operator: Function, args: &mut [Expr], release: Release) {
     let deciding = args.iter().take(if operator == In { 2 } else { 3 });
     let ty = deciding.rfold(DataType::Void, |ty, arg| compared_as(arg.ty(), &ty));
+    // The type checker has made the string a CHAR already.
+    let is_char = |arg: &Expr| arg.column().is_some_and(|it| matches!(it.ty, DataType::Char(_)));
+    if operator.compares_two() && ty == DataType::String && args.iter().any(is_char) {
+        return;
+    }
     for arg in args {
         let is_kept = is_same_kind(arg.ty(), &ty) || arg.ty().is_text() && ty.is_text() && !release.casts_short_text();
         if !is_kept {

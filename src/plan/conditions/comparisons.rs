@@ -38,6 +38,9 @@ impl<'a> Comparison<'a> {
 
 /// Calcite's simplification of an AND, which also moves its NULL tests and then its negations to the end.
 pub fn merge_conjuncts(mut terms: Vec<Expr>, release: Release) -> Vec<Expr> {
+    if release.pairs_bounds() {
+        terms = with_shared_ranges_split(&terms);
+    }
     let mut dropped = vec![false; terms.len()];
     let comparisons: Vec<_> =
         terms.iter().enumerate().filter_map(|(at, term)| Some((at, Comparison::of(term)?))).collect();
@@ -106,6 +109,25 @@ pub fn decided(term: &Expr, facts: &[Expr], release: Release) -> Option<Expr> {
     })
 }
 
+/// A BETWEEN becomes its two bounds where another term compares the same subject.
+fn with_shared_ranges_split(terms: &[Expr]) -> Vec<Expr> {
+    fn subject(term: &Expr) -> Option<&Expr> {
+        match term.call() {
+            (Between, [subject, Expr::Constant(..), Expr::Constant(..)]) => Some(subject),
+            _ => Comparison::of(term).filter(|it| it.operator != NotEqual).map(|it| it.subject),
+        }
+    }
+    let is_shared =
+        |term| subject(term).is_some() && terms.iter().filter(|it| subject(it) == subject(term)).count() > 1;
+    let split = |term| match Expr::call(term) {
+        (Between, [subject, low, high]) if is_shared(term) => [(AtLeast, low), (AtMost, high)]
+            .map(|(it, bound)| Expr::test(it, vec![subject.clone(), bound.clone()]))
+            .into(),
+        _ => vec![term.clone()],
+    };
+    terms.iter().flat_map(split).collect()
+}
+
 fn is_not_between(term: &Expr, release: Release) -> bool {
     release.keeps_not_between_whole()
         && term.call().0 == Not
@@ -158,6 +180,23 @@ pub fn merge_disjuncts(mut terms: Vec<Expr>, Optimizer { tuning, is_cost_based, 
     let others: Vec<Expr> =
         terms.into_iter().zip(&points).filter(|(_, point)| !is_listed(point)).map(|(term, _)| term).collect();
     others.into_iter().chain(lists.into_iter().map(|list| Expr::test(In, list))).collect()
+}
+
+/// Lists of one subject become one, however short they are.
+pub fn with_lists_united(terms: Vec<Expr>) -> Vec<Expr> {
+    if terms.len() > MOST_TERMS_COMPARED {
+        return terms;
+    }
+    let mut united: Vec<Expr> = Vec::new();
+    for term in terms {
+        let is_alike =
+            |other: &&mut Expr| matches!((other.call(), term.call()), ((In, [a, ..]), (In, [b, ..])) if a == b);
+        match united.iter_mut().find(is_alike) {
+            Some(Expr::Call(_, values, _)) => values.extend_from_slice(&term.call().1[1..]),
+            _ => united.push(term),
+        }
+    }
+    united
 }
 
 /// A term as a subject and the values that it may have. Equalities on several columns give structs.

@@ -2,7 +2,7 @@
 
 use std::cmp::Ordering;
 
-use crate::plan::conditions::comparisons;
+use crate::plan::conditions::{cases, comparisons};
 use crate::plan::expr::Function::*;
 use crate::plan::expr::eval::fold;
 use crate::plan::expr::{Expr, Function, Value};
@@ -13,6 +13,9 @@ pub const MOST_TERMS_COMPARED: usize = 300;
 
 pub fn simplify(condition: Expr, optimizer: Optimizer) -> Expr {
     let Optimizer { tuning, is_cost_based, .. } = optimizer;
+    if is_cost_based && let Some(pushed) = cases::push_test(&condition, tuning.release) {
+        return simplify(pushed, optimizer);
+    }
     let Expr::Call(name, mut args, ty) = condition else { return condition };
     let is_modern = is_cost_based && tuning.release.normalizes_predicates();
     match (name, args.as_slice()) {

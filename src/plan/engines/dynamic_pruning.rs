@@ -31,7 +31,10 @@ pub fn add_events(graph: &mut Graph, given: Given) {
     for (source, values, event) in wanted {
         let item = graph.columns.define(values);
         let keys = unchanged(std::slice::from_ref(&item.0));
-        let select = graph.then(source, Kind::Select(Select::of(vec![item])));
+        let select = graph.then(
+            source,
+            Kind::Select(Select { is_star: !given.tuning.release.sizes_pruning_keys(), ..Select::of(vec![item]) }),
+        );
         let distinct = graph.then(select, Kind::group_by(Aggregate { keys, ..Aggregate::default() }, Mode::Hash));
         graph.then(distinct, Kind::Event(event));
     }

@@ -2,17 +2,18 @@
 
 use super::keys::nulls::never_null;
 use super::{Node, Op, Tree};
+use crate::base::Release;
 use crate::base::hashed::Map;
 use crate::catalog::DataType;
 use crate::plan::descriptors::unchanged;
 use crate::plan::expr::{AggregateCall, Column, Columns, Expr, Function, Udaf, Value};
 use crate::plan::pass::Given;
 
-pub fn reduce_all(Tree { root, columns, .. }: &mut Tree, _: Given) {
-    root.each_up(&mut |node| reduce(node, columns));
+pub fn reduce_all(Tree { root, columns, .. }: &mut Tree, given: Given) {
+    root.each_up(&mut |node| reduce(node, columns, given.tuning.release));
 }
 
-fn reduce(node: &mut Node, columns: &mut Columns) {
+fn reduce(node: &mut Node, columns: &mut Columns, release: Release) {
     if !matches!(node.op, Op::Aggregate(_)) {
         return;
     }
@@ -53,7 +54,12 @@ fn reduce(node: &mut Node, columns: &mut Columns) {
                     Expr::Call(Function::VarianceTerm, vec![arg.clone()], DataType::Double)
                 };
                 let square = Expr::Call(Function::VarianceTerm, vec![arg.clone(), arg.clone()], DataType::Double);
-                let parts = [of(Udaf::Sum, square), of(Udaf::Sum, real), of(Udaf::Count, arg.clone())];
+                let counted = if release.counts_cast_for_variance() && arg.constant().is_none() {
+                    real.clone()
+                } else {
+                    arg.clone()
+                };
+                let parts = [of(Udaf::Sum, square), of(Udaf::Sum, real), of(Udaf::Count, counted)];
                 // The name stands for the formula, which differs between the variances.
                 let args = parts.map(|it| part(it, None)).into_iter().chain([Expr::text(call.function.name())]);
                 Expr::Call(Function::Power, args.collect(), DataType::Double)

@@ -1,5 +1,4 @@
-//! Filters that a join implies for its inputs (`HiveJoinAddNotNullRule`, `HiveJoinPushTransitivePredicatesRule`,
-//! `HivePreFilteringRule`).
+//! Filters that a join implies for its inputs (`HiveJoinAddNotNullRule`, `HiveJoinPushTransitivePredicatesRule`).
 
 use super::Tree;
 use super::keys::nulls::never_null;
@@ -10,7 +9,6 @@ use crate::base::Release;
 use crate::catalog::DataType;
 use crate::hql::ast::JoinKind;
 use crate::plan::conditions::comparisons::decided;
-use crate::plan::conditions::simplify::simplify;
 use crate::plan::descriptors::Union;
 use crate::plan::expr::Function::{And, Divide, Equal, IsNull, Minus, Or, Plus, Times};
 use crate::plan::expr::eval::fold;
@@ -158,36 +156,6 @@ fn carried_over(join: &Join, left: &Side, side: usize, others: &[Expr], release:
         .collect();
     terms.iter_mut().for_each(|term| term.inline(&pairs));
     terms
-}
-
-/// `(a = 1 AND b = 2) OR (a = 3 AND b = 4)` also says `a = 1 OR a = 3`, which can go below a join.
-pub fn filter_alternatives(tree: &mut Tree, given: Given) {
-    tree.root.each_up(&mut |node| add_alternatives(node, given.optimizer));
-}
-
-fn add_alternatives(node: &mut Node, optimizer: Optimizer) {
-    let (Op::Filter(condition), [input]) = (&mut node.op, node.inputs.as_slice()) else { return };
-    if matches!(input.op, Op::Scan(_)) {
-        return;
-    }
-    let implied: Vec<Expr> = condition.clone().terms(And).into_iter().filter_map(for_each_column).flatten().collect();
-    if !implied.is_empty() {
-        *condition = simplify(Expr::joined(And, [implied, vec![condition.clone()]].concat()), optimizer);
-    }
-}
-
-/// None unless the term is an OR of terms that each test one column.
-fn for_each_column(term: Expr) -> Option<Vec<Expr>> {
-    let only_column = |term: &Expr| term.only_column().filter(|_| term.is_deterministic()).cloned();
-    let with_columns =
-        |alternative: Expr| alternative.terms(And).into_iter().map(|it| Some((only_column(&it)?, it))).collect();
-    let alternatives: Vec<Vec<(Column, Expr)>> = term.terms(Or).into_iter().map(with_columns).collect::<Option<_>>()?;
-    let mut columns: Vec<&Column> = alternatives[0].iter().map(|(column, _)| column).collect();
-    columns.retain(|column| alternatives.iter().all(|terms| terms.iter().any(|(it, _)| it == *column)));
-    let of_column = |column: &Column| {
-        alternatives.iter().flatten().filter(|(it, _)| it == column).map(|(_, term)| term.clone()).collect()
-    };
-    (alternatives.len() > 1).then(|| columns.into_iter().map(|column| Expr::joined(Or, of_column(column))).collect())
 }
 
 /// Without Calcite, Hive takes keys from the WHERE, and filters the inputs by the ON clause.

@@ -11,6 +11,14 @@ pub fn projections(tree: &mut Tree, _: Given) {
 }
 
 pub fn merge_selects(node: &mut Node) {
+    // A filter that cannot pass the windows stays above their projection.
+    if matches!(node.op, Op::Filter(_)) && matches!(node.input().op, Op::Window(_)) {
+        node.inputs[0].update(Node::select_all);
+        merge_selects(&mut node.inputs[0]);
+        if node.input().is_identity() {
+            node.inputs[0].bypass();
+        }
+    }
     match &mut node.op {
         // Calcite writes out every column, so no SELECT is a `SELECT *` any more.
         Op::Select(select) => select.is_star = false,

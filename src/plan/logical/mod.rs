@@ -2,6 +2,7 @@
 
 mod aggregates;
 mod alignment;
+mod alternatives;
 mod constants;
 mod cost;
 mod destinations;
@@ -38,6 +39,8 @@ use crate::settings::key;
 /// The passes that need no statistics. After them it is known what each scan reads.
 pub const BEFORE_LOADING: &[Pass<Tree>] = &[
     Pass::new("TypeCheckProcFactory", types::convert_conditions),
+    Pass::new("HivePreFilteringRule", alternatives::add_filters).when(with_joins),
+    Pass::new("RexSimplify", types::simplify_conditions),
     Pass::new("SemanticAnalyzer.removeOBInSubQuery", limits::drop_inner_sorts)
         .switch(key::DROP_INNER_ORDER, |it| it.drop_inner_order),
     Pass::new("CalcitePlanner.genSBLogicalPlan", distribution::compute_keys)
@@ -48,7 +51,6 @@ pub const BEFORE_LOADING: &[Pass<Tree>] = &[
         .switch(key::REWRITE_DISTINCT, |it| it.rewrite_distinct)
         .when(|it| it.is_cost_based && it.tuning.engine != Engine::MapReduce),
     Pass::new("HiveSubQueryRemoveRule", semi_joins::as_inner_joins).when(with_joins),
-    Pass::new("HivePreFilteringRule", inference::filter_alternatives).when(with_joins),
     Pass::new(MOVE_FILTERS, pushdown::move_filters).when(cost_based),
     Pass::new("HiveReduceExpressionsRule", constants::reduce).when(cost_based),
     Pass::new("HiveAggregateReduceFunctionsRule", aggregates::reduce_all)
@@ -60,14 +62,23 @@ pub const BEFORE_LOADING: &[Pass<Tree>] = &[
         .when(with_joins),
     Pass::new(MOVE_FILTERS, pushdown::move_filters)
         .when(|it| it.is_cost_based && (it.has_joins || it.tuning.release.expands_averages())),
+    Pass::new("HivePointLookupOptimizerRule", types::gather_lists)
+        .switch(key::POINT_LOOKUP, |it| it.point_lookup)
+        .only_in(Release::puts_lists_first)
+        .when(cost_based),
     Pass::new("HiveFilterSetOpTransposeRule", emptiness::drop_branches).when(cost_based),
     Pass::new(TRIM, trim::unused_columns).when(cost_based),
-    Pass::new(MERGE, merge::projections).when(cost_based),
+    Pass::new(MERGE, merge::projections)
+        .when(|it| it.is_cost_based && !(it.has_joins && it.tuning.release.moves_join_projections())),
     Pass::new("HiveProjectJoinTransposeRule", projections::push_below_joins)
         .only_in(Release::moves_join_projections)
         .when(with_joins),
     Pass::new(TRIM, trim::unused_columns).only_in(Release::moves_join_projections).when(with_joins),
+    Pass::new(MERGE, merge::projections).only_in(Release::moves_join_projections).when(with_joins),
     Pass::new(TRIM, trim::inputs_of_joins).when(with_joins),
+    Pass::new("HiveProjectJoinTransposeRule", trim::above_filtered_joins)
+        .only_in(Release::moves_join_projections)
+        .when(with_joins),
     Pass::new("HiveAntiSemiJoinRule", semi_joins::find_anti_joins)
         .switch(key::ANTI_JOINS, |it| it.anti_joins)
         .when(with_joins),

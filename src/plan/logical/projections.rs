@@ -125,13 +125,14 @@ pub fn lift_above_joins(tree: &mut Tree, _: Given) {
 
 fn lift(node: &mut Node) {
     let Op::Join(join) = &node.op else { return };
-    if join.kind.is_test() || !node.inputs.iter().any(can_be_lifted) {
+    let kind = join.kind;
+    if kind.is_test() || !(0..2).any(|side| can_be_lifted(&node.inputs[side], kind.pads(side))) {
         return;
     }
     let mut items = Vec::new();
-    for input in &mut node.inputs {
+    for (side, input) in node.inputs.iter_mut().enumerate() {
         match &input.op {
-            Op::Select(select) if can_be_lifted(input) => {
+            Op::Select(select) if can_be_lifted(input, kind.pads(side)) => {
                 node.op.expressions_mut()[0].inline(&select.items);
                 items.extend(select.items.iter().cloned());
                 input.bypass();
@@ -142,7 +143,10 @@ fn lift(node: &mut Node) {
     node.update(|node| node.select(items));
 }
 
-fn can_be_lifted(node: &Node) -> bool {
+fn can_be_lifted(node: &Node, is_padded: bool) -> bool {
+    // Above an outer join, it must still be NULL in the rows that are padded.
+    let stays_null = |expr: &Expr| expr.keeps_null(&expr.columns().cloned().collect::<Vec<_>>());
+    let may_move = |expr: &Expr| expr.is_deterministic() && (!is_padded || stays_null(expr));
     let (Op::Select(select), [Node { op: Op::Join(below), .. }]) = (&node.op, &node.inputs[..]) else { return false };
-    !below.kind.is_test() && select.items.iter().all(|(_, it)| it.is_deterministic())
+    !below.kind.is_test() && select.items.iter().all(|(_, it)| may_move(it))
 }

@@ -96,6 +96,28 @@ fn select_from_tables(node: &mut Node, used: &mut Used, columns: &mut Columns, t
     }
 }
 
+/// `HiveProjectJoinTransposeRule` takes a projection down through the joins right below it, as far as a filter.
+pub fn above_filtered_joins(tree: &mut Tree, _: Given) {
+    let mut used = tree.root.outputs().iter().map(|column| column.key).collect();
+    select_from_filters(&mut tree.root, &mut used, false);
+}
+
+fn select_from_filters(node: &mut Node, used: &mut Used, is_projected: bool) {
+    used.extend(node.used());
+    let is_passed = is_projected && matches!(node.op, Op::Join(_));
+    let projects = is_passed || matches!(node.op, Op::Select(_) | Op::Aggregate(_) | Op::Window(_));
+    for input in &mut node.inputs {
+        if is_passed && matches!(input.op, Op::Filter(_)) {
+            let mut items = unchanged(&input.outputs());
+            items.retain(|(column, _)| used.contains(&column.key));
+            if !items.is_empty() {
+                input.update(|input| input.select(items));
+            }
+        }
+        select_from_filters(input, used, projects);
+    }
+}
+
 /// The statistics that the trimmer fetches stay at hand, and are used later whatever the settings say.
 pub fn cache_column_stats(tree: &mut Tree, Given { optimizer, tuning, .. }: Given) {
     tree.root.each_up(&mut |node| {

@@ -22,7 +22,10 @@ pub fn derive(aggregate: &Aggregate, mode: Mode, op: Op, input: &Stats, tuning: 
     let earlier = op.parent().chain().find_map(|it| Some((it, it.kind().aggregate()?.0)));
     let sets = own_sets.filter(|_| is_last || mode == Mode::Hash || earlier.is_none_or(|(_, it)| it.sets.is_none()));
     let mut stats = input.clone();
-    if input.has_columns() {
+    let feeds_event = op.children().any(|it| matches!(it.kind(), Kind::Event(_)));
+    if input.has_columns() && feeds_event && !release.sizes_pruning_keys() {
+        stats.scale(input.rows / 2, release);
+    } else if input.has_columns() {
         let id = aggregate.sets.iter().map(|(id, _)| (id.key, Expr::Constant(Value::Whole(0), id.ty.clone())));
         let keys = aggregate.keys.iter().map(|(column, expr)| (column.key, expr.clone())).chain(id);
         stats.columns = keys.filter_map(|(key, expr)| of_expression(key, &expr, input, tuning)).collect();
@@ -103,15 +106,10 @@ fn source_rows(grouping: Op, keys: &[(Column, Expr)], tuning: &Tuning) -> Option
     let mut source = grouping.parent();
     let mut keys: Vec<Expr> = keys.iter().map(|(_, key)| key.clone()).collect();
     let mut next = Some(source).filter(|_| !keys.is_empty());
-    while let Some(op) = next.take().filter(|_| keys.iter().all(|key| key.column().is_some())) {
+    while let Some(op) = next.take() {
         match op.kind() {
             Kind::ReduceSink(_) => source = op,
-            Kind::Select(_)
-            | Kind::GroupBy(_)
-            | Kind::Filter(_)
-            | Kind::Limit(_)
-            | Kind::TopNKey(_)
-            | Kind::Join(_) => {}
+            Kind::Select(_) | Kind::GroupBy(_) | Kind::Limit(_) | Kind::Join(_) => {}
             _ => break,
         }
         Expr::inline_all(&mut keys, op.kind().definitions());

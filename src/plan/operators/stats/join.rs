@@ -132,12 +132,10 @@ fn count(join: &Join, inputs: &[Input], tuning: &Tuning) -> Count {
     let shared: Vec<i64> = (0..keys).map(|at| counts(at).into_iter().min().unwrap_or(2)).collect();
     let widest = divisors.iter().position(|&it| it == all).filter(|_| tuning.correlated_join_keys);
     let lonely_values = all - widest.map_or_else(|| with_decay(shared.clone()).unwrap_or(0), |at| shared[at]);
-    let [left, right] = [0, 1].map(|side| {
-        match combined(inputs[side].keys.iter().flatten().map(|it| it.distinct).collect()).unwrap_or(2) {
-            _ if !kind.pads(1 - side) => 0,
-            own if lonely_values >= own => sizes[side],
-            own => sizes[side].checked_div(own).unwrap_or(0).saturating_mul(lonely_values),
-        }
+    let [left, right] = [0, 1].map(|side| match combined(shared.clone()).unwrap_or(2) {
+        _ if !kind.pads(1 - side) => 0,
+        own if lonely_values >= own => sizes[side],
+        own => sizes[side].checked_div(own).unwrap_or(0).saturating_mul(lonely_values),
     });
     let lonely = left.saturating_add(right);
     Count {

@@ -1,0 +1,50 @@
+//! Calcite moves a test of a CASE into its branches (`ReduceExpressionsRule.pushPredicateIntoCase`).
+//!
+//! What is left is no comparison any more, so Hive expects it to keep half of the rows.
+
+use crate::base::Release;
+use crate::catalog::DataType;
+use crate::plan::expr::Function::{And, AtLeast, AtMost, Between, Case, Equal, If, When};
+use crate::plan::expr::eval::fold;
+use crate::plan::expr::{Expr, Value};
+
+/// None unless the term compares a CASE with constants.
+pub fn push_test(term: &Expr, release: Release) -> Option<Expr> {
+    let (operator, args) = term.call();
+    let is_case = |arg: &Expr| matches!(arg.call().0, When | Case) || arg.call().0 == If && release.takes_if_as_case();
+    let at = args.iter().position(is_case).filter(|_| operator.is_comparison() || operator == Between)?;
+    if args.iter().filter(|arg| arg.constant().is_none()).count() > 1 {
+        return None;
+    }
+    if let (Between, [subject, low, high]) = (operator, args)
+        && release.pairs_bounds()
+    {
+        let half =
+            |operator, bound: &Expr| push_test(&Expr::test(operator, vec![subject.clone(), bound.clone()]), release);
+        return Some(Expr::joined(And, vec![half(AtLeast, low)?, half(AtMost, high)?]));
+    }
+    let tested = |result: &Expr| {
+        let mut args = args.to_vec();
+        args[at] = result.clone();
+        fold(Expr::test(operator, args))
+    };
+    let mut branches = with_conditions(&args[at]);
+    branches.chunks_mut(2).filter_map(<[Expr]>::last_mut).for_each(|result| *result = tested(result));
+    let is_never = |result: &Expr| matches!(result.constant(), Some(Value::Null | Value::Boolean(false)));
+    Some(match &branches[..] {
+        [condition, result, rest @ ..] if *result == Expr::TRUE && rest.len() < 2 && rest.iter().all(is_never) => {
+            condition.clone()
+        }
+        _ => Expr::Call(When, branches, DataType::Boolean),
+    })
+}
+
+/// Pairs of a condition and a result, and then perhaps a default.
+fn with_conditions(case: &Expr) -> Vec<Expr> {
+    let (Case, [subject, rest @ ..]) = case.call() else { return case.call().1.to_vec() };
+    let mut branches = rest.to_vec();
+    for pair in branches.chunks_exact_mut(2) {
+        pair[0] = Expr::test(Equal, vec![subject.clone(), pair[0].clone()]);
+    }
+    branches
+}

@@ -106,9 +106,9 @@ quirks! {
     bounds_groups_by_keys: V4_0..,
     /// It gives at most the rows of the earliest shuffle that had its keys. `GroupByStatsRule.getParentNumRows`
     bounds_groups_by_source: V4_0..,
-    /// The values that prune partitions are sized by their own column. Before, they were half of the whole rows.
+    /// The values that prune partitions are sized as half of the whole rows, not by their own column.
     /// `DynamicPartitionPruningOptimization.generateEventOperatorPlan`
-    sizes_pruning_keys: V4_0..,
+    sizes_events_by_rows: V3_1..V4_0,
     /// Aggregates get ranges. `GroupByStatsRule.computeAggregateColumnMinMax`
     gives_aggregates_ranges: V4_0..,
     /// A task's memory is counted in MiB rather than MB. `GroupByStatsRule.checkMapSideAggregation`
@@ -324,6 +324,11 @@ quirks! {
     /// Rows count as sorted after a grouping only if it is the one grouping of its stage.
     /// `ConvertJoinMapJoin.checkConvertJoinSMBJoin`
     distrusts_regrouped_order: V4_0..,
+    /// A sink's rows count as divided by what divided them before it. Before, by its own keys.
+    /// `OpTraitsRulesProcFactory.ReduceSinkRule`
+    carries_buckets_through_sinks: V3_1..,
+    /// Even by columns that are not among the sink's keys. `OpTraitsRulesProcFactory.ReduceSinkRule`
+    takes_any_column_as_bucketed: V3_1..V4_0,
     /// A hash table's size includes its slots. `ConvertJoinMapJoin.computeOnlineDataSize`
     counts_hash_slots: V3_1..,
     /// It leaves out the Java overhead of each value. `ConvertJoinMapJoin.hashTableDataSizeAdjustment`

@@ -33,7 +33,7 @@ pub fn add_events(graph: &mut Graph, given: Given) {
         let keys = unchanged(std::slice::from_ref(&item.0));
         let select = graph.then(
             source,
-            Kind::Select(Select { is_star: !given.tuning.release.sizes_pruning_keys(), ..Select::of(vec![item]) }),
+            Kind::Select(Select { is_star: given.tuning.release.sizes_events_by_rows(), ..Select::of(vec![item]) }),
         );
         let distinct = graph.then(select, Kind::group_by(Aggregate { keys, ..Aggregate::default() }, Mode::Hash));
         graph.then(distinct, Kind::Event(event));

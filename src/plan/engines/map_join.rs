@@ -2,10 +2,13 @@
 //!
 //! The sizes are worked out before this is settled, so it changes none of them.
 
-use super::traits::{buckets, is_sorted};
+use std::collections::HashSet;
+
+use super::buckets::{self, Buckets};
+use super::traits::is_sorted;
 use crate::base::Engine;
 use crate::catalog::{DataType, Selection};
-use crate::estimate::{Stats, bytes_on_disk};
+use crate::estimate::{Stats, bytes_on_disk, reducers};
 use crate::hql::ast::JoinKind;
 use crate::plan::operators::stats::of_expression;
 use crate::plan::operators::{Graph, Id, Join, Kind, Method, Op};
@@ -13,6 +16,7 @@ use crate::plan::pass::Given;
 use crate::settings::Tuning;
 
 struct Case<'a> {
+    id: Id,
     join: &'a Join,
     /// Each a reduce sink.
     inputs: Vec<Op<'a>>,
@@ -21,7 +25,14 @@ struct Case<'a> {
 }
 
 pub fn on_tez(graph: &mut Graph, given: Given) {
-    convert(graph, given, |case| case.if_allowed(Case::on_tez).or_else(|| case.merged()));
+    let tuning = given.tuning;
+    let all = (tuning.map_joins && tuning.bucket_map_joins).then(|| buckets::of_all(graph, given));
+    let mut by_buckets = HashSet::new();
+    convert(graph, given, |case| {
+        let method = all.as_ref().and_then(|all| case.by_buckets(all, &by_buckets));
+        by_buckets.extend(method.map(|_| case.id));
+        method.or_else(|| case.if_allowed(|case| case.fitting(1))).or_else(|| case.merged())
+    });
 }
 
 pub fn on_spark(graph: &mut Graph, given: Given) {
@@ -33,11 +44,11 @@ pub fn on_map_reduce(graph: &mut Graph, given: Given) {
 }
 
 /// Joins nearer the tables go first. An input that is neither shuffled nor broadcast loses its sink.
-fn convert(graph: &mut Graph, Given { tuning, selections, .. }: Given, choose: fn(&Case) -> Option<Method>) {
+fn convert(graph: &mut Graph, Given { tuning, selections, .. }: Given, mut choose: impl FnMut(&Case) -> Option<Method>) {
     for id in graph.order() {
         let op = Some(id).filter(|&id| graph.has(id)).map(|id| graph.get(id));
         let Some((op, Kind::Join(join))) = op.map(|op| (op, op.kind())) else { continue };
-        let Some(method) = choose(&Case { join, inputs: op.parents().collect(), selections, tuning }) else { continue };
+        let Some(method) = choose(&Case { id, join, inputs: op.parents().collect(), selections, tuning }) else { continue };
         let is_direct = |at: usize| method.big() == Some(at) || matches!(method, Method::SortMerge { .. });
         let direct: Vec<Id> =
             op.parents().enumerate().filter(|(at, _)| is_direct(*at)).map(|(_, sink)| sink.id).collect();
@@ -119,19 +130,25 @@ impl Case<'_> {
         self.inputs.iter().map(|input| weight(*input, self.selections, self.tuning))
     }
 
-    fn on_tez(&self) -> Option<Method> {
-        let buckets_of =
-            |input: &Op| buckets(*input, self.selections).filter(|_| self.tuning.bucket_map_joins && self.is_trusted());
-        let by_buckets = self.inputs.iter().filter_map(buckets_of).max().and_then(|count| self.fitting(count));
-        by_buckets
-            .filter(|(big, _)| buckets_of(&self.inputs[*big]).is_some())
-            .or_else(|| self.fitting(1))
-            .map(|(big, bytes)| Method::MapJoin { big, bytes })
+    /// A map join whose tasks each hold one share of the hash tables. `earlier` has the joins that became one.
+    fn by_buckets(&self, all: &[Buckets], earlier: &HashSet<Id>) -> Option<Method> {
+        let counted = |input: &Op| {
+            input.sink()?.count.or_else(|| Some(reducers(input.load.bytes, self.tuning)?.estimate)).map(i64::from)
+        };
+        let of_tables = self.inputs.iter().filter_map(|input| all[input.id].count).max();
+        let count = of_tables.or_else(|| self.inputs.iter().filter_map(counted).max()).filter(|&count| count > 1)?;
+        let method = self.fitting(count)?;
+        let big = self.inputs[method.big()?];
+        // After a plain map join Hive forgets how the rows are divided.
+        let last = big.parent().same_task().find(|it| matches!(it.kind(), Kind::GroupBy(_) | Kind::Join(_)));
+        let is_forgotten = last.is_some_and(|it| {
+            matches!(it.kind(), Kind::Join(Join { method: Method::MapJoin { .. }, .. })) && !earlier.contains(&it.id)
+        });
+        (buckets::are_kept(big, all) && !is_forgotten && self.is_trusted()).then_some(method)
     }
 
-    /// The input to stream, and the bytes of the others in each task. Where any could be streamed, it is the one
-    /// that took the most rows to make.
-    fn fitting(&self, buckets: i64) -> Option<(usize, i64)> {
+    /// Where any input could be streamed, it is the one that took the most rows to make.
+    fn fitting(&self, buckets: i64) -> Option<Method> {
         let (tuning, streamable) = (self.tuning, streamable(self.join, self.tuning));
         let sizes: Vec<i64> = self.weights().collect::<Option<_>>()?;
         let fits = |bytes: i64| bytes / buckets <= tuning.map_join_bytes;
@@ -143,7 +160,7 @@ impl Case<'_> {
         let bytes = others().map(|at| sizes[at]).fold(0, i64::saturating_add);
         let is_crowded = tuning.most_hash_entries > 0
             && others().any(|at| entries(self.inputs[at], tuning) > Some(tuning.most_hash_entries));
-        (fits(bytes) && !(is_crowded && sizes[big] <= tuning.most_shuffled_bytes)).then_some((big, bytes / buckets))
+        (fits(bytes) && !(is_crowded && sizes[big] <= tuning.most_shuffled_bytes)).then_some(Method::MapJoin { big, bytes: bytes / buckets })
     }
 
     fn on_spark(&self) -> Option<Method> {

@@ -1,5 +1,6 @@
 //! The passes that each engine runs on the operators, in Hive's order, and the cutting of stages after them.
 
+mod buckets;
 mod dynamic_pruning;
 mod grouping_sets;
 mod join_summary;

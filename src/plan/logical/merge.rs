@@ -12,7 +12,7 @@ pub fn projections(tree: &mut Tree, _: Given) {
 
 pub fn merge_selects(node: &mut Node) {
     // A filter that cannot pass the windows stays above their projection.
-    if matches!(node.op, Op::Filter(_)) && matches!(node.input().op, Op::Window(_)) {
+    if matches!(node.op, Op::Filter(_)) && has_computed_input(node.input()) {
         node.inputs[0].update(Node::select_all);
         merge_selects(&mut node.inputs[0]);
         if node.input().is_identity() {
@@ -42,4 +42,11 @@ pub fn merge_selects(node: &mut Node) {
         at = &mut at.inputs[0];
     }
     at.bypass();
+}
+
+/// Whether it is a window over a projection that computes something.
+fn has_computed_input(node: &Node) -> bool {
+    let is_window = |node: &Node| matches!(node.op, Op::Window(_));
+    let computes = |node: &Node| node.op.expressions().iter().any(|expr| expr.column().is_none());
+    is_window(node) && node.chain().find(|it| !is_window(it)).is_some_and(|it| matches!(it.op, Op::Select(_)) && computes(it))
 }

@@ -23,7 +23,7 @@ pub fn derive(aggregate: &Aggregate, mode: Mode, op: Op, input: &Stats, tuning: 
     let sets = own_sets.filter(|_| is_last || mode == Mode::Hash || earlier.is_none_or(|(_, it)| it.sets.is_none()));
     let mut stats = input.clone();
     let feeds_event = op.children().any(|it| matches!(it.kind(), Kind::Event(_)));
-    if input.has_columns() && feeds_event && !release.sizes_pruning_keys() {
+    if input.has_columns() && feeds_event && release.sizes_events_by_rows() {
         stats.scale(input.rows / 2, release);
     } else if input.has_columns() {
         let id = aggregate.sets.iter().map(|(id, _)| (id.key, Expr::Constant(Value::Whole(0), id.ty.clone())));

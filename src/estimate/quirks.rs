@@ -185,7 +185,7 @@ quirks! {
     /// An OR implies a filter for any tests of one column. Before, only for comparisons of a bare column with a
     /// literal, IN and BETWEEN. `HivePreFilteringRule.extractCommonOperands`
     prefilters_any_test: V4_0..,
-    /// Calcite gets `if` as a CASE. `RexNodeConverter.visit`
+    /// Calcite gets `if` and `coalesce` as a CASE. `RexNodeConverter.visit`
     takes_if_as_case: V4_0..,
     /// A test whose form is redundant, such as `x = false`, is reduced. Calcite's `RexSimplify.simplifyComparison`
     normalizes_predicates: V4_0..,
@@ -259,6 +259,9 @@ quirks! {
     /// Every side that a join drops for a NULL gets a NOT NULL filter, not only those of an inner join on `=`.
     /// `HiveJoinAddNotNullRule.onMatch`
     filters_all_join_nulls: V4_0..,
+    /// The test for NULL is of a join key itself. Before, it was of each column in the key.
+    /// `HiveJoinAddNotNullRule.onMatch`
+    tests_whole_keys: V4_0..,
     /// The join of a correlated subquery gets them too. `HiveJoinAddNotNullRule.onMatch`
     filters_correlated_nulls: V3_1..,
     /// A filter that is always false is inferred for the other side of a join.
@@ -298,6 +301,9 @@ quirks! {
     /// A scalar subquery that is one aggregate is not run a second time to count its rows.
     /// `HiveSubQueryRemoveRule.apply`
     trusts_single_rows: V3_1..,
+    /// Nor is one that reads such an aggregate from a CTE or subquery, or whose keys are all constant.
+    /// `HiveRemoveSqCountCheck`
+    removes_needless_counts: V4_0..,
 }
 
 // Declared keys
@@ -329,6 +335,11 @@ quirks! {
     carries_buckets_through_sinks: V3_1..,
     /// Even by columns that are not among the sink's keys. `OpTraitsRulesProcFactory.ReduceSinkRule`
     takes_any_column_as_bucketed: V3_1..V4_0,
+    /// A SELECT that keeps the first of those columns keeps the belief for all that it has.
+    /// `OpTraitsRulesProcFactory.SelectRule`
+    keeps_some_bucket_columns: V3_1..V4_0,
+    /// Rows that no table divides are taken to have a bucket for each reducer. `ConvertJoinMapJoin.estimateNumBuckets`
+    counts_reducers_as_buckets: ..V4_0,
     /// A hash table's size includes its slots. `ConvertJoinMapJoin.computeOnlineDataSize`
     counts_hash_slots: V3_1..,
     /// It leaves out the Java overhead of each value. `ConvertJoinMapJoin.hashTableDataSizeAdjustment`

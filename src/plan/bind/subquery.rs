@@ -6,9 +6,10 @@
 use super::correlation::Lifter;
 use super::expr::Block;
 use super::{Binder, Binding, invalid};
-use crate::base::Span;
+use crate::base::{Release, Span};
 use crate::catalog::DataType;
 use crate::hql::ast::{self, JoinKind};
+use crate::plan::conditions::inlining::fixed_by;
 use crate::plan::descriptors::{Aggregate, defined, unchanged};
 use crate::plan::expr::Function::*;
 use crate::plan::expr::{Column, Expr, Function, Udaf};
@@ -107,9 +108,7 @@ impl Binder<'_> {
         self.features.joins = joins;
         let (mut node, columns) =
             relation.map(|it| (it.node, it.columns.into_iter().map(|(_, column)| column).collect()))?;
-        let source = node.chain().find(|node| !matches!(node.op, Op::Select(_) | Op::Filter(_)));
-        let is_one_aggregate =
-            source.is_some_and(|node| matches!(&node.op, Op::Aggregate(Aggregate { keys, .. }) if keys.is_empty()));
+        let is_one_aggregate = gives_one_row(&node, self.tuning.release);
         let outer: Vec<Column> =
             block.scope.entries().iter().map(|entry| &entry.column).chain(defined(aggregates)).cloned().collect();
         let mut lifter =
@@ -229,10 +228,11 @@ impl Binder<'_> {
             let counts: Vec<Expr> = counter.outputs().iter().rev().take(2).map(Expr::from).collect();
             let is_empty = Expr::test(Equal, vec![counts[1].clone(), Expr::bigint(0)]);
             let is_known = own[at].call().1[0].clone().not_null();
-            is_missing = Expr::test(
-                Or,
-                vec![is_empty, Expr::test(And, vec![is_missing, is_known, Expr::test(AtLeast, counts)])],
-            );
+            // In a filter, Calcite sees that an IN which is NULL is as good as false.
+            if is_negated || !self.tuning.release.normalizes_predicates() {
+                is_missing = Expr::test(And, vec![is_missing, is_known, Expr::test(AtLeast, counts)]);
+            }
+            is_missing = Expr::test(Or, vec![is_empty, is_missing]);
             node =
                 tied(node, if is_correlated { JoinKind::Left } else { JoinKind::Inner }, counter, terms, is_correlated);
         }
@@ -243,6 +243,20 @@ impl Binder<'_> {
             is_missing,
         )
     }
+}
+
+/// Whether Hive sees that a subquery needs no count of its rows.
+fn gives_one_row(subquery: &Node, release: Release) -> bool {
+    let is_passed = |node: &&Node| matches!(node.op, Op::Select(_) | Op::Filter(_));
+    let Some(node @ Node { op: Op::Aggregate(aggregate), .. }) = subquery.chain().find(|it| !is_passed(it)) else {
+        return false;
+    };
+    if !release.removes_needless_counts() {
+        let blocks = subquery.chain().take_while(is_passed).filter(|it| matches!(it.op, Op::Select(_))).count();
+        return aggregate.keys.is_empty() && blocks <= 1;
+    }
+    let fixed = if let Op::Filter(condition) = &node.input().op { fixed_by(condition, true) } else { Vec::new() };
+    aggregate.keys.iter().all(|(_, key)| fixed.iter().any(|(column, _)| key.column() == Some(column)))
 }
 
 /// Without Calcite (`QBSubQuery`), NOT EXISTS and NOT IN are an outer join that keeps the rows with no match. NOT IN

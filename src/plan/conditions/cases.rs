@@ -4,14 +4,18 @@
 
 use crate::base::Release;
 use crate::catalog::DataType;
-use crate::plan::expr::Function::{And, AtLeast, AtMost, Between, Case, Equal, If, When};
+use crate::plan::expr::Function::{And, AtLeast, AtMost, Between, Case, Coalesce, Equal, If, When};
 use crate::plan::expr::eval::fold;
 use crate::plan::expr::{Expr, Value};
 
 /// None unless the term compares a CASE with constants.
 pub fn push_test(term: &Expr, release: Release) -> Option<Expr> {
     let (operator, args) = term.call();
-    let is_case = |arg: &Expr| matches!(arg.call().0, When | Case) || arg.call().0 == If && release.takes_if_as_case();
+    let is_case = |arg: &Expr| match arg.call() {
+        (When | Case, _) => true,
+        (If, _) | (Coalesce, [_, Expr::Constant(..)]) => release.takes_if_as_case(),
+        _ => false,
+    };
     let at = args.iter().position(is_case).filter(|_| operator.is_comparison() || operator == Between)?;
     if args.iter().filter(|arg| arg.constant().is_none()).count() > 1 {
         return None;
@@ -35,12 +39,18 @@ pub fn push_test(term: &Expr, release: Release) -> Option<Expr> {
         [condition, result, rest @ ..] if *result == Expr::TRUE && rest.len() < 2 && rest.iter().all(is_never) => {
             condition.clone()
         }
+        [condition, result, rest] if args[at].call().0 == Coalesce => {
+            is_never(rest).then(|| Expr::joined(And, vec![condition.clone(), result.clone()]))?
+        }
         _ => Expr::Call(When, branches, DataType::Boolean),
     })
 }
 
 /// Pairs of a condition and a result, and then perhaps a default.
 fn with_conditions(case: &Expr) -> Vec<Expr> {
+    if let (Coalesce, [value, default]) = case.call() {
+        return vec![value.clone().not_null(), value.clone(), default.clone()];
+    }
     let (Case, [subject, rest @ ..]) = case.call() else { return case.call().1.to_vec() };
     let mut branches = rest.to_vec();
     for pair in branches.chunks_exact_mut(2) {

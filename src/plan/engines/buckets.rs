@@ -60,12 +60,17 @@ fn derive(op: Op, all: &[Buckets], Given { tuning, selections, .. }: Given) -> B
             let list = count.map(|_| scan.table.storage.bucket_columns.iter().map(key).collect::<Option<_>>());
             Buckets::of(list.map(Option::unwrap_or_default).into_iter().collect(), count)
         }
+        // The pruner's own SELECT does not say where its columns come from.
+        Kind::Select(select) if select.is_star && matches!(op.parent().kind(), Kind::GroupBy(_)) => Buckets::default(),
         Kind::Select(select) => {
             let Some(lists) = &before().lists else { return Buckets::default() };
             let renamed = |key: &ColumnKey| {
                 select.items.iter().find(|(_, expr)| expr.column().is_some_and(|it| it.key == *key)).map(|it| it.0.key)
             };
-            let each = lists.iter().map(|list| list.iter().map(renamed).collect::<Option<_>>().unwrap_or_default());
+            let each = lists.iter().map(|list| match list.first().and_then(renamed) {
+                Some(_) if tuning.release.keeps_some_bucket_columns() => list.iter().filter_map(renamed).collect(),
+                _ => list.iter().map(renamed).collect::<Option<_>>().unwrap_or_default(),
+            });
             let lists: Vec<Vec<ColumnKey>> = each.collect();
             let count = before().count.filter(|_| lists.first().is_some_and(|it| !it.is_empty()));
             Buckets::of(lists, count)
@@ -74,7 +79,10 @@ fn derive(op: Op, all: &[Buckets], Given { tuning, selections, .. }: Given) -> B
         Kind::ReduceSink(sink) => Buckets::of(vec![of_sink(sink, before(), tuning.release)], before().count),
         Kind::Join(join) => {
             let is_shown = |key: &&ColumnKey| join.columns.iter().any(|it| it.key == **key);
-            Buckets::of(op.parents().map(|it| all[it.id].first().iter().filter(is_shown).copied().collect()).collect(), None)
+            Buckets::of(
+                op.parents().map(|it| all[it.id].first().iter().filter(is_shown).copied().collect()).collect(),
+                None,
+            )
         }
         Kind::Values(_) | Kind::Union(_) | Kind::Explode(_) => Buckets::default(),
         _ => before().clone(),

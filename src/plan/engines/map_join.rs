@@ -29,9 +29,17 @@ pub fn on_tez(graph: &mut Graph, given: Given) {
     let all = (tuning.map_joins && tuning.bucket_map_joins).then(|| buckets::of_all(graph, given));
     let mut by_buckets = HashSet::new();
     convert(graph, given, |case| {
-        let method = all.as_ref().and_then(|all| case.by_buckets(all, &by_buckets));
-        by_buckets.extend(method.map(|_| case.id));
-        method.or_else(|| case.if_allowed(|case| case.fitting(1))).or_else(|| case.merged())
+        let count = all.as_ref().and_then(|all| case.count_of_buckets(all)).unwrap_or(1);
+        // Hive first tries with a share of the hash tables for each task, and gives up if that fails.
+        let Some(shared) = case.if_allowed(|case| case.fitting(count)) else { return case.merged() };
+        if count == 1 {
+            return Some(shared);
+        }
+        if all.as_ref().is_some_and(|all| case.streams_buckets(shared, all, &by_buckets)) {
+            by_buckets.insert(case.id);
+            return Some(shared);
+        }
+        case.fitting(1)
     });
 }
 
@@ -44,11 +52,17 @@ pub fn on_map_reduce(graph: &mut Graph, given: Given) {
 }
 
 /// Joins nearer the tables go first. An input that is neither shuffled nor broadcast loses its sink.
-fn convert(graph: &mut Graph, Given { tuning, selections, .. }: Given, mut choose: impl FnMut(&Case) -> Option<Method>) {
+fn convert(
+    graph: &mut Graph,
+    Given { tuning, selections, .. }: Given,
+    mut choose: impl FnMut(&Case) -> Option<Method>,
+) {
     for id in graph.order() {
         let op = Some(id).filter(|&id| graph.has(id)).map(|id| graph.get(id));
         let Some((op, Kind::Join(join))) = op.map(|op| (op, op.kind())) else { continue };
-        let Some(method) = choose(&Case { id, join, inputs: op.parents().collect(), selections, tuning }) else { continue };
+        let Some(method) = choose(&Case { id, join, inputs: op.parents().collect(), selections, tuning }) else {
+            continue;
+        };
         let is_direct = |at: usize| method.big() == Some(at) || matches!(method, Method::SortMerge { .. });
         let direct: Vec<Id> =
             op.parents().enumerate().filter(|(at, _)| is_direct(*at)).map(|(_, sink)| sink.id).collect();
@@ -122,7 +136,7 @@ fn hashed_bytes(stats: &Stats, tuning: &Tuning) -> i64 {
 }
 
 impl Case<'_> {
-    fn if_allowed(&self, map_join: fn(&Self) -> Option<Method>) -> Option<Method> {
+    fn if_allowed(&self, map_join: impl Fn(&Self) -> Option<Method>) -> Option<Method> {
         self.tuning.map_joins.then(|| map_join(self))?
     }
 
@@ -130,21 +144,27 @@ impl Case<'_> {
         self.inputs.iter().map(|input| weight(*input, self.selections, self.tuning))
     }
 
-    /// A map join whose tasks each hold one share of the hash tables. `earlier` has the joins that became one.
-    fn by_buckets(&self, all: &[Buckets], earlier: &HashSet<Id>) -> Option<Method> {
+    /// Those of a table, or else the reducers that a shuffle would get (`ConvertJoinMapJoin.estimateNumBuckets`).
+    fn count_of_buckets(&self, all: &[Buckets]) -> Option<i64> {
         let counted = |input: &Op| {
             input.sink()?.count.or_else(|| Some(reducers(input.load.bytes, self.tuning)?.estimate)).map(i64::from)
         };
         let of_tables = self.inputs.iter().filter_map(|input| all[input.id].count).max();
-        let count = of_tables.or_else(|| self.inputs.iter().filter_map(counted).max()).filter(|&count| count > 1)?;
-        let method = self.fitting(count)?;
-        let big = self.inputs[method.big()?];
+        let of_shuffle = || {
+            self.inputs.iter().filter_map(counted).max().filter(|_| self.tuning.release.counts_reducers_as_buckets())
+        };
+        of_tables.or_else(of_shuffle)
+    }
+
+    /// Whether the streamed rows are divided by the keys already. `earlier` has the joins of which that was so.
+    fn streams_buckets(&self, method: Method, all: &[Buckets], earlier: &HashSet<Id>) -> bool {
+        let big = self.inputs[method.big().unwrap_or(0)];
         // After a plain map join Hive forgets how the rows are divided.
         let last = big.parent().same_task().find(|it| matches!(it.kind(), Kind::GroupBy(_) | Kind::Join(_)));
         let is_forgotten = last.is_some_and(|it| {
             matches!(it.kind(), Kind::Join(Join { method: Method::MapJoin { .. }, .. })) && !earlier.contains(&it.id)
         });
-        (buckets::are_kept(big, all) && !is_forgotten && self.is_trusted()).then_some(method)
+        buckets::are_kept(big, all) && !is_forgotten && self.is_trusted()
     }
 
     /// Where any input could be streamed, it is the one that took the most rows to make.
@@ -160,7 +180,8 @@ impl Case<'_> {
         let bytes = others().map(|at| sizes[at]).fold(0, i64::saturating_add);
         let is_crowded = tuning.most_hash_entries > 0
             && others().any(|at| entries(self.inputs[at], tuning) > Some(tuning.most_hash_entries));
-        (fits(bytes) && !(is_crowded && sizes[big] <= tuning.most_shuffled_bytes)).then_some(Method::MapJoin { big, bytes: bytes / buckets })
+        (fits(bytes) && !(is_crowded && sizes[big] <= tuning.most_shuffled_bytes))
+            .then_some(Method::MapJoin { big, bytes: bytes / buckets })
     }
 
     fn on_spark(&self) -> Option<Method> {

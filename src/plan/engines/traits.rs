@@ -29,7 +29,9 @@ pub fn is_sorted(sink: Op, selections: &[Selection], tuning: &Tuning) -> bool {
     match op.kind() {
         Kind::TableScan(scan) => {
             let sorted = scan.table.storage.sort_columns.iter().take(keys.len()).map(|(name, _)| name);
-            count_of_scan(scan, selections).is_some() && are_named(&keys, scan.table.storage.bucket_columns.iter()) && are_named(&keys, sorted)
+            count_of_scan(scan, selections).is_some()
+                && are_named(&keys, scan.table.storage.bucket_columns.iter())
+                && are_named(&keys, sorted)
         }
         Kind::GroupBy(grouping) => {
             let is_alone = op.same_task().filter(|it| matches!(it.kind(), Kind::GroupBy(_))).count() == 1

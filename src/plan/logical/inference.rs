@@ -132,7 +132,10 @@ fn not_null(join: &Join, left: &Side, side: usize, release: Release) -> Vec<Expr
     };
     let is_strict = |term: &&Expr| term.call().0 == Equal || is_wide && term.call().0.is_comparison();
     let terms = if is_filtered { join.terms() } else { Vec::new() };
-    terms.iter().filter(is_strict).filter_map(|term| Some(operands(term, left)?[side].clone().not_null())).collect()
+    let keys = terms.iter().filter(is_strict).filter_map(|term| Some(operands(term, left)?[side].clone()));
+    let tested =
+        |key: Expr| if release.tests_whole_keys() { vec![key] } else { key.columns().map(Expr::from).collect() };
+    keys.flat_map(tested).map(Expr::not_null).collect()
 }
 
 /// The terms of the other side that hold for this one through equal keys.

@@ -2,6 +2,7 @@
 
 use super::Tree;
 use super::{Node, Op, Sort};
+use crate::hql::ast::JoinKind;
 use crate::plan::descriptors::Aggregate;
 use crate::plan::expr::Expr;
 use crate::plan::pass::Given;
@@ -39,7 +40,11 @@ pub fn drop_over_one_row(tree: &mut Tree, _: Given) {
 
 fn gives_one_row(node: &Node) -> bool {
     let source = node.chain().find(|node| !matches!(node.op, Op::Select(_) | Op::Filter(_)));
-    source.is_some_and(|node| matches!(&node.op, Op::Aggregate(Aggregate { keys, sets: None, .. }) if keys.iter().all(|(_, key)| key.constant().is_some())))
+    source.is_some_and(|node| match &node.op {
+        Op::Aggregate(Aggregate { keys, sets: None, .. }) => keys.iter().all(|(_, key)| key.constant().is_some()),
+        Op::Join(join) => join.kind != JoinKind::Full && node.inputs.iter().all(gives_one_row),
+        _ => false,
+    })
 }
 
 pub fn sort_limited_groups(tree: &mut Tree, _: Given) {

@@ -48,5 +48,6 @@ pub fn merge_selects(node: &mut Node) {
 fn has_computed_input(node: &Node) -> bool {
     let is_window = |node: &Node| matches!(node.op, Op::Window(_));
     let computes = |node: &Node| node.op.expressions().iter().any(|expr| expr.column().is_none());
-    is_window(node) && node.chain().find(|it| !is_window(it)).is_some_and(|it| matches!(it.op, Op::Select(_)) && computes(it))
+    is_window(node)
+        && node.chain().find(|it| !is_window(it)).is_some_and(|it| matches!(it.op, Op::Select(_)) && computes(it))
 }

@@ -16,7 +16,11 @@ use crate::settings::Tuning;
 type Used = Set<ColumnKey>;
 
 pub fn unused_columns(tree: &mut Tree, given: Given) {
-    let mut shown = tree.root.outputs().iter().map(|column| column.key).collect();
+    let mut shown: Used = tree.root.outputs().iter().map(|column| column.key).collect();
+    if !given.tuning.release.moves_join_projections() {
+        let joins = tree.root.walk().filter(|node| matches!(node.op, Op::Join(_)));
+        shown.extend(joins.flat_map(|join| &join.inputs).flat_map(bare_keys));
+    }
     keep(&mut tree.root, &mut shown, given.tuning.release);
 }
 
@@ -30,6 +34,16 @@ pub fn fill_empty_groupings(Tree { root, columns, .. }: &mut Tree, _: Given) {
             aggregate.calls.push(columns.call(Udaf::Count, first.into_iter().collect()));
         }
     });
+}
+
+/// Calcite has dropped a projection that changes nothing, and cannot trim the keys of the grouping below it.
+fn bare_keys(input: &Node) -> Vec<ColumnKey> {
+    match input.inputs.first().map(|it| &it.op) {
+        Some(Op::Aggregate(aggregate)) if input.is_identity() => {
+            input.outputs().iter().take(aggregate.keys.len()).map(|it| it.key).collect()
+        }
+        _ => Vec::new(),
+    }
 }
 
 /// A key belongs to one branch of the tree, so one set serves them all.

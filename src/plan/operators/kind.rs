@@ -57,6 +57,8 @@ pub enum Mode {
 pub struct ReduceSink {
     /// What the rows are sorted by.
     pub keys: Vec<Expr>,
+    /// The keys of a window that are sorted downwards. Only shared work asks.
+    pub descending: Vec<Expr>,
     /// What picks the reducer.
     pub partition_by: Vec<Expr>,
     pub columns: Vec<Column>,
@@ -211,7 +213,16 @@ impl Kind {
 impl ReduceSink {
     /// `Graph::sink` fills in the columns.
     pub fn new(keys: Vec<Expr>, partition_by: Vec<Expr>, count: Option<i32>, purpose: Purpose) -> Self {
-        Self { keys, partition_by, columns: Vec::new(), count, distinct_calls: 0, is_followed_by_limit: false, purpose }
+        Self {
+            keys,
+            descending: Vec::new(),
+            partition_by,
+            columns: Vec::new(),
+            count,
+            distinct_calls: 0,
+            is_followed_by_limit: false,
+            purpose,
+        }
     }
 }
 

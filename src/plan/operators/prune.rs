@@ -1,6 +1,7 @@
 //! Drops the columns that no later operator uses (`ColumnPruner`).
 
-use super::{Graph, Id, Kind};
+use super::{Graph, Id, Kind, Op};
+use crate::base::Purpose;
 use crate::base::hashed::Set;
 use crate::estimate::ColumnKey;
 use crate::plan::descriptors::{Select, unchanged};
@@ -14,7 +15,12 @@ pub fn columns(graph: &mut Graph, given: Given) {
     let mut needed_of: Vec<Needed> = vec![Needed::default(); graph.size()];
     for id in graph.order().into_iter().rev() {
         let mut needed = std::mem::take(&mut needed_of[id]);
+        // In the place of a SELECT that changed nothing, the pruner puts its own, which is not sized afresh.
+        let is_replaced = given.optimizer.is_cost_based && is_trimmed_grouping(graph.get(id), &needed);
         narrow(graph, id, &needed, is_counted);
+        if is_replaced && let Kind::Select(select) = graph.kind_mut(id) {
+            select.is_star = true;
+        }
         let op = graph.get(id);
         match op.kind() {
             Kind::Join(join) => needed = join.columns.iter().map(|column| column.key).collect(),
@@ -40,6 +46,14 @@ pub fn columns(graph: &mut Graph, given: Given) {
             }
         }
     }
+}
+
+fn is_trimmed_grouping(op: Op, needed: &Needed) -> bool {
+    let Kind::Select(select) = op.kind() else { return false };
+    matches!(op.parent().kind(), Kind::GroupBy(_))
+        && op.only_child().is_some_and(|it| it.sink().is_some_and(|it| it.purpose == Purpose::Join))
+        && select.items.iter().any(|(column, _)| !needed.contains(&column.key))
+        && select.is_identity(&op.parent().outputs())
 }
 
 /// With `is_counted`, what is dropped still counts towards the size.

@@ -55,7 +55,7 @@ impl Names {
             Kind::Limit(limit) => hash((limit.rows, limit.offset)),
             Kind::ReduceSink(sink) => {
                 let tag = op.children().flat_map(Op::parents).position(|it| it.id == op.id);
-                hash((self.columns(&sink.columns), sink.count, tag))
+                hash((self.columns(&sink.columns), self.list(&sink.descending), sink.count, tag))
             }
             Kind::Join(join) => {
                 let keys = join.method.big().map(|big| (big, self.list(&join.keys[big])));

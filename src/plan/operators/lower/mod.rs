@@ -92,7 +92,9 @@ impl Lowering<'_> {
     fn window(&mut self, parent: Id, window: &Window) -> Id {
         let ordered = window.order_by.iter().map(|(key, _)| key).filter(|key| !window.partition_by.contains(key));
         let keys = window.partition_by.iter().chain(ordered).cloned().collect();
-        let sorted = self.shuffle(parent, ReduceSink::new(keys, window.partition_by.clone(), None, Purpose::Window));
+        let descending = window.order_by.iter().filter(|(_, ascends)| !ascends).map(|(key, _)| key.clone()).collect();
+        let sink = ReduceSink::new(keys, window.partition_by.clone(), None, Purpose::Window);
+        let sorted = self.shuffle(parent, ReduceSink { descending, ..sink });
         let computed = self.graph.then(sorted, Kind::Ptf(window.clone()));
         self.graph.select_all(computed, true)
     }

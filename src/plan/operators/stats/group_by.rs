@@ -110,6 +110,7 @@ fn source_rows(grouping: Op, keys: &[(Column, Expr)], tuning: &Tuning) -> Option
         match op.kind() {
             Kind::ReduceSink(_) => source = op,
             Kind::Select(_) | Kind::GroupBy(_) | Kind::Limit(_) | Kind::Join(_) => {}
+            Kind::Filter(_) if source.sink().is_some() => {}
             _ => break,
         }
         Expr::inline_all(&mut keys, op.kind().definitions());

@@ -21,6 +21,8 @@ pub enum Purpose {
     CardinalityCheck,
     DynamicPartitions,
     ColumnStatistics,
+    /// It merges a filter of join keys, for a scan on the other side.
+    BloomFilter,
     /// It passes on a broadcast between two stages that have an edge already.
     Relay,
 }
@@ -41,6 +43,7 @@ impl fmt::Display for Purpose {
             Purpose::CardinalityCheck => "cardinality check by",
             Purpose::DynamicPartitions => "partitions by",
             Purpose::ColumnStatistics => "column statistics",
+            Purpose::BloomFilter => "a Bloom filter for a join",
             Purpose::Relay => "a relay of a broadcast",
         })
     }

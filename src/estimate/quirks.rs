@@ -340,6 +340,12 @@ quirks! {
     keeps_some_bucket_columns: V3_1..V4_0,
     /// Rows that no table divides are taken to have a bucket for each reducer. `ConvertJoinMapJoin.estimateNumBuckets`
     counts_reducers_as_buckets: ..V4_0,
+    /// Bloom filters for one scan compete, and one covers all the keys of a join. We model no older ones.
+    /// `TezCompiler.removeSemijoinOptimizationByBenefit`
+    weighs_bloom_filters: V4_0..,
+    /// The best of them leaves a share of the rows for the others. Before, that share was rounded down to 0.
+    /// `TezCompiler.removeSemijoinOptimizationByBenefit`
+    keeps_rows_after_bloom_filter: V4_1..,
     /// A hash table's size includes its slots. `ConvertJoinMapJoin.computeOnlineDataSize`
     counts_hash_slots: V3_1..,
     /// It leaves out the Java overhead of each value. `ConvertJoinMapJoin.hashTableDataSizeAdjustment`

@@ -138,6 +138,10 @@ tuning! {
     spark_joins_by_files: bool, SPARK_JOINS_BY_FILES = "hive.spark.use.file.size.for.mapjoin", false;
     tie_joins: bool, TIE_JOINS = "hive.optimize.joinreducededuplication", false;
     bloom_filters: bool, BLOOM_FILTERS = "hive.tez.dynamic.semijoin.reduction", true;
+    bloom_filters_for_map_joins: bool, BLOOM_FILTERS_FOR_MAP_JOINS = "hive.tez.dynamic.semijoin.reduction.for.mapjoin", false;
+    merge_bloom_filters: bool, MERGE_BLOOM_FILTERS = "hive.tez.dynamic.semijoin.reduction.multicolumn", false;
+    least_bloom_benefit: f32, LEAST_BLOOM_BENEFIT = "hive.tez.dynamic.semijoin.reduction.threshold", 0.5;
+    most_bloom_entries: i64, MOST_BLOOM_ENTRIES = "hive.tez.max.bloom.filter.entries", 100_000_000;
     scan_filters: bool, SCAN_FILTERS = "hive.optimize.index.filter", false;
     least_rows_filtered: i64, LEAST_ROWS_FILTERED = "hive.tez.bigtable.minsize.semijoin.reduction", 100_000_000;
     share_scans: bool, SHARE_SCANS = "hive.optimize.shared.work", false;

@@ -8,7 +8,10 @@ use crate::plan::expr::Function::{And, AtLeast, AtMost, Between, Case, Coalesce,
 use crate::plan::expr::eval::fold;
 use crate::plan::expr::{Expr, Value};
 
-/// None unless the term compares a CASE with constants.
+/// The other side is copied into each branch, so two long CASEs would fill the memory.
+const LARGEST_COPIED: usize = 100;
+
+/// None unless the term compares a CASE with something. An equality that may be a join key stays as it is.
 pub fn push_test(term: &Expr, release: Release) -> Option<Expr> {
     let (operator, args) = term.call();
     let is_case = |arg: &Expr| match arg.call() {
@@ -17,7 +20,8 @@ pub fn push_test(term: &Expr, release: Release) -> Option<Expr> {
         _ => false,
     };
     let at = args.iter().position(is_case).filter(|_| operator.is_comparison() || operator == Between)?;
-    if args.iter().filter(|arg| arg.constant().is_none()).count() > 1 {
+    let varies = args.iter().filter(|arg| arg.constant().is_none()).count() > 1;
+    if varies && (operator == Equal || args[at].call().0 == Coalesce || term.walk().count() > LARGEST_COPIED) {
         return None;
     }
     if let (Between, [subject, low, high]) = (operator, args)
@@ -30,7 +34,10 @@ pub fn push_test(term: &Expr, release: Release) -> Option<Expr> {
     let tested = |result: &Expr| {
         let mut args = args.to_vec();
         args[at] = result.clone();
-        fold(Expr::test(operator, args))
+        let is_null = args.iter().any(|arg| arg.constant() == Some(&Value::Null)) && operator != Between;
+        let test =
+            if is_null { Expr::Constant(Value::Null, DataType::Boolean) } else { fold(Expr::test(operator, args)) };
+        push_test(&test, release).unwrap_or(test)
     };
     let mut branches = with_conditions(&args[at]);
     branches.chunks_mut(2).filter_map(<[Expr]>::last_mut).for_each(|result| *result = tested(result));

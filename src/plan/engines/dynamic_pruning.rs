@@ -1,43 +1,81 @@
 //! Where a table is joined on a partition key, the other side tells its scan at run time which values it has.
 //!
 //! That costs no reducer, but scans that are told different things cannot always be shared.
+//! For any other key there may be [a Bloom filter](super::semijoin).
 
+use super::semijoin::origin;
 use crate::hql::ast::JoinKind;
-use crate::plan::descriptors::{Aggregate, Select, unchanged};
+use crate::plan::descriptors::{Aggregate, Scan, Select, defined, unchanged};
 use crate::plan::expr::Expr;
 use crate::plan::operators::pushdown::{carry_across_keys, descend};
 use crate::plan::operators::{Event, Graph, Id, Join, Kind, Mode, Op};
 use crate::plan::pass::Given;
+use crate::settings::Tuning;
+
+/// An event, with the operator whose rows give its values, and those values.
+struct Branch {
+    source: Id,
+    values: Vec<Expr>,
+    event: Event,
+}
 
 /// With `SyntheticJoinPredicate`, which says that each key is among those of the other side.
 pub fn add_events(graph: &mut Graph, given: Given) {
-    if !graph.scans().any(|(_, scan)| scan.table.is_partitioned()) {
+    let tuning = given.tuning;
+    if !graph.scans().any(|(_, scan)| scan.table.is_partitioned() || takes_bloom_filters(scan, tuning)) {
         return;
     }
-    let mut wanted: Vec<(Id, Expr, Event)> = Vec::new();
-    for op in graph.order().into_iter().map(|id| graph.get(id)) {
-        let Kind::Join(join) = op.kind() else { continue };
-        for (target, keys) in join.keys.iter().enumerate() {
-            for (at, key) in keys.iter().enumerate() {
-                for event in events_for(op.parent_at(target), key, given) {
-                    let sources = (0..join.keys.len()).filter(|&source| may_filter(join, source, target));
-                    wanted.extend(
-                        sources.map(|it| (op.parent_at(it).parent().id, join.keys[it][at].clone(), event.clone())),
-                    );
-                }
+    let joins = graph.order().into_iter().map(|id| graph.get(id));
+    for Branch { source, values, event } in joins.flat_map(|op| branches(op, given)).collect::<Vec<_>>() {
+        let items: Vec<_> = values.into_iter().map(|it| graph.columns.define(it)).collect();
+        let keys = unchanged(&defined(&items).cloned().collect::<Vec<_>>());
+        let is_star = tuning.release.sizes_events_by_rows();
+        let mut last = graph.then(source, Kind::Select(Select { is_star, ..Select::of(items) }));
+        if !event.is_bloom_filter {
+            last = graph.then(last, Kind::group_by(Aggregate { keys, ..Aggregate::default() }, Mode::Hash));
+        }
+        graph.then(last, Kind::Event(event));
+    }
+}
+
+fn branches(op: Op, given: Given) -> Vec<Branch> {
+    let Kind::Join(join) = op.kind() else { return Vec::new() };
+    let mut branches: Vec<Branch> = Vec::new();
+    let mut add = |source: Op, value: &Expr, event: &Event| {
+        let is_external = || origin(source, value.only_column()?)?.0.scan().map(|it| it.table.is_external());
+        if event.is_bloom_filter
+            && (value.only_column().is_none() || given.tuning.distrust_external && is_external() == Some(true))
+        {
+            return;
+        }
+        // `SemiJoinReductionMerge`
+        let is_merged = event.is_bloom_filter && given.tuning.merge_bloom_filters;
+        let is_alike =
+            |it: &&mut Branch| it.event.is_bloom_filter && (it.source, it.event.scan) == (source.id, event.scan);
+        match branches.iter_mut().find(is_alike).filter(|_| is_merged) {
+            Some(branch) => {
+                branch.values.push(value.clone());
+                branch.event.keys.extend_from_slice(&event.keys);
+            }
+            None => branches.push(Branch { source: source.id, values: vec![value.clone()], event: event.clone() }),
+        }
+    };
+    for (target, keys) in join.keys.iter().enumerate() {
+        for (at, key) in keys.iter().enumerate() {
+            for event in events_for(op.parent_at(target), key, given) {
+                let sources = (0..join.keys.len()).filter(|&source| may_filter(join, source, target));
+                sources.for_each(|it| add(op.parent_at(it).parent(), &join.keys[it][at], &event));
             }
         }
     }
-    for (source, values, event) in wanted {
-        let item = graph.columns.define(values);
-        let keys = unchanged(std::slice::from_ref(&item.0));
-        let select = graph.then(
-            source,
-            Kind::Select(Select { is_star: given.tuning.release.sizes_events_by_rows(), ..Select::of(vec![item]) }),
-        );
-        let distinct = graph.then(select, Kind::group_by(Aggregate { keys, ..Aggregate::default() }, Mode::Hash));
-        graph.then(distinct, Kind::Event(event));
-    }
+    branches
+}
+
+fn takes_bloom_filters(scan: &Scan, tuning: &Tuning) -> bool {
+    tuning.release.weighs_bloom_filters()
+        && tuning.bloom_filters
+        && tuning.scan_filters
+        && !(tuning.distrust_external && scan.table.is_external())
 }
 
 /// Whether the rows of `target` that `source` lacks are of no use to the join.
@@ -48,7 +86,7 @@ fn may_filter(join: &Join, source: usize, target: usize) -> bool {
     source != target && kind_of(source).is_none_or(gives) && kind_of(target).is_none_or(takes)
 }
 
-/// The scans that a test of `key` would reach as one of a partition key.
+/// The scans that a test of `key` would reach.
 fn events_for(sink: Op, key: &Expr, given: Given) -> Vec<Event> {
     let (mut events, mut pending) = (Vec::new(), vec![(sink, key.clone())]);
     while let Some((op, key)) = pending.pop() {
@@ -56,9 +94,10 @@ fn events_for(sink: Op, key: &Expr, given: Given) -> Vec<Event> {
         match op.kind() {
             _ if op.branches() => {}
             Kind::TableScan(scan) => {
+                let Some(is_key) = key.only_column().map(|column| scan.has_key(column)) else { continue };
                 let has_partitions = !given.selections[scan.read].parts.is_empty();
-                if has_partitions && key.only_column().is_some_and(|column| scan.has_key(column)) {
-                    events.push(Event { scan: op.id, key });
+                if if is_key { has_partitions } else { takes_bloom_filters(scan, given.tuning) } {
+                    events.push(Event { scan: op.id, keys: vec![key], is_bloom_filter: !is_key });
                 }
             }
             Kind::Filter(_) => below[0].push(key),
@@ -79,7 +118,8 @@ pub fn events(graph: &Graph) -> impl Iterator<Item = (Op<'_>, &Event)> {
 
 pub fn remove_large_events(graph: &mut Graph, given: Given) {
     let is_large = |op: Op| op.stats().is_some_and(|stats| stats.bytes > given.tuning.most_pruning_bytes);
-    let large: Vec<Id> = events(graph).filter(|(op, _)| is_large(*op)).map(|(op, _)| op.id).collect();
+    let large: Vec<Id> =
+        events(graph).filter(|(op, event)| !event.is_bloom_filter && is_large(*op)).map(|(op, _)| op.id).collect();
     large.into_iter().for_each(|id| graph.remove_branch(id));
 }
 

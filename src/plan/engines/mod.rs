@@ -7,6 +7,7 @@ mod join_summary;
 mod map_join;
 mod parallel_edges;
 mod parallelism;
+mod semijoin;
 mod shared_work;
 pub mod stages;
 mod traits;
@@ -81,6 +82,9 @@ const TEZ: &[Pass<Graph>] = &[
         .only_in(Release::ties_repeated_shuffles)
         .switch(key::TIE_JOINS, |it| it.tie_joins),
     Pass::new("RemoveDynamicPruningBySize", dynamic_pruning::remove_large_events),
+    Pass::new("TezCompiler.semijoinRemovalBasedTransformations", semijoin::settle)
+        .only_in(Release::weighs_bloom_filters)
+        .switch(key::BLOOM_FILTERS, |it| it.bloom_filters),
     Pass::new("TezCompiler.runCycleAnalysisForPartitionPruning", dynamic_pruning::break_cycles),
 ];
 

@@ -16,6 +16,7 @@ pub enum Udaf {
     RowNumber, Rank, DenseRank, Ntile, PercentRank, CumeDist, Lead, Lag, FirstValue, LastValue,
     /// These two gather column statistics after a write.
     ComputeStats, ComputeBitVector,
+    BloomFilter,
     /// One that Hive does not ship, with its name as the first argument.
     #[strum(to_string = "udf")] Unknown,
 }
@@ -59,7 +60,7 @@ impl AggregateCall {
         match (self.function, input) {
             (Udaf::Unknown, _) => Unknown,
             (Udaf::Count, _) => BigInt,
-            (Udaf::ComputeBitVector, _) => Binary,
+            (Udaf::ComputeBitVector | Udaf::BloomFilter, _) => Binary,
             (Udaf::ComputeStats, _) => gathered(input, false),
             (Udaf::RowNumber | Udaf::Rank | Udaf::DenseRank | Udaf::Ntile, _) => Int,
             (Udaf::Min | Udaf::Max | Udaf::Lead | Udaf::Lag | Udaf::FirstValue | Udaf::LastValue, _) => input.clone(),

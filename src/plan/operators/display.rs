@@ -67,7 +67,7 @@ impl Display for Kind {
             }
             Kind::TopNKey(all) | Kind::Result(all) => List(all).fmt(f),
             Kind::FileSink(write) => write.fmt(f),
-            Kind::Event(event) => write!(f, "prunes TS_{} by {}", event.scan, event.key),
+            Kind::Event(event) => write!(f, "prunes TS_{} by {}", event.scan, List(&event.keys)),
         }
     }
 }

@@ -29,7 +29,7 @@ pub enum Kind {
     FileSink(Write),
     /// The file sink whose rows go to the client.
     Result(Vec<Expr>),
-    /// Tells a scan which of its partitions a join needs. That is a *side edge*: no rows flow along it.
+    /// Tells a scan which of its partitions or rows a join needs. That is a *side edge*: no rows flow along it.
     Event(Event),
 }
 
@@ -108,8 +108,10 @@ pub enum Method {
 #[derive(Clone, Debug)]
 pub struct Event {
     pub scan: Id,
-    /// What the values are of, in terms of that scan's partition key.
-    pub key: Expr,
+    /// What the values are of, in terms of that scan's columns.
+    pub keys: Vec<Expr>,
+    /// Otherwise it has one key, and that is on a partition key.
+    pub is_bloom_filter: bool,
 }
 
 impl Kind {
@@ -200,6 +202,7 @@ impl Kind {
             Kind::Join(_) => "JOIN",
             Kind::TopNKey(_) => "TNK",
             Kind::FileSink(_) | Kind::Result(_) => "FS",
+            Kind::Event(Event { is_bloom_filter: true, .. }) => "RS",
             Kind::Event(_) => "EVENT",
         }
     }

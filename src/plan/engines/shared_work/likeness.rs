@@ -61,7 +61,9 @@ impl Names {
                 let keys = join.method.big().map(|big| (big, self.list(&join.keys[big])));
                 hash((join.kinds.iter().map(|&kind| kind as u8).collect::<Vec<_>>(), keys, self.columns(&join.columns)))
             }
-            Kind::Event(event) => hash(event.key.only_column().map(|it| &it.name)),
+            Kind::Event(event) => {
+                hash(event.keys.iter().flat_map(Expr::columns).map(|it| &it.name).collect::<Vec<_>>())
+            }
             // Hive finds no two of these equal.
             Kind::Values(_) | Kind::Explode(_) | Kind::FileSink(_) | Kind::Result(_) => hash(op.id),
             Kind::Filter(_) | Kind::Select(_) | Kind::Union(_) | Kind::TopNKey(_) => 0,

@@ -42,7 +42,9 @@ pub fn cut(graph: &Graph, reads: &[Read], given: Given) -> Vec<Vertex> {
     for op in graph.all() {
         if let Kind::Event(event) = op.kind() {
             let (senders, scan) = (cutter.placed[op.id].clone(), cutter.placed[event.scan][0]);
-            senders.into_iter().for_each(|sender| add_once(&mut cutter.vertices[scan].stage.pruned_by, sender));
+            let stage = &mut cutter.vertices[scan].stage;
+            let list = if event.is_bloom_filter { &mut stage.inputs } else { &mut stage.pruned_by };
+            senders.into_iter().for_each(|sender| add_once(list, sender));
         }
     }
     cutter.vertices

@@ -41,8 +41,13 @@ pub fn is_bloom_target(op: Op, tuning: &Tuning) -> bool {
         && op.stats().is_some_and(|it| it.rows >= tuning.least_rows_filtered)
 }
 
+/// Where the plan itself has no Bloom filters.
 fn may_get_bloom_filter(join: &Join, tuning: &Tuning) -> bool {
-    tuning.engine == Engine::Tez && tuning.bloom_filters && tuning.scan_filters && join.kinds != [JoinKind::Full]
+    tuning.engine == Engine::Tez
+        && !tuning.release.weighs_bloom_filters()
+        && tuning.bloom_filters
+        && tuning.scan_filters
+        && join.kinds != [JoinKind::Full]
 }
 
 /// What is in doubt before a stage is in doubt in it.

@@ -22,7 +22,7 @@ pub fn derive(aggregate: &Aggregate, mode: Mode, op: Op, input: &Stats, tuning: 
     let earlier = op.parent().chain().find_map(|it| Some((it, it.kind().aggregate()?.0)));
     let sets = own_sets.filter(|_| is_last || mode == Mode::Hash || earlier.is_none_or(|(_, it)| it.sets.is_none()));
     let mut stats = input.clone();
-    let feeds_event = op.children().any(|it| matches!(it.kind(), Kind::Event(_)));
+    let feeds_event = op.children().any(|it| matches!(it.kind(), Kind::Event(it) if !it.is_bloom_filter));
     if input.has_columns() && feeds_event && release.sizes_events_by_rows() {
         stats.scale(input.rows / 2, release);
     } else if input.has_columns() {

@@ -16,6 +16,7 @@ mod unique_key;
 use std::sync::Arc;
 
 pub use expression::of_expression;
+pub use unique_key::range_ratio;
 
 use super::{Graph, Id, Kind, Op};
 use crate::estimate::{Believed, Stats, believed_scan};

@@ -21,6 +21,9 @@ pub fn push_test(term: &Expr, release: Release) -> Option<Expr> {
     };
     let at = args.iter().position(is_case).filter(|_| operator.is_comparison() || operator == Between)?;
     let varies = args.iter().filter(|arg| arg.constant().is_none()).count() > 1;
+    if args.iter().filter(|it| is_case(it)).count() > 1 && !release.pushes_tests_of_two_cases() {
+        return None;
+    }
     if varies && (operator == Equal || args[at].call().0 == Coalesce || term.walk().count() > LARGEST_COPIED) {
         return None;
     }

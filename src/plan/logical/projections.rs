@@ -15,11 +15,13 @@ pub fn push_below_joins(tree: &mut Tree, _: Given) {
 /// The rule leaves a join of two subqueries alone.
 fn is_between_projections(joined: &Node) -> bool {
     joined.inputs.iter().all(|input| {
-        let Op::Select(select) = &input.op else { return false };
-        // Calcite has dropped one that only renames what a grouping or a union gives.
-        let source = input.chain().skip(1).find(|it| !matches!(it.op, Op::Filter(_)));
-        select.items.iter().any(|(_, it)| it.is_function())
-            || !source.is_some_and(|it| matches!(it.op, Op::Aggregate(_) | Op::Union(_)))
+        // Calcite has dropped those that only rename what a grouping or a union gives.
+        let is_passed = |node: &&Node| match &node.op {
+            Op::Select(select) => !select.items.iter().any(|(_, it)| it.is_function()),
+            op => matches!(op, Op::Filter(_)),
+        };
+        let source = input.chain().find(|it| !is_passed(it));
+        matches!(input.op, Op::Select(_)) && !source.is_some_and(|it| matches!(it.op, Op::Aggregate(_) | Op::Union(_)))
     })
 }
 

@@ -187,8 +187,6 @@ quirks! {
     prefilters_any_test: V4_0..,
     /// Calcite gets `if` and `coalesce` as a CASE. `RexNodeConverter.visit`
     takes_if_as_case: V4_0..,
-    /// A comparison of two CASEs moves into the first. Calcite's `ReduceExpressionsRule.pushPredicateIntoCase`
-    pushes_tests_of_two_cases: V4_0..,
     /// A test whose form is redundant, such as `x = false`, is reduced. Calcite's `RexSimplify.simplifyComparison`
     normalizes_predicates: V4_0..,
     /// A query that can give no rows is not run. `HiveRemoveEmptySingleRules`

@@ -8,10 +8,7 @@ use crate::plan::expr::Function::{And, AtLeast, AtMost, Between, Case, Coalesce,
 use crate::plan::expr::eval::fold;
 use crate::plan::expr::{Expr, Value};
 
-/// The other side is copied into each branch, so two long CASEs would fill the memory.
-const LARGEST_COPIED: usize = 100;
-
-/// None unless the term compares a CASE with something. An equality that may be a join key stays as it is.
+/// None unless the term compares a CASE with constants.
 pub fn push_test(term: &Expr, release: Release) -> Option<Expr> {
     let (operator, args) = term.call();
     let is_case = |arg: &Expr| match arg.call() {
@@ -20,11 +17,7 @@ pub fn push_test(term: &Expr, release: Release) -> Option<Expr> {
         _ => false,
     };
     let at = args.iter().position(is_case).filter(|_| operator.is_comparison() || operator == Between)?;
-    let varies = args.iter().filter(|arg| arg.constant().is_none()).count() > 1;
-    if args.iter().filter(|it| is_case(it)).count() > 1 && !release.pushes_tests_of_two_cases() {
-        return None;
-    }
-    if varies && (operator == Equal || args[at].call().0 == Coalesce || term.walk().count() > LARGEST_COPIED) {
+    if args.iter().filter(|arg| arg.constant().is_none()).count() > 1 {
         return None;
     }
     if let (Between, [subject, low, high]) = (operator, args)

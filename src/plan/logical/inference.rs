@@ -9,6 +9,7 @@ use crate::base::Release;
 use crate::catalog::DataType;
 use crate::hql::ast::JoinKind;
 use crate::plan::conditions::comparisons::decided;
+use crate::plan::conditions::simplify::simplify;
 use crate::plan::descriptors::Union;
 use crate::plan::expr::Function::{And, Divide, Equal, IsNull, Minus, Or, Plus, Times};
 use crate::plan::expr::eval::fold;

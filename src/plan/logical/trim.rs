@@ -119,7 +119,7 @@ pub fn above_filtered_joins(tree: &mut Tree, _: Given) {
 fn select_from_filters(node: &mut Node, used: &mut Used, is_projected: bool) {
     used.extend(node.used());
     let is_passed = is_projected && matches!(node.op, Op::Join(_));
-    let projects = is_passed || matches!(node.op, Op::Select(_) | Op::Aggregate(_) | Op::Window(_));
+    let projects = is_passed || matches!(node.op, Op::Select(_) | Op::Aggregate(_));
     for input in &mut node.inputs {
         if is_passed && matches!(input.op, Op::Filter(_)) {
             let mut items = unchanged(&input.outputs());

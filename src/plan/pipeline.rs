@@ -19,7 +19,7 @@ use crate::plan::reads::placeholders::Blanks;
 use crate::plan::{Context, Failure, Read, Tables, engines};
 use crate::settings::Tuning;
 
-/// With more, one plan in six differs from Hive's in some stage, and from six tables on about half do.
+/// With more, about one plan in ten differs from Hive's in some stage.
 const MOST_SURE_TABLES: usize = 3;
 const LOWERING: &str = "SemanticAnalyzer.genPlan";
 

@@ -26,7 +26,7 @@ VARIANTS = {
     "dynamic": {"spark.dynamicAllocation.enabled": "true"},
 }
 # The files of `daily` are empty, so only the plans for Tez tell anything. The others would take long on every engine.
-FOR_TEZ_ONLY = {"daily", "suite", "tpch", "tpcds", "random_wide", "keys"}
+FOR_TEZ_ONLY = {"daily", "suite", "tpch", "tpcds", "tpcds_by_day", "random_wide", "keys"}
 SET_LINE = re.compile(r"^set ([^=\s]+)\s*=\s*(.*);\n", re.IGNORECASE | re.MULTILINE)
 
 

@@ -78,3 +78,9 @@ def reducer_counts(plan: Json) -> list[int | None]:
     """The starting count of each reduce stage, largest first. None is a count that Hive picks at run time."""
     counts = [None if "conditional" in stage else stage.get("reducers", 0) for stage in plan["stages"]]
     return sorted((count for count in counts if count != 0), key=lambda count: -(count or 0))
+
+
+def is_near(ours: list[int | None], theirs: list[int | None]) -> bool:
+    """Whether the widest stages of two plans' `reducer_counts` are within 25 % of each other."""
+    widest = [next(iter(counts), 0) or 0 for counts in (ours, theirs)]
+    return max(widest) <= 1.25 * min(widest)

@@ -7,6 +7,8 @@ from .paths import HOME
 from .releases import need, run
 
 ARTIFACT, VERSION = "spark-sql_2.12", "3.5.1"
+# Hive 2.3 refuses some of the queries without it.
+SETTINGS = {"hive.strict.checks.cartesian.product": "false"}
 
 
 def archive(name: str = ARTIFACT) -> ZipFile:

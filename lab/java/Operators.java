@@ -10,7 +10,7 @@ import org.json.JSONArray;
 
 /**
  * The operators of one stage, depth first, each as "NAME rows bytes" with a scan's table or a sink's target after it.
- * With `lab.details=true`, " -- " and what the operator computes follow, for finding out why an estimate differs.
+ * With `lab.details=true`, " -- ", its number and what it computes follow, for finding out why an estimate differs.
  */
 final class Operators {
   final JSONArray texts = new JSONArray();
@@ -25,7 +25,7 @@ final class Operators {
     }
     Statistics stats = operator.getStatistics();
     String size = stats == null ? "" : " " + stats.getNumRows() + " " + stats.getDataSize();
-    String details = wantsDetails ? " -- " + details(operator.getConf()) + columns(stats) : "";
+    String details = wantsDetails ? " -- @" + operator.getIdentifier() + " " + details(operator.getConf()) + columns(stats) : "";
     texts.put(operator.getName() + size + place(operator.getConf()) + details);
     depths.put(depth);
     if (operator.getChildOperators() != null) {

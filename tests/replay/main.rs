@@ -86,6 +86,12 @@ fn tpcds() {
     replay("tpcds");
 }
 
+#[test]
+#[ignore = "needs `lab/record texts`"]
+fn tpcds_by_day() {
+    replay("tpcds_by_day");
+}
+
 /// One case under one profile.
 struct Outcome<'a> {
     case: &'a str,

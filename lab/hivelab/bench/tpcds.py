@@ -46,22 +46,36 @@ DISTINCT = {
     "ticket_number": 240_000_000,
     "order_number": 100_000_000,
 }
+# The partitions of a fact table that has any.
+DAYS = range(1, 1823, 200)
 
 
-def table(rng: Random, name: str, rows: int, declared: list[tuple[str, str]]) -> Table:
+def table(rng: Random, name: str, rows: int, declared: list[tuple[str, str]], *, by_day: bool) -> Table:
     is_dimension = not re.search("sales|returns|inventory", name)
     columns, stats = [], {}
     for at, (title, kind) in enumerate(declared):
         known = rows if is_dimension and at == 0 else next((n for end, n in DISTINCT.items() if title.endswith(end)), 0)
         columns.append(Column(title, kind, 1, known or 10_000))
         stats[title] = column_stats(rng, columns[-1], rows, known or magnitude(rng, 1, 4)) | {"nulls": 0}
-    ddl = f"create external table {name} ({', '.join(map(' '.join, declared))}) stored as orc;"
-    return Table(name, columns, ddl, [random_part(rng, rows, "counted") | {"values": [], "columns": stats}])
+    texts = [" ".join(column) for column in declared]
+    if is_dimension or not by_day:
+        ddl = f"create external table {name} ({', '.join(texts)}) stored as orc;"
+        return Table(name, columns, ddl, [random_part(rng, rows, "counted") | {"values": [], "columns": stats}])
+    # The first column of each fact table is its day.
+    ddl = f"create external table {name} ({', '.join(texts[1:])}) partitioned by ({texts[0]}) stored as orc;"
+    each = rows // len(DAYS)
+    stats = {
+        title: it | {"distinct": min(it["distinct"], each), "nulls": int(each * rng.choice([0, 0.005, 0.04]))}
+        for title, it in stats.items()
+    }
+    part = random_part(rng, each, "counted") | {"columns": stats}
+    return Table(name, columns, ddl, [part | {"values": [str(day)]} for day in DAYS])
 
 
-def tables(seed: int) -> list[Table]:
+def tables(seed: int, *, by_day: bool = False) -> list[Table]:
+    """With `by_day`, the fact tables have partitions, and NULLs in most columns."""
     rng, columns = Random(seed), tpc.tpcds_columns().items()
     return [
-        table(rng, name, rows, [column for column in columns if column[0].startswith(f"{prefix}_")])
+        table(rng, name, rows, [column for column in columns if column[0].startswith(f"{prefix}_")], by_day=by_day)
         for prefix, (name, rows) in TABLES.items()
     ]

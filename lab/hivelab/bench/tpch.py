@@ -3,11 +3,9 @@
 from dataclasses import dataclass, field
 
 from .. import corpus, hivetune, tpc
-from ..session import Session, reducer_counts
+from ..session import Session, is_near, reducer_counts
 from ..warehouse import Warehouse
 from .measure import print_table
-
-NEAR = 1.25
 
 
 @dataclass
@@ -20,14 +18,13 @@ class Score:
 
 def score(profile: corpus.Profile, warehouse: Warehouse, session: Session) -> Score:
     corpus.load("tpch", warehouse, session)
-    result, settings = Score(), profile.settings | {"hive.strict.checks.cartesian.product": "false"}
+    result, settings = Score(), profile.settings | tpc.SETTINGS
     for name, sql in tpc.queries().items():
         theirs = reducer_counts(session.plan(sql, "tpch", settings))
         report = hivetune.report("advise", "-e", sql, "--database=tpch", "--metastore", warehouse.uri, *profile.flags)
         ours = hivetune.reducer_counts(report["statements"][0])
-        widest = [next(iter(counts), 0) or 0 for counts in (ours, theirs)]
         result.exact += [name] * (ours == theirs)
-        result.near += [name] * (max(widest) <= NEAR * min(widest))
+        result.near += [name] * is_near(ours, theirs)
     return result
 
 

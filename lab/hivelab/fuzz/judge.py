@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from random import Random
 
 from .. import hivetune
-from ..session import HiveError, Json, Session, reducer_counts
+from ..session import HiveError, Json, Session, is_near, reducer_counts
 from ..warehouse import Warehouse
 from . import dates, joins, reports
 from .marts import random_mart
@@ -98,6 +98,10 @@ def score(cases: list[Case], statements: list[Json]) -> str:
     wrong = [statement for _, statement in misses(cases, statements)]
     counts = {
         "exact in every stage": len(cases) - len(wrong),
+        "with the widest stage within 25 %": sum(
+            is_near(hivetune.reducer_counts(ours), reducer_counts(case.plan))
+            for case, ours in zip(cases, statements, strict=True)
+        ),
         "wrong without a mark": sum(not is_marked(it) for it in wrong),
         "marked approximate": sum(is_marked(it) for it in statements),
         "with a stage of more than 2 reducers": sum(any((n or 0) > 2 for n in reducer_counts(it.plan)) for it in cases),

@@ -16,12 +16,13 @@ from . import keyed, suite, transactional, warehouses
 # The kind that the generator draws for each. Its output is kept, since the generator changes.
 DRAWN = {"random_single": "single", "random_joins": "joins", "random_wide": "wide"}
 # Derby drops the statistics of partitioned columns with many values.
-ON_POSTGRES = {"random_wide", "keys"}
+ON_POSTGRES = {"random_wide", "keys", "tpcds_by_day"}
 SEED, DRAWN_CASES = 4100, 150
 FETCHED: dict[str, Callable[[], dict[str, str]]] = {
     "tpch": tpc.queries,
     "suite": suite.queries,
     "tpcds": lambda: tpc.queries("tpcds"),
+    "tpcds_by_day": lambda: tpc.queries("tpcds"),
 }
 NAMES = ["shop", "nightly", "daily", "keys", "transactional", *DRAWN, *FETCHED]
 
@@ -33,15 +34,16 @@ def tables(name: str) -> list[Table]:
         return [Table(columns=[], **json.loads(line)) for line in lines]
     if name == "tpcds":
         return tpcds.tables(SEED)
+    if name == "tpcds_by_day":
+        return tpcds.tables(SEED + 1, by_day=True)
     if name == "transactional":
         return transactional.TABLES
     return {"nightly": warehouses.NIGHTLY, "suite": warehouses.SUITE, "keys": keyed.TABLES}.get(name, [])
 
 
 def fetch_texts(names: Iterable[str]) -> None:
-    settings = {"hive.strict.checks.cartesian.product": "false"}
     for name in (it for it in names if it in FETCHED):
-        cases = (Case.of(title, sql, settings) for title, sql in FETCHED[name]().items())
+        cases = (Case.of(title, sql, tpc.SETTINGS) for title, sql in FETCHED[name]().items())
         corpus.write_cases(
             CORPUS / name / "fetched.hql", "From `lab/record texts`. Not ours, so Git ignores it.", cases
         )

@@ -8,9 +8,12 @@ use crate::plan::expr::Function::{And, AtLeast, AtMost, Between, Case, Coalesce,
 use crate::plan::expr::eval::fold;
 use crate::plan::expr::{Expr, Value};
 
-/// None unless the term compares a CASE with constants.
+/// None unless the term compares a CASE with constants, or is a CASE that only its first branch makes true.
 pub fn push_test(term: &Expr, release: Release) -> Option<Expr> {
     let (operator, args) = term.call();
+    if let When | Case = operator {
+        return only_true_branch(&with_conditions(term)).cloned();
+    }
     let is_case = |arg: &Expr| match arg.call() {
         (When | Case, _) => true,
         (If, _) | (Coalesce, [_, Expr::Constant(..)]) => release.takes_if_as_case(),
@@ -37,16 +40,23 @@ pub fn push_test(term: &Expr, release: Release) -> Option<Expr> {
     };
     let mut branches = with_conditions(&args[at]);
     branches.chunks_mut(2).filter_map(<[Expr]>::last_mut).for_each(|result| *result = tested(result));
-    let is_never = |result: &Expr| matches!(result.constant(), Some(Value::Null | Value::Boolean(false)));
     Some(match &branches[..] {
-        [condition, result, rest @ ..] if *result == Expr::TRUE && rest.len() < 2 && rest.iter().all(is_never) => {
-            condition.clone()
-        }
+        _ if let Some(condition) = only_true_branch(&branches) => condition.clone(),
         [condition, result, rest] if args[at].call().0 == Coalesce => {
             is_never(rest).then(|| Expr::joined(And, vec![condition.clone(), result.clone()]))?
         }
         _ => Expr::Call(When, branches, DataType::Boolean),
     })
+}
+
+/// The first condition, if no other branch passes a filter (`RexSimplify.simplifyCase`).
+fn only_true_branch(branches: &[Expr]) -> Option<&Expr> {
+    let [condition, result, rest @ ..] = branches else { return None };
+    (*result == Expr::TRUE && rest.chunks(2).filter_map(<[Expr]>::last).all(is_never)).then_some(condition)
+}
+
+fn is_never(result: &Expr) -> bool {
+    matches!(result.constant(), Some(Value::Null | Value::Boolean(false)))
 }
 
 /// Pairs of a condition and a result, and then perhaps a default.

@@ -12,7 +12,7 @@ pub fn of(plan: &Plan, selections: &[Selection]) -> Vec<String> {
             is_read[input.read] = true;
         }
     }
-    let read = selections.iter().enumerate().filter(|&(at, _)| is_read[at]);
+    let read = selections.iter().enumerate().filter(|&(at, it)| is_read[at] && !it.table.is_of_cte());
     let mut spots: Vec<String> = read.filter_map(|(_, selection)| of_table(selection)).collect();
     spots.dedup();
     let matters = spots.is_empty() && plan.stages.iter().any(|it| it.reduce().is_some());

@@ -7,6 +7,8 @@ use super::{DataType, Keys};
 use crate::base::secret;
 use crate::base::text::quote_name;
 
+const OF_CTE: &str = "MATERIALIZED_CTE";
+
 pub type Parameters = BTreeMap<String, String>;
 
 /// Parameters in order, with all hidden that is not known to be harmless.
@@ -109,6 +111,17 @@ pub enum FileFormat {
 }
 
 impl Table {
+    /// The temporary table that holds a materialized CTE. No source knows it.
+    pub fn of_cte(name: TableName, columns: Vec<Column>) -> Self {
+        let (owner, created, partition_keys, storage, parameters, view_text) = Default::default();
+        let (table_type, keys) = (OF_CTE.to_owned(), Keys::whole(Vec::new()));
+        Self { name, table_type, owner, created, columns, partition_keys, storage, parameters, view_text, keys }
+    }
+
+    pub fn is_of_cte(&self) -> bool {
+        self.table_type == OF_CTE
+    }
+
     pub fn is_partitioned(&self) -> bool {
         !self.partition_keys.is_empty()
     }

@@ -2,7 +2,7 @@
 //!
 //! A range that is open at its end passes the behaviour on to every new release.
 
-use crate::base::Release::{self, V3_1, V4_0, V4_1};
+use crate::base::Release::{self, V3_1, V4_0, V4_1, V4_2};
 
 macro_rules! quirks {
     ($($(#[$doc:meta])* $name:ident: $releases:expr,)*) => {
@@ -246,6 +246,12 @@ quirks! {
     distrusts_external_tables: V3_1..,
     /// Those of a transactional table do. `StatsOptimizer.MetaDataProcessor.process`
     trusts_transactional_tables: V4_0..,
+    /// A CTE is materialized for CREATE TABLE AS too. `SemanticAnalyzer.getMaterializationMetadata`
+    materializes_for_new_tables: ..V4_0,
+    /// A CTE's name counts towards that in a subquery of WHERE or the like. `SemanticAnalyzer.gatherCTEReferences`
+    counts_ctes_in_subqueries: V4_0..,
+    /// Its table has the statistics of its query. Before, it looked empty. `SemanticAnalyzer.getMaterializedTableStats`
+    sizes_materialized_ctes: V4_0..,
 }
 
 // Joins and subqueries
@@ -340,12 +346,14 @@ quirks! {
     keeps_some_bucket_columns: V3_1..V4_0,
     /// Rows that no table divides are taken to have a bucket for each reducer. `ConvertJoinMapJoin.estimateNumBuckets`
     counts_reducers_as_buckets: ..V4_0,
-    /// Bloom filters for one scan compete, and one covers all the keys of a join. We model no older ones.
+    /// Auto parallelism leaves alone the stages just before a bucket map join. `GenTezUtils.hasBucketMapJoin`
+    fixes_counts_before_bucket_joins: V4_1..,
+    /// Bloom filters for one scan compete, and one covers all the keys of a join.
     /// `TezCompiler.removeSemijoinOptimizationByBenefit`
     weighs_bloom_filters: V4_0..,
     /// The best of them leaves a share of the rows for the others. Before, that share was rounded down to 0.
     /// `TezCompiler.removeSemijoinOptimizationByBenefit`
-    keeps_rows_after_bloom_filter: V4_1..,
+    keeps_rows_after_bloom_filter: V4_2..,
     /// A hash table's size includes its slots. `ConvertJoinMapJoin.computeOnlineDataSize`
     counts_hash_slots: V3_1..,
     /// It leaves out the Java overhead of each value. `ConvertJoinMapJoin.hashTableDataSizeAdjustment`

@@ -62,6 +62,8 @@ pub enum Basis {
     Files,
     /// `totalSize` in place of a listing that we cannot make.
     TotalSizeForFiles,
+    /// What Hive expects the query of a CTE to write.
+    Materialized,
     /// As a pasted plan shows it.
     Explained,
     Nothing,

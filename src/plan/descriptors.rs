@@ -101,6 +101,8 @@ pub enum Operation {
     Change(RowChange),
     /// The temporary table of a MERGE, which never gets a row.
     CardinalityCheck,
+    /// The temporary table of a CTE.
+    Materialization,
 }
 
 #[derive(Clone, Debug)]

@@ -1,9 +1,11 @@
 //! Joins the two halves of the pipeline, by loading what a statement reads.
 
+use std::sync::Arc;
+
 use super::pipeline::{Prepared, Shortcut, prepare};
 use super::{Catalog, Context, Failure};
 use crate::base::Engine;
-use crate::catalog::{ColumnSummary, Columns, Depth, List, Selection};
+use crate::catalog::{ColumnSummary, Columns, Depth, Detail, List, Listing, Part, Selection, Table};
 use crate::hql::ast;
 use crate::settings::Tuning;
 
@@ -39,11 +41,15 @@ fn select(
     list: List,
     tuning: &Tuning,
 ) -> Result<Vec<Selection>, Failure> {
-    let wants_columns = tuning.fetches_column_stats() || prepared.orders_joins;
+    let wants_columns = tuning.fetches_column_stats() || prepared.orders_any_joins();
     // Our own estimate wants column statistics even where Hive does not fetch them.
     let columns = if wants_columns { Columns::Named } else { Columns::NamedIfMarked };
     let mut selections = Vec::new();
     for read in &prepared.reads {
+        if read.table.is_of_cte() {
+            selections.push(before_it_is_written(&read.table, tuning));
+            continue;
+        }
         let mut select = |names: Vec<String>| {
             catalog
                 .select(read, &Depth { parameters: false, list, columns: columns(names) })
@@ -63,6 +69,13 @@ fn select(
         selections.push(selection);
     }
     Ok(selections)
+}
+
+/// The table of a materialized CTE is empty while Hive plans. MapReduce measures it only once it is full.
+fn before_it_is_written(table: &Arc<Table>, tuning: &Tuning) -> Selection {
+    let listing = (tuning.engine != Engine::MapReduce).then(Listing::default);
+    let part = Part { detail: Some(Box::new(Detail { listing, ..Detail::default() })), ..Part::blank("") };
+    Selection::new(table.clone(), vec![part], 0, Some(ColumnSummary::default()))
 }
 
 /// What earlier scans of the same partitions have learnt of these columns. Calcite does not ask for that again

@@ -14,7 +14,23 @@ pub struct Optimizer<'a> {
     pub orders_joins: bool,
 }
 
+/// The way that a materialized CTE takes, whatever the settings that it is planned under.
+#[derive(Clone, Copy, Debug)]
+pub struct Route {
+    is_cost_based: bool,
+    has_joins: bool,
+    pub orders_joins: bool,
+}
+
 impl Optimizer<'_> {
+    pub fn route(self) -> Route {
+        Route { is_cost_based: self.is_cost_based, has_joins: self.has_joins, orders_joins: self.orders_joins }
+    }
+
+    pub fn on(self, Route { is_cost_based, has_joins, orders_joins }: Route) -> Self {
+        Self { tuning: self.tuning, is_cost_based, has_joins, is_merge: false, orders_joins }
+    }
+
     /// For the rules that Hive applies to its own operators, also after Calcite.
     pub fn without_calcite(self) -> Self {
         Self { is_cost_based: false, orders_joins: false, ..self }

@@ -28,7 +28,7 @@ pub struct Prepared {
     pub reads: Vec<Read>,
     pub outline: Outline,
     /// As in `Optimizer`.
-    pub orders_joins: bool,
+    orders_joins: bool,
     is_cost_based: bool,
     has_joins: bool,
     is_merge: bool,
@@ -116,10 +116,20 @@ fn prepare_with(
     Ok((prepared, blanks))
 }
 
+/// The operators of each materialized CTE come first, and no edge joins them to the others.
 fn lower(tree: &Tree, given: Given, trace: &mut Option<Trace>) -> Graph {
-    let mut graph = operators::lower(tree, given.optimizer);
-    trace.iter_mut().for_each(|it| it.note(LOWERING, &graph));
-    pass::run(engines::BEFORE_LOADING, &mut graph, given, trace);
+    let (mut graph, mut rest) = (Graph::new(tree.columns.clone()), &tree.root);
+    let mut add = |query: &Node, optimizer| {
+        let mut own = operators::lower(query, graph.columns.clone(), optimizer);
+        trace.iter_mut().for_each(|it| it.note(LOWERING, &own));
+        pass::run(engines::BEFORE_LOADING, &mut own, Given { optimizer, ..given }, trace);
+        graph.append(own);
+    };
+    while let Op::Materialized(route) = rest.op {
+        add(&rest.inputs[0], given.optimizer.on(route));
+        rest = &rest.inputs[1];
+    }
+    add(rest, given.optimizer);
     graph
 }
 
@@ -144,6 +154,12 @@ impl Prepared {
         self.reads.len() == 1 && self.tree.root.walk().any(is_total)
     }
 
+    /// Whether Calcite puts the joins of any of its queries in order.
+    pub fn orders_any_joins(&self) -> bool {
+        let mut queries = std::iter::successors(Some(&self.tree.root), |node| node.inputs.get(1));
+        self.orders_joins || queries.any(|node| matches!(node.op, Op::Materialized(route) if route.orders_joins))
+    }
+
     /// Whether Calcite fetches the column statistics, and keeps them for the scans that follow.
     pub fn caches_column_stats(&self) -> bool {
         self.tree.root.walk().any(|node| matches!(&node.op, Op::Scan(scan) if scan.has_cached_columns))
@@ -155,7 +171,7 @@ impl Prepared {
     }
 
     pub fn destinations(&self, selections: &[Selection]) -> Vec<Destination> {
-        logical::destinations(&self.tree.root, selections)
+        logical::destinations(self.tree.root.main_query(), selections)
     }
 
     /// `selections` answer `reads`, one for one.
@@ -195,7 +211,7 @@ impl Prepared {
         let shortcut = match () {
             () if self.deletes_all && tuning.delete_truncates => Some(Shortcut::Truncation),
             () if operators::is_answered_from_stats(&operators, selections, tuning) => Some(Shortcut::Statistics),
-            () => logical::is_skipped(&tree.root, given.optimizer).then_some(Shortcut::NoRows),
+            () => logical::is_skipped(tree.root.main_query(), given.optimizer).then_some(Shortcut::NoRows),
         };
         let mut stages = match engines::sharing_passes(tuning.engine, &operators) {
             _ if shortcut.is_some() => Vec::new(),

@@ -14,7 +14,7 @@ pub fn on_reads<'a>(
 ) -> Vec<Finding> {
     let mut findings: Vec<Finding> = Vec::new();
     for (read, selection) in reads {
-        let Some(selection) = selection.stored() else { continue };
+        let Some(selection) = selection.stored().filter(|it| !it.table.is_of_cte()) else { continue };
         let subject = Subject { selection, tuning, thresholds, full_scan: None, columns: Some(&read.columns) };
         let found = RULES.iter().filter(|rule| is_wanted(rule)).filter_map(|rule| rule.apply(&subject));
         let new: Vec<Finding> = found.filter(|it| it.severity > Severity::Info && !findings.contains(it)).collect();

@@ -86,6 +86,8 @@ tuning! {
     backticks: Backticks, BACKTICKS = "hive.support.quoted.identifiers", Backticks::Names;
     cbo: bool, CBO = "hive.cbo.enable", true;
     answer_from_views: bool, ANSWER_FROM_VIEWS = "hive.materializedview.rewriting", false;
+    least_cte_uses: i32, LEAST_CTE_USES = "hive.optimize.cte.materialize.threshold", -1;
+    materialize_only_totals: bool, MATERIALIZE_ONLY_TOTALS = "hive.optimize.cte.materialize.full.aggregate.only", false;
     push_predicates: bool, PUSH_PREDICATES = "hive.optimize.ppd", true;
     point_lookup: bool, POINT_LOOKUP = "hive.optimize.point.lookup", true;
     point_lookup_min: i32, POINT_LOOKUP_MIN = "hive.optimize.point.lookup.min", 31;

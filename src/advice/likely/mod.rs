@@ -32,7 +32,7 @@ use crate::base::hashed::Map;
 use crate::catalog::Selection;
 use crate::estimate::{ColumnKey, Keyed};
 use crate::plan::descriptors::Operation;
-use crate::plan::expr::Expr;
+use crate::plan::expr::{Column, Expr};
 use crate::plan::operators::{Id, Kind, Op, ReduceSink};
 use crate::plan::{Plan, Reduce, left_by_pruning};
 use crate::settings::Tuning;
@@ -144,6 +144,10 @@ pub fn of_plan(plan: &Plan, selections: &[Selection], mappers: &[Option<Mappers>
         Follower { selections, mappers, tuning, needed, filled: Map::default(), flows: Flows::default() };
     let mut after: Vec<Option<Flow>> = vec![None; graph.size()];
     for op in graph.order().into_iter().map(|id| graph.get(id)) {
+        if let Some((sink, items)) = op.writer() {
+            after[op.id] = after[sink.id].clone().map(|flow| selected(flow, &items));
+            continue;
+        }
         let take = |parent: Op| if parent.branches() { after[parent.id].clone() } else { after[parent.id].take() };
         after[op.id] = op.parents().map(take).collect::<Option<_>>().and_then(|inputs| follower.follow(op, inputs));
     }
@@ -193,11 +197,7 @@ impl Follower<'_> {
                     self.allow_early_drop(op, flow.rows.low / before);
                 }
             }
-            Kind::Select(select) => {
-                flow.columns =
-                    select.items.iter().map(|(column, expr)| (column.key, of_expression(expr, &flow))).collect();
-                flow.rename(&select.items);
-            }
+            Kind::Select(select) => flow = selected(flow, &select.items),
             Kind::GroupBy(it) => flow = grouping::group(&it.aggregate, it.mode, &flow, self.tuning),
             Kind::Limit(limit) => {
                 flow.rows = flow.rows.zip(flow.tasks, |rows, tasks| rows.min(limit.rows as f64 * tasks))
@@ -236,6 +236,12 @@ impl Follower<'_> {
             sent.bytes.low = (sent.bytes.low as f64 * share) as i64;
         }
     }
+}
+
+fn selected(mut flow: Flow, items: &[(Column, Expr)]) -> Flow {
+    flow.columns = items.iter().map(|(column, expr)| (column.key, of_expression(expr, &flow))).collect();
+    flow.rename(items);
+    flow
 }
 
 /// The write whose statistics a grouping gathers, or the grouping that a sink sends to.

@@ -37,7 +37,7 @@ fn each_scan(
     let is_wanted = |kind: &KeyKind| wanted.contains(kind) || can_use(node, *kind, release);
     let wanted: Vec<KeyKind> = KeyKind::ALL.into_iter().filter(is_wanted).collect();
     match &mut node.op {
-        Op::Scan(scan) if !wanted.is_empty() => visit(scan, &wanted),
+        Op::Scan(scan) if !wanted.is_empty() && !scan.table.is_of_cte() => visit(scan, &wanted),
         _ => node.inputs.iter_mut().try_for_each(|input| each_scan(input, &wanted, release, visit)),
     }
 }

@@ -3,6 +3,7 @@
 mod coerce;
 mod column_pattern;
 mod correlation;
+mod ctes;
 mod expr;
 pub mod filling;
 mod group;
@@ -29,12 +30,13 @@ use chrono::NaiveDateTime;
 use crate::base::{Engine, Span};
 use crate::hql::{Problem, ast};
 use crate::plan::expr::{Column, Columns};
-use crate::plan::logical::{Node, Op, Tree};
+use crate::plan::logical::{Node, Tree};
 use crate::plan::optimizer::Optimizer;
 use crate::plan::outline::Outline;
 use crate::plan::reads::placeholders::Blanks;
 use crate::plan::{Context, Failure, Read, Tables};
 use crate::settings::Tuning;
+use ctes::Materializing;
 use limits::Size;
 pub use new_table::{define_key, define_table};
 use scope::Scope;
@@ -78,6 +80,7 @@ pub struct Binder<'a> {
     database: String,
     /// Innermost last. Each sees the ones before it.
     ctes: Vec<Arc<ast::Cte>>,
+    materializing: Materializing,
     /// The scopes that a subquery's names may come from, innermost last.
     outer: Vec<Scope>,
     /// Those that are bound, and not yet joined to their query.
@@ -101,6 +104,16 @@ pub struct Binder<'a> {
 }
 
 impl Features {
+    /// Those that Hive notes in its first pass over a text, which covers the CTEs that it goes on to materialize.
+    fn add_clauses(&mut self, other: Self) {
+        self.distribute_by |= other.distribute_by;
+        self.sort_by |= other.sort_by;
+        self.limit |= other.limit;
+        self.lateral_view |= other.lateral_view;
+        self.script_or_sample |= other.script_or_sample;
+        self.joins += other.joins;
+    }
+
     /// `CalcitePlanner.canHandleQbForCbo`
     fn optimizer(self, tuning: &Tuning, has_joins: bool) -> Optimizer<'_> {
         let release = tuning.release;
@@ -140,18 +153,24 @@ pub fn statement<'a>(
 ) -> Binding<Bound<'a>> {
     let mut binder = Binder::new(tables, context, blanks);
     let mut root = binder.statement(statement)?;
-    // Which way a statement takes shows only once it is bound, and the older one has its own joins for subqueries.
-    if binder.features.subquery && !binder.features.optimizer(context.tuning, true).is_cost_based {
-        let blanks = binder.blanks;
-        binder = Binder { is_cost_based: false, ..Binder::new(tables, context, blanks) };
+    let is_barred = makes_table(statement) && !context.tuning.release.materializes_for_new_tables();
+    if !binder.materializing.due.is_empty() && !is_barred {
+        let (blanks, materializing) = (binder.blanks, Materializing::of(binder.materializing.due));
+        binder = Binder { materializing, ..Binder::new(tables, context, blanks) };
         root = binder.statement(statement)?;
     }
-    let optimizer = binder.features.optimizer(context.tuning, root.walk().any(|node| matches!(node.op, Op::Join(_))));
+    // Which way a statement takes shows only once it is bound, and the older one has its own joins for subqueries.
+    if binder.features.subquery && !binder.features.optimizer(context.tuning, true).is_cost_based {
+        let (blanks, materializing) = (binder.blanks, Materializing::of(binder.materializing.chosen()));
+        binder = Binder { is_cost_based: false, materializing, ..Binder::new(tables, context, blanks) };
+        root = binder.statement(statement)?;
+    }
+    let optimizer = binder.features.optimizer(context.tuning, root.has_joins());
     if optimizer.is_cost_based && context.tuning.answer_from_views && !binder.features.is_rewritten {
         binder.note_materialized_views()?;
     }
-    let Binder { columns, doubts, reads, outline, blanks, .. } = binder;
-    let mut tree = Tree { root, columns, doubts };
+    let Binder { columns, doubts, reads, outline, blanks, materializing, .. } = binder;
+    let mut tree = Tree { root: materializing.before(root), columns, doubts };
     if optimizer.is_cost_based && context.tuning.release.plans_with_keys() {
         keys::attach(&mut tree, tables, context.tuning.release)?;
     }
@@ -168,6 +187,7 @@ impl<'a> Binder<'a> {
             now,
             database: database.to_owned(),
             ctes: Vec::new(),
+            materializing: Materializing::default(),
             outer,
             subqueries,
             shared,
@@ -200,6 +220,10 @@ impl<'a> Binder<'a> {
             self.doubts.push(text.to_owned());
         }
     }
+}
+
+fn makes_table(statement: &ast::Statement) -> bool {
+    matches!(statement, ast::Statement::Write(write) if matches!(write.inserts[..], [(ast::Target::NewTable(_), _)]))
 }
 
 fn invalid(span: Span, message: impl Into<String>) -> Failure {

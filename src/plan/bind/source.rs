@@ -64,11 +64,7 @@ impl Binder<'_> {
     fn named(&mut self, name: &ast::TableRef, alias: &str, is_sampled: bool) -> Binding<(Node, Scope)> {
         let cte = self.ctes.iter().rposition(|cte| name.database.is_none() && cte.name == name.name);
         if let Some(at) = cte {
-            let later = self.ctes.split_off(at);
-            let relation = self.query(&later[0].query, true);
-            let columns = later[0].columns.clone();
-            self.ctes.extend(later);
-            return Ok(aliased(relation?, alias, &columns));
+            return self.cte(at, alias, name);
         }
         let full = self.full_name(name);
         match self.find(&full, name.span)? {
@@ -80,10 +76,7 @@ impl Binder<'_> {
                 let columns: Vec<String> = table.columns.iter().map(|column| column.name.clone()).collect();
                 Ok(aliased(self.view(&query, &full.database, &full, name.span)?, alias, &columns))
             }
-            Found::Table(table) => {
-                self.outline.reads.push(self.place(name.span));
-                Ok(self.scan(table, alias, is_sampled))
-            }
+            Found::Table(table) => Ok(self.scan(table, alias, name.span, is_sampled)),
             Found::ScriptView(view) => {
                 Ok(aliased(self.view(&view.query, &view.database, &full, name.span)?, alias, &view.columns))
             }
@@ -106,7 +99,8 @@ impl Binder<'_> {
         })
     }
 
-    fn scan(&mut self, table: Arc<Table>, alias: &str, is_sampled: bool) -> (Node, Scope) {
+    pub(super) fn scan(&mut self, table: Arc<Table>, alias: &str, span: Span, is_sampled: bool) -> (Node, Scope) {
+        self.outline.reads.push(self.place(span));
         let mut scope = Scope::default();
         let mut add = |name: &str, ty, is_virtual, is_hidden| {
             scope.add(alias, [(name.to_owned(), Column { is_virtual, ..self.columns.add(name, ty) })], is_hidden);
@@ -161,7 +155,7 @@ impl Binder<'_> {
 }
 
 /// `renamed` gives new names to the first columns.
-fn aliased(relation: Relation, alias: &str, renamed: &[String]) -> (Node, Scope) {
+pub(super) fn aliased(relation: Relation, alias: &str, renamed: &[String]) -> (Node, Scope) {
     let columns = relation
         .columns
         .into_iter()

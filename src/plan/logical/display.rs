@@ -37,6 +37,7 @@ impl Display for Op {
                 write!(f, "Exchange sort by [{}] spread by [{}]", List(&sort.keys), List(&sort.distribute_by))
             }
             Op::Write(write) => write!(f, "Write {write}"),
+            Op::Materialized(_) => write!(f, "Materialized"),
             Op::MultiInsert => write!(f, "MultiInsert"),
             Op::From(_) => write!(f, "From"),
         }

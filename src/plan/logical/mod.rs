@@ -14,6 +14,7 @@ mod inference;
 mod join;
 mod keys;
 mod limits;
+mod materialized;
 mod merge;
 mod multi_insert;
 mod projections;
@@ -28,7 +29,7 @@ mod types;
 pub use destinations::{Destination, Shares, destinations};
 pub use emptiness::{gives_no_rows, is_skipped};
 pub use join::{Join, Origin, Side, keys_of, operands};
-pub use multi_insert::run;
+pub use materialized::run;
 pub use tree::{Node, Op, Sort, Tree};
 
 use super::optimizer::Optimizer;

@@ -5,6 +5,7 @@ use crate::estimate::ColumnKey;
 use crate::hql::ast::JoinKind;
 use crate::plan::descriptors::{Aggregate, Explode, Limit, Scan, Select, Union, Window, Write, defined, unchanged};
 use crate::plan::expr::{AggregateCall, Column, Columns, Expr, Function};
+use crate::plan::optimizer::Route;
 
 #[derive(Clone, Debug)]
 pub struct Tree {
@@ -39,6 +40,9 @@ pub enum Op {
     MultiInsert,
     /// In one of those inserts, the rows of that FROM clause.
     From(Vec<Column>),
+    /// Its first input writes a CTE to a table, and its second is all that runs after that. Only the root is one, and
+    /// the second input of another.
+    Materialized(Route),
 }
 
 #[derive(Clone, Debug)]
@@ -110,6 +114,15 @@ impl Node {
         std::iter::from_fn(move || pending.pop().inspect(|node| pending.extend(node.inputs.iter().rev())))
     }
 
+    pub fn has_joins(&self) -> bool {
+        self.walk().any(|node| matches!(node.op, Op::Join(_)))
+    }
+
+    /// The statement without the CTEs that it materializes.
+    pub fn main_query(&self) -> &Node {
+        if let Op::Materialized(_) = self.op { self.inputs[1].main_query() } else { self }
+    }
+
     pub fn scans(&self) -> impl Iterator<Item = &Scan> {
         self.walk().filter_map(|node| if let Op::Scan(scan) = &node.op { Some(scan) } else { None })
     }
@@ -170,14 +183,26 @@ impl Op {
             Op::Explode(explode) => columns.extend(explode.columns().cloned()),
             Op::Aggregate(aggregate) => columns.extend(aggregate.columns().cloned()),
             Op::Window(window) => columns.extend(defined(&window.calls).cloned()),
-            Op::Join(_) | Op::Filter(_) | Op::Limit(_) | Op::Sort(_) | Op::Write(_) | Op::MultiInsert => {}
+            Op::Join(_)
+            | Op::Filter(_)
+            | Op::Limit(_)
+            | Op::Sort(_)
+            | Op::Write(_)
+            | Op::MultiInsert
+            | Op::Materialized(_) => {}
         }
     }
 
     /// What the operator computes from its inputs' columns.
     pub fn expressions(&self) -> Vec<&Expr> {
         match self {
-            Op::Scan(_) | Op::Values(_) | Op::From(_) | Op::Union(_) | Op::Limit(_) | Op::MultiInsert => Vec::new(),
+            Op::Scan(_)
+            | Op::Values(_)
+            | Op::From(_)
+            | Op::Union(_)
+            | Op::Limit(_)
+            | Op::MultiInsert
+            | Op::Materialized(_) => Vec::new(),
             Op::Filter(condition) | Op::Join(Join { condition, .. }) => vec![condition],
             Op::Select(select) => select.items.iter().map(|(_, expr)| expr).collect(),
             Op::Explode(Explode { args: all, .. }) | Op::Write(Write { values: all, .. }) => all.iter().collect(),
@@ -189,7 +214,13 @@ impl Op {
 
     pub fn expressions_mut(&mut self) -> Vec<&mut Expr> {
         match self {
-            Op::Scan(_) | Op::Values(_) | Op::From(_) | Op::Union(_) | Op::Limit(_) | Op::MultiInsert => Vec::new(),
+            Op::Scan(_)
+            | Op::Values(_)
+            | Op::From(_)
+            | Op::Union(_)
+            | Op::Limit(_)
+            | Op::MultiInsert
+            | Op::Materialized(_) => Vec::new(),
             Op::Filter(condition) | Op::Join(Join { condition, .. }) => vec![condition],
             Op::Select(select) => select.items.iter_mut().map(|(_, expr)| expr).collect(),
             Op::Explode(Explode { args: all, .. }) | Op::Write(Write { values: all, .. }) => all.iter_mut().collect(),

@@ -6,7 +6,7 @@
 use std::ops::Deref;
 use std::sync::Arc;
 
-use super::kind::{Kind, ReduceSink};
+use super::kind::{GroupBy, Kind, ReduceSink};
 use crate::estimate::{Basis, Stats};
 use crate::plan::descriptors::{Scan, Select, unchanged};
 use crate::plan::expr::{Column, Columns, Expr, Function};
@@ -18,6 +18,8 @@ pub struct Graph {
     /// None for one that was taken out.
     operators: Vec<Option<Operator>>,
     pub columns: Columns,
+    /// The first id of each query that was appended to another.
+    starts: Vec<Id>,
 }
 
 /// A copy is cheap, since advice plans a statement many times over.
@@ -40,6 +42,7 @@ pub struct Load {
     /// Of all the sinks that send to the same reducers.
     pub bytes: Option<i64>,
     /// Where neighbouring stages have the same keys and get one fixed count: the largest load among them.
+    /// Before a bucket map join, it is the stage's own.
     pub tied_bytes: Option<i64>,
 }
 
@@ -53,7 +56,29 @@ pub struct Op<'g> {
 
 impl Graph {
     pub fn new(columns: Columns) -> Self {
-        Self { operators: Vec::new(), columns }
+        Self { operators: Vec::new(), columns, starts: Vec::new() }
+    }
+
+    /// Adds the operators of a query that runs after these.
+    pub fn append(&mut self, mut later: Graph) {
+        let start = self.size();
+        if start == 0 {
+            return *self = later;
+        }
+        for operator in later.operators.iter_mut().flatten() {
+            operator.parents.iter_mut().chain(&mut operator.children).for_each(|id| *id += start);
+            if let Kind::GroupBy(GroupBy { gathers_for: Some(id), .. }) = Arc::make_mut(&mut operator.kind) {
+                *id += start;
+            }
+        }
+        self.operators.extend(later.operators);
+        self.starts.push(start);
+        self.columns = later.columns;
+    }
+
+    /// The position of the query that a scan belongs to.
+    pub fn query_of(&self, scan: Id) -> usize {
+        self.starts.partition_point(|&start| start <= scan)
     }
 
     pub fn get(&self, id: Id) -> Op<'_> {
@@ -115,6 +140,11 @@ impl Graph {
         let (kind, children, stats, basis, load) = (kind.into(), Vec::new(), None, Basis::Nothing, Load::default());
         self.operators.push(Some(Operator { kind, parents, children, stats, basis, load }));
         id
+    }
+
+    /// Passes over an id, for an operator that Hive makes and we need not. Ties go by the ids.
+    pub fn skip_id(&mut self) {
+        self.operators.push(None);
     }
 
     /// Gives `parent` a new child.
@@ -255,6 +285,17 @@ impl<'g> Op<'g> {
         self.chain().take_while(|op| op.sink().is_none())
     }
 
+    /// The first operator of each task that runs this one. After a union there are several.
+    pub fn task_starts(self) -> Vec<Id> {
+        let (mut starts, mut pending) = (Vec::new(), vec![self]);
+        while let Some(op) = pending.pop() {
+            let count = pending.len();
+            pending.extend(op.parents().filter(|it| it.sink().is_none()));
+            starts.extend((pending.len() == count).then_some(op.id));
+        }
+        starts
+    }
+
     /// This operator and all that feed it. One that does so on several paths comes once for each.
     pub fn ancestors(self) -> impl Iterator<Item = Op<'g>> {
         let mut pending = vec![self];
@@ -281,6 +322,20 @@ impl<'g> Op<'g> {
     /// The scans among its ancestors.
     pub fn scans(self) -> impl Iterator<Item = (Op<'g>, &'g Scan)> {
         self.ancestors().filter_map(|op| Some((op, op.scan()?)))
+    }
+
+    /// For the scan of a materialized CTE: the file sink that fills its table, and what each column is there.
+    pub fn writer(self) -> Option<(Self, Vec<(Column, Expr)>)> {
+        let scan = self.scan().filter(|it| it.table.is_of_cte())?;
+        self.graph.all().find_map(|op| {
+            let Kind::FileSink(write) = op.kind() else { return None };
+            let table = write.table.as_ref().filter(|it| Arc::ptr_eq(it, &scan.table))?;
+            let written = |column: &Column| {
+                let at = table.columns.iter().position(|it| *it.name == *column.name)?;
+                Some((column.clone(), write.values[at].clone()))
+            };
+            Some((op, scan.columns.iter().filter_map(written).collect()))
+        })
     }
 
     pub fn outputs(self) -> Vec<Column> {

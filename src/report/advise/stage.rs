@@ -232,6 +232,7 @@ fn describe_basis(basis: Basis, tuning: &Tuning) -> String {
         }
         Basis::Files => "the files on disk".into(),
         Basis::TotalSizeForFiles => "totalSize, in place of the files that Hive would list and hivetune cannot".into(),
+        Basis::Materialized => "from the query of the CTE".into(),
         Basis::Explained => "as the plan shows".into(),
         Basis::Nothing => "no partitions".into(),
     }
@@ -272,6 +273,9 @@ fn explain_count(reduce: &Reduce, tuning: &Tuning) -> String {
         Reason::Cores => format!("{sum}, raised to Spark's {}", counted(estimate, "core")),
     };
     match tuning.engine {
+        _ if reduce.tied_bytes.is_some() && tuning.release.fixes_counts_before_bucket_joins() => {
+            format!("{estimated}, and auto parallelism is off before a bucket map join")
+        }
         _ if reduce.tied_bytes.is_some() => format!(
             "the largest of the stages with these keys sets one count for all: {estimated}, and {} start",
             grouped(start)

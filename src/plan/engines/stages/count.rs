@@ -44,7 +44,9 @@ impl Cutter<'_> {
     fn is_read_from_files(&self, sender: usize) -> bool {
         let vertex = &self.vertices[sender];
         let is_taken = !vertex.reducers.is_empty() || vertex.is_written_out;
-        vertex.stage.reduce().is_some() || self.given.tuning.engine == Engine::MapReduce && is_taken
+        let reads_cte =
+            matches!(&vertex.stage.work, Work::Map(Some(it)) if self.given.selections[it.read].table.is_of_cte());
+        vertex.stage.reduce().is_some() || reads_cte || self.given.tuning.engine == Engine::MapReduce && is_taken
     }
 
     /// MapReduce counts a directory once, however many scans read it.

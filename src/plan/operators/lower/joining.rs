@@ -57,7 +57,7 @@ impl Lowering<'_> {
             written.push((join, if is_turned { join.kind.mirrored() } else { join.kind }, right));
             node = left;
         }
-        let mut last = self.lower(node);
+        let mut last = self.subquery(node);
         let mut steps: Vec<Step> =
             written.into_iter().rev().map(|(join, kind, right)| self.step(join, kind, right)).collect();
         steps.reverse();
@@ -71,7 +71,7 @@ impl Lowering<'_> {
     }
 
     fn step(&mut self, join: &logical::Join, kind: JoinKind, input: &Node) -> Step {
-        let mut right = self.lower(input);
+        let mut right = self.subquery(input);
         if matches!(input.op, Op::Join(_)) {
             right = self.graph.select_all(right, false);
         }

@@ -9,8 +9,8 @@ use super::{Graph, Id, Kind, Mode, ReduceSink};
 use crate::base::{Engine, Purpose};
 use crate::plan::conditions::simplify::MOST_TERMS_COMPARED;
 use crate::plan::descriptors::{Limit, Select, Window, unchanged};
-use crate::plan::expr::Expr;
-use crate::plan::logical::{Node, Op, Sort, Tree};
+use crate::plan::expr::{Columns, Expr};
+use crate::plan::logical::{Node, Op, Sort};
 use crate::plan::optimizer::Optimizer;
 
 struct Lowering<'a> {
@@ -24,13 +24,13 @@ struct Lowering<'a> {
     changes_rows: bool,
 }
 
-pub fn lower(tree: &Tree, optimizer: Optimizer) -> Graph {
-    let changes_rows = tree.root.walk().any(|node| matches!(&node.op, Op::Write(write) if write.row_id().is_some()));
-    let graph = Graph::new(tree.columns.clone());
+pub fn lower(root: &Node, columns: Columns, optimizer: Optimizer) -> Graph {
+    let changes_rows = root.walk().any(|node| matches!(&node.op, Op::Write(write) if write.row_id().is_some()));
+    let graph = Graph::new(columns);
     let mut lowering = Lowering { optimizer, graph, from: None, is_from_shuffled: false, changes_rows };
-    let last = lowering.lower(&tree.root);
+    let last = lowering.lower(root);
     let mut graph = lowering.graph;
-    if !matches!(tree.root.op, Op::Write(_) | Op::MultiInsert) {
+    if !matches!(root.op, Op::Write(_) | Op::MultiInsert) {
         graph.result(last);
     }
     graph
@@ -40,7 +40,7 @@ impl Lowering<'_> {
     /// Gives the last of the operators that stand for `node`.
     fn lower(&mut self, node: &Node) -> Id {
         let inputs = node.inputs.iter().filter(|_| !matches!(node.op, Op::Join(_) | Op::MultiInsert));
-        let parents: Vec<Id> = inputs.map(|input| self.lower(input)).collect();
+        let parents: Vec<Id> = inputs.enumerate().map(|(at, input)| self.input(node, at, input)).collect();
         let kind = match &node.op {
             Op::Scan(scan) => Kind::TableScan(scan.clone()),
             Op::Values(columns) => Kind::Values(columns.clone()),
@@ -58,9 +58,35 @@ impl Lowering<'_> {
             Op::Window(window) => return self.window(parents[0], window),
             Op::Limit(limit) => return self.limit(parents[0], *limit, node.input()),
             Op::MultiInsert => return self.multi_insert(node.input(), &node.inputs[1..]),
+            Op::Materialized(_) => unreachable!("each query is lowered by itself"),
             Op::From(_) => return self.from.expect("the FROM clause is lowered first"),
         };
         self.graph.add(kind, parents)
+    }
+
+    fn input(&mut self, node: &Node, at: usize, input: &Node) -> Id {
+        match (&node.op, &input.op) {
+            (Op::Union(_), _) => {
+                // Hive makes one union of the first two branches, and adds the others to it.
+                if at == 2 {
+                    self.graph.skip_id();
+                }
+                self.subquery(input)
+            }
+            (Op::Filter(_), Op::Window(_)) | (Op::Aggregate(_), Op::Aggregate(_) | Op::Union(_)) => {
+                self.subquery(input)
+            }
+            _ => self.lower(input),
+        }
+    }
+
+    /// In the text that Hive writes after Calcite, a subquery ends with a SELECT (`PlanModifierForASTConv`).
+    fn subquery(&mut self, node: &Node) -> Id {
+        let last = self.lower(node);
+        if self.optimizer.is_cost_based && !matches!(node.op, Op::Select(_) | Op::Scan(_) | Op::Join(_)) {
+            self.graph.skip_id();
+        }
+        last
     }
 
     /// A reduce sink, and the SELECT that reads it. Columns that are computed alike travel once (`genReduceSinkPlan`).

@@ -12,7 +12,7 @@ use crate::settings::Tuning;
 impl Lowering<'_> {
     pub(super) fn write(&mut self, mut rows: Id, write: &Write) -> Id {
         match write.operation {
-            Operation::Insert => {}
+            Operation::Insert | Operation::Materialization => {}
             Operation::Change(_) => self.name_last_shuffle(rows, Purpose::RowIds),
             Operation::CardinalityCheck => self.name_last_shuffle(rows, Purpose::CardinalityCheck),
         }
@@ -46,7 +46,7 @@ impl Lowering<'_> {
             _ if self.changes_rows && tuning.release.skips_gathering_in_changes() => false,
             _ if write.is_new && !tuning.release.gathers_for_new_tables() => false,
             Operation::Insert => write.table.as_deref().is_some_and(is_measurable),
-            Operation::Change(_) => false,
+            Operation::Change(_) | Operation::Materialization => false,
             Operation::CardinalityCheck => true,
         };
         if !(tuning.gather_stats && tuning.gather_column_stats && is_possible) {

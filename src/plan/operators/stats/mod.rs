@@ -19,7 +19,8 @@ pub use expression::of_expression;
 pub use unique_key::range_ratio;
 
 use super::{Graph, Id, Kind, Op};
-use crate::estimate::{Believed, Stats, believed_scan};
+use crate::estimate::{Basis, Believed, Stats, believed_scan};
+use crate::plan::descriptors::Select;
 use crate::plan::pass::Given;
 use crate::settings::Tuning;
 
@@ -31,6 +32,14 @@ pub fn annotate(graph: &mut Graph, given: Given) {
 pub fn annotate_one(graph: &mut Graph, id: Id, Given { tuning, selections, .. }: Given) {
     let op = graph.get(id);
     let stats = match op.kind() {
+        _ if let Some((sink, items)) = op.writer().filter(|_| tuning.release.sizes_materialized_ctes()) => {
+            let renaming = Select { is_removed: true, ..Select::of(items) };
+            let stats = sink.stats().map(|written| {
+                Arc::new(select::derive(&renaming, &unchanged::derive(written, tuning.release), tuning))
+            });
+            graph.get_mut(id).basis = Basis::Materialized;
+            stats
+        }
         Kind::TableScan(scan) => {
             let Believed { stats, basis } =
                 scan.request(selections, |_| true, |request| believed_scan(request, tuning));

@@ -336,6 +336,8 @@ quirks! {
     /// Rows count as sorted after a grouping only if it is the one grouping of its stage.
     /// `ConvertJoinMapJoin.checkConvertJoinSMBJoin`
     distrusts_regrouped_order: V4_0..,
+    /// Tez believes in a table's buckets without a file for each. `OpTraitsRulesProcFactory.TableScanRule`
+    counts_no_bucket_files: V3_1..,
     /// A sink's rows count as divided by what divided them before it. Before, by its own keys.
     /// `OpTraitsRulesProcFactory.ReduceSinkRule`
     carries_buckets_through_sinks: V3_1..,

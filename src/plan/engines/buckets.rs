@@ -3,12 +3,13 @@
 //! It says so of a table's buckets, but also of whatever a grouping or a join has just shuffled. A join that streams
 //! such rows gives each task only its own share of the hash table, so a far larger table fits.
 
-use crate::base::Release;
+use crate::base::{Engine, Release};
 use crate::catalog::{Part, Selection};
 use crate::estimate::ColumnKey;
 use crate::plan::descriptors::{Scan, defined};
 use crate::plan::operators::{Graph, Kind, Op, ReduceSink};
 use crate::plan::pass::Given;
+use crate::settings::Tuning;
 
 #[derive(Clone, Default)]
 pub struct Buckets {
@@ -34,11 +35,12 @@ pub fn are_kept(sink: Op, all: &[Buckets]) -> bool {
     !own.is_empty() && all[sink.parent().id].lists.iter().flatten().any(|list| list == own)
 }
 
-/// Hive believes in a table's buckets only if it finds a file for each.
-pub fn count_of_scan(scan: &Scan, selections: &[Selection]) -> Option<i64> {
+/// None if Hive looks for a file for each bucket, and does not find them.
+pub fn count_of_scan(scan: &Scan, selections: &[Selection], tuning: &Tuning) -> Option<i64> {
     let count = i64::from(scan.table.storage.buckets?);
     let has_files = |part: &Part| part.stats.files.positive().is_none_or(|files| files == count);
-    selections[scan.read].parts.iter().all(has_files).then_some(count)
+    let is_trusted = tuning.engine == Engine::Tez && tuning.release.counts_no_bucket_files();
+    (is_trusted || selections[scan.read].parts.iter().all(has_files)).then_some(count)
 }
 
 impl Buckets {
@@ -55,7 +57,7 @@ fn derive(op: Op, all: &[Buckets], Given { tuning, selections, .. }: Given) -> B
     let before = || &all[op.parent().id];
     match op.kind() {
         Kind::TableScan(scan) => {
-            let count = count_of_scan(scan, selections);
+            let count = count_of_scan(scan, selections, tuning);
             let key = |name: &String| scan.columns.iter().find(|it| *it.name == **name).map(|it| it.key);
             let list = count.map(|_| scan.table.storage.bucket_columns.iter().map(key).collect::<Option<_>>());
             Buckets::of(list.map(Option::unwrap_or_default).into_iter().collect(), count)

@@ -2,8 +2,6 @@
 //!
 //! The sizes are worked out before this is settled, so it changes none of them.
 
-use std::collections::HashSet;
-
 use super::buckets::{self, Buckets};
 use super::traits::is_sorted;
 use crate::base::Engine;
@@ -16,7 +14,6 @@ use crate::plan::pass::Given;
 use crate::settings::Tuning;
 
 struct Case<'a> {
-    id: Id,
     join: &'a Join,
     /// Each a reduce sink.
     inputs: Vec<Op<'a>>,
@@ -27,7 +24,6 @@ struct Case<'a> {
 pub fn on_tez(graph: &mut Graph, given: Given) {
     let tuning = given.tuning;
     let all = (tuning.map_joins && tuning.bucket_map_joins).then(|| buckets::of_all(graph, given));
-    let mut by_buckets = HashSet::new();
     convert(graph, given, |case| {
         let count = all.as_ref().and_then(|all| case.count_of_buckets(all)).unwrap_or(1);
         // Hive first tries with a share of the hash tables for each task, and gives up if that fails.
@@ -35,8 +31,7 @@ pub fn on_tez(graph: &mut Graph, given: Given) {
         if count == 1 {
             return Some(shared);
         }
-        if all.as_ref().is_some_and(|all| case.streams_buckets(shared, all, &by_buckets)) {
-            by_buckets.insert(case.id);
+        if all.as_ref().is_some_and(|all| case.streams_buckets(shared, all)) {
             return Some(shared);
         }
         case.fitting(1)
@@ -60,7 +55,7 @@ fn convert(
     for id in graph.order() {
         let op = Some(id).filter(|&id| graph.has(id)).map(|id| graph.get(id));
         let Some((op, Kind::Join(join))) = op.map(|op| (op, op.kind())) else { continue };
-        let Some(method) = choose(&Case { id, join, inputs: op.parents().collect(), selections, tuning }) else {
+        let Some(method) = choose(&Case { join, inputs: op.parents().collect(), selections, tuning }) else {
             continue;
         };
         let is_direct = |at: usize| method.big() == Some(at) || matches!(method, Method::SortMerge { .. });
@@ -156,13 +151,13 @@ impl Case<'_> {
         of_tables.or_else(of_shuffle)
     }
 
-    /// Whether the streamed rows are divided by the keys already. `earlier` has the joins of which that was so.
-    fn streams_buckets(&self, method: Method, all: &[Buckets], earlier: &HashSet<Id>) -> bool {
+    /// Whether the streamed rows are divided by the keys already.
+    fn streams_buckets(&self, method: Method, all: &[Buckets]) -> bool {
         let big = self.inputs[method.big().unwrap_or(0)];
         // After a plain map join Hive forgets how the rows are divided.
         let last = big.parent().same_task().find(|it| matches!(it.kind(), Kind::GroupBy(_) | Kind::Join(_)));
         let is_forgotten = last.is_some_and(|it| {
-            matches!(it.kind(), Kind::Join(Join { method: Method::MapJoin { .. }, .. })) && !earlier.contains(&it.id)
+            matches!(it.kind(), Kind::Join(Join { method: Method::MapJoin { is_by_buckets: false, .. }, .. }))
         });
         buckets::are_kept(big, all) && !is_forgotten && self.is_trusted()
     }
@@ -180,8 +175,11 @@ impl Case<'_> {
         let bytes = others().map(|at| sizes[at]).fold(0, i64::saturating_add);
         let is_crowded = tuning.most_hash_entries > 0
             && others().any(|at| entries(self.inputs[at], tuning) > Some(tuning.most_hash_entries));
-        (fits(bytes) && !(is_crowded && sizes[big] <= tuning.most_shuffled_bytes))
-            .then_some(Method::MapJoin { big, bytes: bytes / buckets })
+        (fits(bytes) && !(is_crowded && sizes[big] <= tuning.most_shuffled_bytes)).then_some(Method::MapJoin {
+            big,
+            bytes: bytes / buckets,
+            is_by_buckets: buckets > 1,
+        })
     }
 
     fn on_spark(&self) -> Option<Method> {
@@ -198,7 +196,7 @@ impl Case<'_> {
             .filter(|&at| at != big)
             .map(|at| sizes[at])
             .fold(earlier.unwrap_or(0), i64::saturating_add);
-        (bytes <= self.tuning.map_join_bytes).then_some(Method::MapJoin { big, bytes })
+        (bytes <= self.tuning.map_join_bytes).then_some(Method::MapJoin { big, bytes, is_by_buckets: false })
     }
 
     fn on_map_reduce(&self) -> Option<Method> {
@@ -213,7 +211,7 @@ impl Case<'_> {
                 .max_by_key(|&(big, _)| sizes[big].unwrap_or(i64::MAX))
         };
         match within(self.tuning.map_join_bytes).filter(|_| self.tuning.sure_map_joins) {
-            Some((big, bytes)) => Some(Method::MapJoin { big, bytes }),
+            Some((big, bytes)) => Some(Method::MapJoin { big, bytes, is_by_buckets: false }),
             None => within(self.tuning.small_table_bytes).map(|(big, _)| Method::ConditionalMapJoin { big }),
         }
     }

@@ -29,7 +29,7 @@ pub fn is_sorted(sink: Op, selections: &[Selection], tuning: &Tuning) -> bool {
     match op.kind() {
         Kind::TableScan(scan) => {
             let sorted = scan.table.storage.sort_columns.iter().take(keys.len()).map(|(name, _)| name);
-            count_of_scan(scan, selections).is_some()
+            count_of_scan(scan, selections, tuning).is_some()
                 && are_named(&keys, scan.table.storage.bucket_columns.iter())
                 && are_named(&keys, sorted)
         }

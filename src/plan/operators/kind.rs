@@ -94,6 +94,8 @@ pub enum Method {
     MapJoin {
         big: usize,
         bytes: i64,
+        /// Whether each task holds only the share for its own buckets.
+        is_by_buckets: bool,
     },
     /// A map join that MapReduce settles on only when the job starts, and runs as a job of its own.
     ConditionalMapJoin {

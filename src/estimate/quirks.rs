@@ -350,12 +350,30 @@ quirks! {
     counts_reducers_as_buckets: ..V4_0,
     /// Auto parallelism leaves alone the stages just before a bucket map join. `GenTezUtils.hasBucketMapJoin`
     fixes_counts_before_bucket_joins: V4_1..,
+    /// A scan is pruned by the inputs of earlier joins on its key too. `SyntheticJoinPredicate.createDerivatives`
+    prunes_through_joins: V4_0..,
     /// Bloom filters for one scan compete, and one covers all the keys of a join.
     /// `TezCompiler.removeSemijoinOptimizationByBenefit`
     weighs_bloom_filters: V4_0..,
     /// The best of them leaves a share of the rows for the others. Before, that share was rounded down to 0.
     /// `TezCompiler.removeSemijoinOptimizationByBenefit`
     keeps_rows_after_bloom_filter: V4_2..,
+    /// One that narrows the pruning of another table stays whether it pays or not, and an event for pruning counts as a
+    /// side edge beside a map join. `TezCompiler.markSemiJoinForDPP`, `TezCompiler.findParallelSemiJoinBranch`
+    spares_pruning_bloom_filters: V3_1..,
+    /// Without column statistics, every one is taken to narrow it. `TezCompiler.markSemiJoinForDPP`
+    spares_unmeasured_bloom_filters: ..V4_0,
+    /// One reducer builds the filter on a key for all its scans.
+    /// `DynamicPartitionPruningOptimization.generateSemiJoinOperatorPlan`
+    shares_bloom_filters: V3_1..,
+    /// No filter is built from the rows of a union. `TezCompiler.removeSemiJoinEdgesForUnion`
+    builds_no_bloom_filter_after_union: V4_0..,
+    /// A filter has room for twice its keys. That is the default of `hive.tez.bloom.filter.factor`.
+    doubles_bloom_entries: ..V3_1,
+    /// It may be built from any expression of a column. `DynamicPartitionPruningOptimization.generateSemiJoinOperatorPlan`
+    builds_bloom_filters_on_expressions: ..V3_1,
+    /// It is sized as one value of its key. `DynamicPartitionPruningOptimization.generateSemiJoinOperatorPlan`
+    sizes_bloom_filters_as_keys: ..V4_0,
     /// A hash table's size includes its slots. `ConvertJoinMapJoin.computeOnlineDataSize`
     counts_hash_slots: V3_1..,
     /// It leaves out the Java overhead of each value. `ConvertJoinMapJoin.hashTableDataSizeAdjustment`
@@ -373,6 +391,9 @@ quirks! {
     shares_no_merge_joins: V4_0..,
     /// Work may be shared even if both branches lead to reducers that feed one union. `OperatorGraph.createClusterSet`
     parts_union_members: V4_1..,
+    /// The hash tables of two works must fit together even if only their scans are alike.
+    /// `SharedWorkOptimizer.createSharedResultForRoot`
+    always_adds_up_hash_tables: V4_1..,
     /// Neighbouring distinct unions remove their repeats once. `UnionDistinctMerger.transform`
     merges_distinct_unions: V4_1..,
     /// Very large grouping sets get a shuffle before them. `GroupingSetOptimizer.transform`

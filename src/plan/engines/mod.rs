@@ -4,6 +4,7 @@ mod buckets;
 mod dynamic_pruning;
 mod grouping_sets;
 mod join_summary;
+mod key_sources;
 mod map_join;
 mod parallel_edges;
 mod parallelism;
@@ -81,11 +82,15 @@ const TEZ: &[Pass<Graph>] = &[
     Pass::new("ReduceSinkJoinDeDuplication", parallelism::tie)
         .only_in(Release::ties_repeated_shuffles)
         .switch(key::TIE_JOINS, |it| it.tie_joins),
+    Pass::new("GenTezUtils.hasBucketMapJoin", parallelism::fix_before_bucket_joins)
+        .only_in(Release::fixes_counts_before_bucket_joins)
+        .when(|it| it.tuning.auto_parallelism),
     Pass::new("RemoveDynamicPruningBySize", dynamic_pruning::remove_large_events),
     Pass::new("TezCompiler.semijoinRemovalBasedTransformations", semijoin::settle)
-        .only_in(Release::weighs_bloom_filters)
         .switch(key::BLOOM_FILTERS, |it| it.bloom_filters),
     Pass::new("TezCompiler.runCycleAnalysisForPartitionPruning", dynamic_pruning::break_cycles),
+    Pass::new("TezCompiler.removeRedundantSemijoinAndDpp", dynamic_pruning::remove_repeats)
+        .only_in(Release::prunes_through_joins),
 ];
 
 const MAP_REDUCE: &[Pass<Graph>] = &[
@@ -128,9 +133,10 @@ pub fn passes(engine: Engine) -> &'static [Pass<Graph>] {
     }
 }
 
-/// Empty if no table is read twice.
+/// Empty if nothing can be shared.
 pub fn sharing_passes(engine: Engine, graph: &Graph) -> &'static [Pass<Graph>] {
-    if engine == Engine::Tez && shared_work::reads_a_table_twice(graph) { SHARING_ON_TEZ } else { &[] }
+    let may_share = || shared_work::reads_a_table_twice(graph) || parallel_edges::shares_a_bloom_filter(graph);
+    if engine == Engine::Tez && may_share() { SHARING_ON_TEZ } else { &[] }
 }
 
 fn merges_before_sizing(release: Release) -> bool {

@@ -2,7 +2,7 @@
 
 use crate::plan::expr::Expr;
 use crate::plan::operators::deduplication::trace_back;
-use crate::plan::operators::{Graph, Id, Kind, Method, Mode, Op, ReduceSink};
+use crate::plan::operators::{Graph, Id, Join, Kind, Method, Mode, Op, ReduceSink};
 use crate::plan::pass::Given;
 
 /// Each sink gets the sum of all that send to the same operator.
@@ -32,6 +32,27 @@ pub fn tie(graph: &mut Graph, _: Given) {
         let largest = sinks.iter().try_fold(0, |most, &sink| Some(graph.get(sink).load.bytes?.max(most)));
         sinks.into_iter().for_each(|sink| graph.get_mut(sink).load.tied_bytes = largest);
     }
+}
+
+/// The stages just before a bucket map join get a fixed count, as if each were tied to itself.
+pub fn fix_before_bucket_joins(graph: &mut Graph, _: Given) {
+    if graph.all().any(is_bucket_join) {
+        let is_before = |op: &Op| op.sink().is_some() && leads_to_bucket_join(*op, 2);
+        for sink in graph.all().filter(is_before).map(|op| op.id).collect::<Vec<_>>() {
+            let load = &mut graph.get_mut(sink).load;
+            load.tied_bytes = load.bytes;
+        }
+    }
+}
+
+fn is_bucket_join(op: Op) -> bool {
+    matches!(op.kind(), Kind::Join(Join { method: Method::MapJoin { is_by_buckets: true, .. }, .. }))
+}
+
+/// Whether one is at most this many sinks further on.
+fn leads_to_bucket_join(op: Op, sinks: usize) -> bool {
+    let further = |sinks| op.children().any(|child| leads_to_bucket_join(child, sinks));
+    is_bucket_join(op) || sinks.checked_sub(op.sink().is_some().into()).is_some_and(further)
 }
 
 /// Whether it is the first operator of a reducer.

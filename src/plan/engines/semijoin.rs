@@ -3,10 +3,11 @@
 //! Each filter costs a stage of one reducer, and changes no size. Hive first gives every join key one, in both
 //! directions, and then takes out most of them again (`TezCompiler.semijoinRemovalBasedTransformations`).
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::dynamic_pruning::events;
-use crate::base::Purpose;
+use crate::base::hashed::Set;
+use crate::base::{Purpose, Release};
 use crate::catalog::DataType;
 use crate::estimate::{ColumnEstimate, Stats};
 use crate::plan::descriptors::{Aggregate, defined};
@@ -30,10 +31,21 @@ struct Candidate<'g> {
 
 /// Takes out the filters that do not pay, and builds the stages of the others.
 pub fn settle(graph: &mut Graph, given: Given) {
-    let kept = worth_building(graph, given.tuning);
-    for id in candidates(graph).map(|it| it.op.id).collect::<Vec<_>>() {
-        if kept.contains(&id) { build(graph, id, given) } else { graph.remove_branch(id) }
+    let (tuning, spared) = (given.tuning, helping_to_prune(graph, given.tuning));
+    if !tuning.release.weighs_bloom_filters() {
+        let pays = |it: &Candidate| it.filtered().is_some_and(|target| it.pays(target, tuning));
+        let kept: Vec<Id> = candidates(graph).filter(pays).map(|it| it.op.id).chain(spared.clone()).collect();
+        keep_only(graph, &kept);
     }
+    let kept = worth_building(graph, &spared, tuning);
+    keep_only(graph, &kept);
+    let sources: BTreeSet<Id> = candidates(graph).map(|it| it.source().id).collect();
+    sources.into_iter().for_each(|source| build(graph, source, given));
+}
+
+fn keep_only(graph: &mut Graph, kept: &[Id]) {
+    let others: Vec<Id> = candidates(graph).map(|it| it.op.id).filter(|id| !kept.contains(id)).collect();
+    others.into_iter().for_each(|id| graph.remove_branch(id));
 }
 
 fn candidates(graph: &Graph) -> impl Iterator<Item = Candidate<'_>> {
@@ -41,16 +53,29 @@ fn candidates(graph: &Graph) -> impl Iterator<Item = Candidate<'_>> {
     filters.map(|(op, event)| Candidate { op, event, target: graph.get(event.scan) })
 }
 
-fn worth_building(graph: &Graph, tuning: &Tuning) -> Vec<Id> {
+/// These stay whether they pay or not (`markSemiJoinForDPP`). Before 4.0, only the first for each scan is looked at.
+fn helping_to_prune(graph: &Graph, tuning: &Tuning) -> Vec<Id> {
+    let (release, mut seen) = (tuning.release, Set::default());
+    let tried = candidates(graph).filter(|it| release.weighs_bloom_filters() || seen.insert(it.target.id));
+    tried.filter(|it| release.spares_pruning_bloom_filters() && it.helps_to_prune(release)).map(|it| it.op.id).collect()
+}
+
+fn worth_building(graph: &Graph, spared: &[Id], tuning: &Tuning) -> Vec<Id> {
     let (mut kept, mut by_scan) = (Vec::new(), BTreeMap::<Id, Vec<Candidate>>::new());
+    let is_needless = |it: Candidate| !tuning.bloom_filters_for_map_joins && it.is_beside_map_join(tuning.release);
     for it in candidates(graph).filter(|it| it.is_possible(tuning)) {
-        if it.helps_to_prune() {
+        if spared.contains(&it.op.id) {
             kept.push(it.op.id);
-        } else if it.has_large_target(tuning) && (tuning.bloom_filters_for_map_joins || !it.is_beside_map_join()) {
+        } else if it.has_large_target(tuning) && !is_needless(it) {
             by_scan.entry(it.target.id).or_default().push(it);
         }
     }
-    by_scan.into_values().for_each(|rivals| kept.extend(best_in_turn(rivals, tuning)));
+    for rivals in by_scan.into_values() {
+        match tuning.release.weighs_bloom_filters() {
+            true => kept.extend(best_in_turn(rivals, tuning)),
+            false => kept.extend(rivals.iter().map(|it| it.op.id)),
+        }
+    }
     kept
 }
 
@@ -59,7 +84,7 @@ fn best_in_turn(mut rivals: Vec<Candidate>, tuning: &Tuning) -> Vec<Id> {
     let mut kept = Vec::new();
     let Some(mut left) = rivals[0].filtered().cloned() else { return kept };
     loop {
-        rivals.retain(|it| it.benefit(&left) >= tuning.least_bloom_benefit.into());
+        rivals.retain(|it| it.pays(&left, tuning));
         let each = rivals.iter().map(|it| it.benefit(&left)).enumerate().rev();
         let Some((at, benefit)) = each.max_by(|a, b| a.1.total_cmp(&b.1)) else { return kept };
         let best = rivals.remove(at);
@@ -99,8 +124,10 @@ impl<'g> Candidate<'g> {
             first.map(|it| it.distinct).filter(|&count| count > 0).unwrap_or(stats.rows)
         };
         let merges = |op: Op| matches!(op.kind(), Kind::Join(Join { method: Method::SortMerge { .. }, .. }));
-        self.source().stats().is_some_and(|it| entries(it) <= tuning.most_bloom_entries)
-            && !self.source().ancestors().any(|it| matches!(it.kind(), Kind::Union(_)))
+        let factor = if tuning.release.doubles_bloom_entries() { 2 } else { 1 };
+        let follows_union = || self.source().ancestors().any(|it| matches!(it.kind(), Kind::Union(_)));
+        self.source().stats().is_some_and(|it| entries(it).saturating_mul(factor) <= tuning.most_bloom_entries)
+            && !(tuning.release.builds_no_bloom_filter_after_union() && follows_union())
             && !self.after_target().any(merges)
     }
 
@@ -109,30 +136,36 @@ impl<'g> Candidate<'g> {
     }
 
     /// Whether it leaves its target fewer values by which that prunes another table's partitions.
-    fn helps_to_prune(self) -> bool {
+    fn helps_to_prune(self, release: Release) -> bool {
         let prunes = |op: Op| matches!(op.kind(), Kind::Event(it) if !it.is_bloom_filter);
         let has_fewer = || {
             let (column, key) = self.keys().next()?;
             let own = self.source().stats()?.column(column.key)?.distinct;
-            Some(0 < own && own < self.filtered()?.column(key.only_column()?.key)?.distinct)
+            Some(own > 0 && own < self.filtered()?.column(key.only_column()?.key)?.distinct)
         };
-        self.after_target().any(prunes) && has_fewer() == Some(true)
+        self.after_target().any(prunes) && has_fewer().unwrap_or(release.spares_unmeasured_bloom_filters())
     }
 
     /// Whether the target's task gets the same keys as a hash table. Hive looks no further than the first map join
     /// that has no side edge beside it.
-    fn is_beside_map_join(self) -> bool {
+    fn is_beside_map_join(self, release: Release) -> bool {
         let side_edges = |join: Op<'g>| -> Vec<Op<'g>> {
             let forks = join.parents().filter(|it| it.sink().is_some()).filter_map(first_fork);
             let ends = forks
                 .flat_map(Op::children)
                 .filter_map(|it| std::iter::successors(Some(it), |it| it.children().next()).last());
-            let is_beside =
-                |op: &Op| matches!(op.kind(), Kind::Event(it) if it.scan == self.target.id || !it.is_bloom_filter);
+            let is_beside = |op: &Op| match op.kind() {
+                Kind::Event(it) if it.is_bloom_filter => it.scan == self.target.id,
+                kind => matches!(kind, Kind::Event(_)) && release.spares_pruning_bloom_filters(),
+            };
             ends.filter(is_beside).collect()
         };
         let joins = self.after_target().filter(|it| matches!(it.kind(), Kind::Join(_)));
         joins.map(side_edges).take_while(|it| !it.is_empty()).flatten().any(|it| it.id == self.op.id)
+    }
+
+    fn pays(self, target: &Stats, tuning: &Tuning) -> bool {
+        self.benefit(target) >= tuning.least_bloom_benefit.into()
     }
 
     /// The rows that it drops less those that it is built from, as a share of `target`'s.
@@ -178,12 +211,17 @@ fn whole_numbers_between(a: &ColumnEstimate, b: &ColumnEstimate) -> Option<i64> 
     })
 }
 
+/// `ExprNodeDescUtils.getColumnExpr`
+pub fn under_casts(expr: &Expr) -> Option<&Column> {
+    if let (Function::Cast, [inner]) = expr.call() { under_casts(inner) } else { expr.column() }
+}
+
 /// The scan that one of an operator's outputs comes from, and its column there.
 pub fn origin<'g>(mut op: Op<'g>, column: &Column) -> Option<(Op<'g>, Column)> {
     let mut column = column.clone();
     while op.scan().is_none() {
         if let Some((_, definition)) = op.kind().definitions().iter().find(|(it, _)| *it == column) {
-            column = definition.only_column()?.clone();
+            column = under_casts(definition)?.clone();
         }
         op = op.parents().find(|parent| parent.outputs().contains(&column))?;
     }
@@ -191,8 +229,8 @@ pub fn origin<'g>(mut op: Op<'g>, column: &Column) -> Option<(Op<'g>, Column)> {
 }
 
 /// Mappers gather the least and the greatest of each key and a part of the filter, and one reducer merges those.
-fn build(graph: &mut Graph, event: Id, given: Given) {
-    let source = graph.get(event).parent().id;
+fn build(graph: &mut Graph, source: Id, given: Given) {
+    let events: Vec<Id> = graph.get(source).children().map(|it| it.id).collect();
     let keys: Vec<Expr> = graph.get(source).outputs().iter().map(Expr::from).collect();
     let mut calls: Vec<(Column, AggregateCall)> = Vec::new();
     for (key, function) in keys.iter().flat_map(|key| [(key, Udaf::Min), (key, Udaf::Max)]) {
@@ -200,7 +238,11 @@ fn build(graph: &mut Graph, event: Id, given: Given) {
     }
     let hashed =
         if let [only] = &keys[..] { only.clone() } else { Expr::Call(Function::MurmurHash, keys, DataType::Int) };
-    calls.push(graph.columns.call(Udaf::BloomFilter, vec![hashed]));
+    let (mut filter, call) = graph.columns.call(Udaf::BloomFilter, vec![hashed]);
+    if given.tuning.release.sizes_bloom_filters_as_keys() {
+        filter.ty = call.args[0].ty().clone();
+    }
+    calls.push((filter, call));
     let merging = |(column, call): &(Column, AggregateCall)| {
         (column.clone(), AggregateCall::new(call.function, vec![column.into()]))
     };
@@ -209,7 +251,7 @@ fn build(graph: &mut Graph, event: Id, given: Given) {
     let parts = graph.then(source, Kind::group_by(Aggregate { calls, ..Aggregate::default() }, Mode::Hash));
     let sink = graph.sink(parts, ReduceSink::new(Vec::new(), Vec::new(), Some(1), Purpose::BloomFilter));
     let whole = graph.then(sink, Kind::group_by(merged, Mode::MergePartial));
-    graph.move_child(event, source, whole);
-    [parts, sink, whole, event].into_iter().for_each(|id| annotate_one(graph, id, given));
+    events.iter().for_each(|&event| graph.move_child(event, source, whole));
+    [parts, sink, whole].into_iter().chain(events).for_each(|id| annotate_one(graph, id, given));
     graph.get_mut(sink).load.bytes = graph.get(sink).stats().map(|it| it.bytes);
 }

@@ -10,6 +10,7 @@ use crate::base::hashed::Map;
 use crate::catalog::Selection;
 use crate::estimate::ColumnKey;
 use crate::plan::expr::{AggregateCall, Column, Expr, Function};
+use crate::plan::operators::deduplication::trace_back;
 use crate::plan::operators::{Graph, Kind, Op};
 
 /// By id. Two scans are alike if they read the same partitions of one table, whatever their columns.
@@ -21,6 +22,24 @@ pub fn of_all(graph: &Graph, selections: &[Selection]) -> Vec<u64> {
 
 fn hash(value: impl Hash) -> u64 {
     FixedState::default().hash_one(value)
+}
+
+fn rows_needed(op: Op) -> Option<i64> {
+    if let Kind::Limit(limit) = op.kind() { Some(limit.rows.saturating_add(limit.offset)) } else { None }
+}
+
+/// The rows that a later LIMIT needs of a sink, directly or through a sort by the same keys (`LimitPushdownOptimizer`).
+fn top_n(sink: Op) -> Option<i64> {
+    let passes =
+        |op: &Op| matches!(op.kind(), Kind::Select(_)) || op.parent().id == sink.id && op.kind().aggregate().is_some();
+    let (mut between, mut next) = (Vec::new(), sink.only_child()?);
+    while passes(&next) {
+        between.insert(0, next);
+        next = next.only_child()?;
+    }
+    let Some(later) = next.sink() else { return rows_needed(next) };
+    let mut pairs = later.keys.iter().zip(&sink.sink()?.keys);
+    top_n(next).filter(|_| pairs.all(|(key, own)| trace_back(key, &between).as_ref() == Some(own)))
 }
 
 /// The names of the columns that an operator gets.
@@ -51,11 +70,10 @@ impl Names {
             Kind::GroupBy(it) => {
                 hash((it.mode, calls(&it.aggregate.calls), it.aggregate.sets.as_ref().map(|(_, sets)| sets.len())))
             }
-            Kind::Ptf(window) => calls(&window.calls),
             Kind::Limit(limit) => hash((limit.rows, limit.offset)),
             Kind::ReduceSink(sink) => {
                 let tag = op.children().flat_map(Op::parents).position(|it| it.id == op.id);
-                hash((self.columns(&sink.columns), self.list(&sink.descending), sink.count, tag))
+                hash((self.columns(&sink.columns), self.list(&sink.descending), sink.count, tag, top_n(op)))
             }
             Kind::Join(join) => {
                 let keys = join.method.big().map(|big| (big, self.list(&join.keys[big])));
@@ -65,8 +83,9 @@ impl Names {
                 hash(event.keys.iter().flat_map(Expr::columns).map(|it| &it.name).collect::<Vec<_>>())
             }
             // Hive finds no two of these equal.
-            Kind::Values(_) | Kind::Explode(_) | Kind::FileSink(_) | Kind::Result(_) => hash(op.id),
-            Kind::Filter(_) | Kind::Select(_) | Kind::Union(_) | Kind::TopNKey(_) => 0,
+            Kind::Values(_) | Kind::Explode(_) | Kind::Ptf(_) | Kind::FileSink(_) | Kind::Result(_) => hash(op.id),
+            Kind::TopNKey(_) => hash(op.descendants().find_map(rows_needed)),
+            Kind::Filter(_) | Kind::Select(_) | Kind::Union(_) => 0,
         };
         hash((expressions, rest))
     }

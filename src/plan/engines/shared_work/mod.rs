@@ -71,7 +71,7 @@ fn scans_by_table(graph: &Graph, works: &Works, tuning: &Tuning) -> Vec<Vec<Id>>
         arrange_as_heap(&mut scans, |&(op, _)| (is_filtered(op), Reverse(bytes(op.id))));
     }
     for (op, scan) in scans {
-        let at = *positions.entry(&scan.table.name).or_insert(tables.len());
+        let at = *positions.entry((graph.query_of(op.id), &scan.table.name)).or_insert(tables.len());
         tables.resize(tables.len().max(at + 1), Vec::new());
         tables[at].push(op.id);
     }
@@ -135,7 +135,7 @@ impl Sharer<'_> {
             Events::Any => [kept, gone]
                 .iter()
                 .all(|&id| self.events_for(id).next().is_some())
-                .then(|| Overlap::of_scans(kept, gone)),
+                .then(|| self.overlap_of_scans_alone(kept, gone)),
         };
         overlap.filter(|it| self.may_share(it))
     }

@@ -13,17 +13,17 @@ pub struct Overlap {
     counts_memory: bool,
 }
 
-impl Overlap {
-    /// Of two scans alone, whose events will both go to the one that is kept.
-    pub fn of_scans(kept: Id, gone: Id) -> Self {
-        Self { pairs: vec![(kept, gone)], leaving: Vec::new(), counts_memory: false }
-    }
-}
-
 impl Sharer<'_> {
+    /// Two scans, whose events will both go to the one that is kept.
+    pub(super) fn overlap_of_scans_alone(&self, kept: Id, gone: Id) -> Overlap {
+        let counts_memory = [kept, gone].iter().all(|&id| !self.graph.get(id).branches());
+        Overlap { pairs: vec![(kept, gone)], leaving: Vec::new(), counts_memory }
+    }
+
     /// Two scans, and as much after them as is alike.
     pub(super) fn overlap_from_scans(&self, kept: Id, gone: Id) -> Overlap {
-        let mut overlap = Overlap { leaving: self.events_for(gone).collect(), ..Overlap::of_scans(kept, gone) };
+        let mut overlap =
+            Overlap { leaving: self.events_for(gone).collect(), ..self.overlap_of_scans_alone(kept, gone) };
         let Some((first, second)) = self.graph.get(kept).only_child().zip(self.graph.get(gone).only_child()) else {
             return overlap;
         };
@@ -152,6 +152,8 @@ impl Sharer<'_> {
         };
         let bytes = both.hashed_bytes - replaced.map(|op| Burden::of(op).hashed_bytes).sum::<i128>();
         let fits = bytes.min(i64::MAX.into()) <= self.tuning.map_join_bytes.into();
-        !is_barred && !both.has_union && (!overlap.counts_memory || fits)
+        !is_barred
+            && !both.has_union
+            && (fits || !overlap.counts_memory && !self.tuning.release.always_adds_up_hash_tables())
     }
 }

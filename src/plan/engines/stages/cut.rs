@@ -28,16 +28,13 @@ pub struct Cutter<'a> {
     pub vertices: Vec<Vertex>,
     /// For each operator, the stages in which its output is at hand.
     placed: Vec<Vec<usize>>,
-    /// For each operator, as in `doubts::of`.
-    has_bloom_target: Vec<bool>,
     /// By its first operator.
     reducer_of: Map<Id, usize>,
 }
 
 pub fn cut(graph: &Graph, reads: &[Read], given: Given) -> Vec<Vertex> {
-    let (placed, has_bloom_target) = (vec![Vec::new(); graph.size()], vec![false; graph.size()]);
-    let mut cutter =
-        Cutter { given, reads, vertices: Vec::new(), placed, reducer_of: Map::default(), has_bloom_target };
+    let placed = vec![Vec::new(); graph.size()];
+    let mut cutter = Cutter { given, reads, vertices: Vec::new(), placed, reducer_of: Map::default() };
     graph.order().into_iter().for_each(|id| cutter.place(graph.get(id)));
     for op in graph.all() {
         if let Kind::Event(event) = op.kind() {
@@ -63,10 +60,7 @@ impl Cutter<'_> {
             }
             _ => op.parents().flat_map(|parent| self.placed[parent.id].clone()).collect(),
         };
-        let tuning = self.given.tuning;
-        self.has_bloom_target[op.id] =
-            doubts::is_bloom_target(op, tuning) || op.parents().any(|it| self.has_bloom_target[it.id]);
-        let doubts = doubts::of(op, self.has_bloom_target[op.id], tuning);
+        let doubts = doubts::of(op);
         for &at in &stages {
             let Vertex { stage, unions, .. } = &mut self.vertices[at];
             match op.kind() {

@@ -70,8 +70,12 @@ fn snapshot(corpus: &str, profile: &Profile) -> PathBuf {
     if (corpus, profile.release()) == ("shop", "3.1") {
         return path("data/demo.snapshot");
     }
-    let folder = path("tests/recorded").join(corpus);
-    let own = folder.join(format!("{}.snapshot", profile.release()));
-    let files = fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
-    files.filter(|it| it.extension().is_some_and(|it| it == "snapshot") && *it <= own).max().unwrap_or(own)
+    let name = format!("{}.snapshot", profile.release());
+    let newest = |folder: PathBuf| {
+        let files = fs::read_dir(&folder).unwrap().map(|entry| entry.unwrap().path());
+        files.filter(|it| it.extension().is_some_and(|it| it == "snapshot") && *it <= folder.join(&name)).max()
+    };
+    let recorded = path("tests/recorded").join(corpus);
+    let folders = std::env::var("REPLAY_FROM").ok().map(PathBuf::from).into_iter().chain([recorded.clone()]);
+    folders.filter_map(newest).next().unwrap_or_else(|| recorded.join(&name))
 }

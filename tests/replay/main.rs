@@ -4,8 +4,8 @@
 //! | --- | --- |
 //! | `REPLAY_PROFILE=TEXT` | Replays only the profiles whose names hold the text |
 //! | `REPLAY_CASE=NAME` | Replays only that case, and prints both plans |
-//! | `REPLAY_LIST=1` | Prints the first departure of every case whose operators differ |
-//! | `REPLAY_FROM=FOLDER` | Takes the cases and `plans.txt` from there, as `lab/depart` does for a new query |
+//! | `REPLAY_LIST=1` | Prints the first departure of every case whose operators differ, and each mark |
+//! | `REPLAY_FROM=FOLDER` | Takes the cases, `plans.txt` and any snapshots from there, as `lab/depart` does for a new query |
 //! | `UPDATE_KNOWN=1` | Writes the new cases, and those that got better, to `known.txt` |
 
 mod corpus;
@@ -124,7 +124,8 @@ fn replay(corpus: &str) {
     } else {
         assert!(!outcomes.is_empty() || !only_profile.is_empty(), "{corpus} has nothing to judge by");
         if var("REPLAY_LIST").is_ok() {
-            let differing = outcomes.iter().filter(|it| !it.is_exact() && it.level < Level::Operators);
+            let differing =
+                outcomes.iter().filter(|it| !it.is_exact() && it.level < Level::Operators || it.doubt().is_some());
             differing.for_each(|it| show(&format!("{corpus} {}\n", it.line())));
         }
         show(&summary(corpus, &outcomes));
@@ -188,6 +189,10 @@ impl<'a> Outcome<'a> {
         self.level == Level::best_on(self.profile.engine())
     }
 
+    fn doubt(&self) -> Option<&str> {
+        self.ours.as_ref().ok()?.doubt.as_deref()
+    }
+
     fn line(&self) -> String {
         let counts = |plan: &Plan| {
             let each = plan.starting_counts().into_iter().map(|it| it.map_or("?".to_owned(), |it| it.to_string()));
@@ -203,7 +208,8 @@ impl<'a> Outcome<'a> {
                 .or_else(|| Pairing::new(&self.hive, ours).departure())
                 .unwrap_or_else(|| "the size that we report for a stage is not that of its shuffle".to_owned()),
         };
-        format!("{} {} {:?}: {departure}", self.profile.name, self.case, self.level)
+        let mark = self.doubt().map(|doubt| format!(" (marked: {doubt})")).unwrap_or_default();
+        format!("{} {} {:?}: {departure}{mark}", self.profile.name, self.case, self.level)
     }
 
     fn comparison(&self) -> String {
@@ -212,17 +218,23 @@ impl<'a> Outcome<'a> {
     }
 }
 
-/// For each profile, the plans that reach each level, and their share.
+/// For each profile, the plans that reach each level, those with a mark, and those with a wrong count and no mark.
 fn summary(corpus: &str, outcomes: &[Outcome]) -> String {
-    let mut table = format!("\n{corpus:18} cases      planned       counts       stages    operators   everything\n");
+    let mut table = format!(
+        "\n{corpus:18} cases      planned       counts       stages    operators   everything       marked  wrong, unmarked\n"
+    );
     for outcomes in outcomes.chunk_by(|a, b| a.profile.name == b.profile.name) {
         let profile = outcomes[0].profile;
         table += &format!("{:18} {:5}", profile.name, outcomes.len());
-        for level in Level::ALL[1..].iter().filter(|&&it| it <= Level::best_on(profile.engine())) {
-            let reached = outcomes.iter().filter(|it| it.level >= *level).count();
-            table += &format!(" {reached:6} {:3} %", 100 * reached / outcomes.len());
+        let count = |is_counted: &dyn Fn(&Outcome) -> bool| outcomes.iter().filter(|it| is_counted(it)).count();
+        let cell = |count: usize| format!(" {count:6} {:3} %", 100 * count / outcomes.len());
+        for &level in &Level::ALL[1..] {
+            let is_judged = level <= Level::best_on(profile.engine());
+            table += &format!("{:13}", if is_judged { cell(count(&|it| it.level >= level)) } else { String::new() });
         }
-        table.push('\n');
+        let missed = count(&|it| it.level == Level::Planned && it.doubt().is_none());
+        let share = 100.0 * missed as f64 / outcomes.len() as f64;
+        table += &format!("{} {missed:8} {share:5.1} %\n", cell(count(&|it| it.doubt().is_some())));
     }
     table
 }

@@ -7,6 +7,8 @@ use hivetune::reports::StageView;
 #[derive(Clone, Debug, Default)]
 pub struct Plan {
     pub stages: Vec<Stage>,
+    /// Why we mark a stage as approximate.
+    pub doubt: Option<String>,
 }
 
 #[derive(Clone, Debug)]
@@ -73,7 +75,8 @@ impl Plan {
             operators: stage.operators.iter().map(|it| Operator::new(it.name, it.rows.zip(it.bytes))).collect(),
             believed_bytes: stage.believed_bytes,
         };
-        Self { stages: stages.iter().map(convert).collect() }
+        let doubt = stages.iter().flat_map(|it| &it.doubts).next().cloned();
+        Self { stages: stages.iter().map(convert).collect(), doubt }
     }
 
     /// Without the operators that only pass rows on. What a projection does to their size shows in the next operator.

@@ -151,7 +151,7 @@ fn plan_of(lines: &[Line]) -> Plan {
             believed_bytes: None,
         }
     };
-    Plan { stages: kept.iter().map(stage).collect() }
+    Plan { stages: kept.iter().map(stage).collect(), doubt: None }
 }
 
 fn is_within(line: &Line, name: &str, lines: &[Line]) -> bool {

@@ -16,7 +16,7 @@ mod traits;
 pub use join_summary::{JoinInput, JoinSummary};
 
 use super::operators::{
-    Graph, constants, count_distinct, deduplication, distinct_unions, dynamic_partitions, merge_selects,
+    Graph, constants, count_distinct, deduplication, distinct_unions, dynamic_partitions, limits, merge_selects,
     partition_terms, prune, pushdown, sorted_groups, stats, top_n, transitive,
 };
 use super::pass::Pass;
@@ -64,6 +64,7 @@ const TEZ: &[Pass<Graph>] = &[
     MERGE_SINKS_REGARDLESS,
     MERGE_SELECTS,
     REMOVE_SELECTS,
+    Pass::new("OrderlessLimitPushDownOptimizer", limits::push_through_left_joins).only_in(Release::lifts_limits),
     Pass::new("TopNKeyProcessor", top_n::add).switch(key::TOP_N_KEY, |it| it.top_n_key),
     Pass::new("DynamicPartitionPruningOptimization", dynamic_pruning::add_events)
         .switch(key::DYNAMIC_PRUNING, |it| it.dynamic_pruning),

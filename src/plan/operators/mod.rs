@@ -9,6 +9,7 @@ pub mod dynamic_partitions;
 mod from_stats;
 mod graph;
 mod kind;
+pub mod limits;
 mod lower;
 pub mod merge_selects;
 pub mod partition_terms;

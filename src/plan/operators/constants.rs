@@ -5,7 +5,7 @@ use crate::base::Purpose;
 use crate::plan::conditions::inlining::{Constants, constant_items, fill_in, fixed_by};
 use crate::plan::conditions::simplify::simplify;
 use crate::plan::descriptors::{Explode, defined};
-use crate::plan::expr::{Expr, Value};
+use crate::plan::expr::{Expr, Function, Value};
 use crate::plan::pass::Given;
 
 pub fn propagate(graph: &mut Graph, given: Given) {
@@ -26,7 +26,7 @@ pub fn propagate(graph: &mut Graph, given: Given) {
         }
         after[id] = match graph.kind_mut(id) {
             Kind::Filter(condition) => {
-                *condition = simplify(condition.clone(), given.optimizer.without_calcite());
+                *condition = without_implied_tests(simplify(condition.clone(), given.optimizer.without_calcite()));
                 known.extend(fixed_by(condition, false));
                 let is_idle = *condition == Expr::TRUE;
                 note_lengths(graph, id, &known);
@@ -46,6 +46,16 @@ pub fn propagate(graph: &mut Graph, given: Given) {
             _ => Vec::new(),
         };
     }
+}
+
+/// A comparison makes a test for NULL of its first column needless (`ConstantPropagateProcFactory.shortcutFunction`).
+fn without_implied_tests(condition: Expr) -> Expr {
+    let mut terms = condition.terms(Function::And);
+    let uncast = |arg: &Expr| if let (Function::Cast, [inner]) = arg.call() { inner } else { arg }.column().cloned();
+    let comparisons = terms.iter().map(Expr::call).filter(|(it, _)| it.is_comparison() && *it != Function::NotEqual);
+    let compared: Vec<_> = comparisons.filter_map(|(_, args)| args.iter().find_map(uncast)).collect();
+    terms.retain(|term| !matches!(term.call(), (Function::IsNotNull, [Expr::Column(it)]) if compared.contains(it)));
+    Expr::joined(Function::And, terms)
 }
 
 /// The expressions that constants go into. Only the first grouping computes its keys; later ones read them.

@@ -81,8 +81,6 @@ fn what_is_not_modelled_is_marked_and_the_rest_still_prints() {
     for sql in [
         "select my_udf(status) s from orders distribute by s",
         "select transform(store_id) using 'cat' as a from orders distribute by a",
-        "select customer_id from orders except select customer_id from customers",
-        "from orders insert overwrite directory '/a' select status cluster by status insert overwrite directory '/b' select note",
     ] {
         let stages = json(&["advise", "--demo", "-e", sql])["statements"][0]["stages"].take();
         assert!(stages[1]["approximate"] == true && stages[1]["reducers"]["start"].is_i64(), "{sql}");

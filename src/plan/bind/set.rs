@@ -35,9 +35,6 @@ impl Binder<'_> {
                     ));
                 }
             }
-            if run[0].0.kind != SetKind::Union {
-                self.doubt("Hive rewrites INTERSECT and EXCEPT into groupings whose sizes may differ from ours");
-            }
             left = match run[0].0 {
                 SetOperator { kind: SetKind::Union, all: true, .. } => self.union(sides),
                 SetOperator { kind: SetKind::Union, .. } => {

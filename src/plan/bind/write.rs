@@ -19,9 +19,6 @@ use crate::plan::{Failure, Found, define_table};
 impl Binder<'_> {
     pub fn write(&mut self, write: &ast::Write) -> Binding<Node> {
         self.features.multi_insert = write.inserts.len() > 1;
-        if self.features.multi_insert && !self.features.is_rewritten {
-            self.doubt("Hive may divide the filters and shuffles of a multi-insert in another way");
-        }
         self.with_ctes(&write.with, |binder| {
             let from = write.from.as_ref().map(|source| binder.source(source)).transpose()?;
             let (source, from) = match from {

@@ -37,7 +37,11 @@ quirks! {
     can_refuse_file_sizes: V3_1..,
     /// The order of joins rests on guessed rows where none are counted. `RelOptHiveTable.getRowCount`
     orders_joins_by_guesses: V3_1..,
-    /// The cost-based optimizer fetches column statistics for every query, not only for joins.
+    /// It rests on stored column statistics even with `hive.stats.fetch.column.stats` off. `StatsUtils.collectStatistics`
+    orders_joins_by_unfetched_columns: ..V4_0,
+    /// The column statistics that the cost-based optimizer fetches are kept for the scans. `RelOptHiveTable.updateColStats`
+    caches_column_stats: V3_1..,
+    /// It fetches them for every query, not only for joins.
     /// `HiveRelFieldTrimmer.fetchColStats`
     always_caches_column_stats: V4_0..,
     /// Columns without statistics get invented ones. `StatsUtils.estimateStatsForMissingCols`
@@ -187,6 +191,8 @@ quirks! {
     prefilters_any_test: V4_0..,
     /// Calcite gets `if` and `coalesce` as a CASE. `RexNodeConverter.visit`
     takes_if_as_case: V4_0..,
+    /// A comparison moves into a CASE even if its other side is no constant. Calcite's `ReduceExpressionsRule.CaseShuttle`
+    pushes_any_test_into_cases: V4_0..,
     /// A test whose form is redundant, such as `x = false`, is reduced. Calcite's `RexSimplify.simplifyComparison`
     normalizes_predicates: V4_0..,
     /// A query that can give no rows is not run. `HiveRemoveEmptySingleRules`
@@ -240,7 +246,8 @@ quirks! {
     /// It carries a term across a join whose key an earlier join has compared with the term's column.
     /// `OpProcFactory.ReduceSinkPPD.searchForEqualities`
     carries_terms_through_equals: V4_0..,
-    /// The first LIMIT after a SORT BY moves up to the shuffle. `OrderlessLimitPushDownOptimizer.transform`
+    /// The first LIMIT after a SORT BY moves up to the shuffle, and one after a left join to its left input.
+    /// `OrderlessLimitPushDownOptimizer.transform`
     lifts_limits: V4_0..,
     /// The statistics of an external table do not answer a query. `StatsOptimizer.MetaDataProcessor.process`
     distrusts_external_tables: V3_1..,
@@ -273,8 +280,12 @@ quirks! {
     /// A filter that is always false is inferred for the other side of a join.
     /// `HiveJoinPushTransitivePredicatesRule.getValidPreds`
     carries_false_across_joins: V3_1..V4_0,
-    /// `IN` and BETWEEN on the padded side make an outer join an inner one. Calcite's `Strong.isNull`
-    narrows_joins_by_lists: V4_0..,
+    /// BETWEEN on the padded side makes an outer join an inner one. Calcite's `Strong.isNull`
+    narrows_joins_by_ranges: V4_0..,
+    /// So does `IN`. Calcite's `Strong.isNull`
+    narrows_joins_by_lists: V4_0..V4_1,
+    /// An `IN` on several tables ties them to each other when joins are put in order. `HiveIn`
+    links_tables_by_lists: ..V4_1,
     /// A term with an OR is not inferred for the other side of a join.
     /// `HiveJoinPushTransitivePredicatesRule.getValidPreds`
     withholds_disjunctions: V4_0..V4_1,
@@ -282,6 +293,9 @@ quirks! {
     moves_join_projections: V4_0..,
     /// Projections do not keep joins apart while they are put in order. `HiveJoinProjectTransposeRule.onMatch`
     lifts_join_projections: V4_0..,
+    /// The projection that restores the columns of ordered joins is merged away before it can exchange their sides.
+    /// `CalcitePlanner.applyPostJoinOrderingTransform`
+    merges_before_commuting: V4_0..,
     /// The SELECT below a join leaves out the columns that only its filter reads. `HiveRelFieldTrimmer.trimFields`
     trims_filtered_columns: V4_0..,
     /// `IN` with an uncorrelated subquery starts as a semi-join, not as a join with its distinct values.
@@ -304,6 +318,12 @@ quirks! {
     /// The distinct values in a sample are counted by the exact formula, not by its exponential limit.
     /// Calcite's `RelMdUtil.numDistinctVals`
     draws_values_exactly: V4_0..,
+    /// Its logarithm is worked out as a series where there are many values. Calcite's `RelMdUtil.numDistinctVals`
+    draws_values_by_series: V4_1..,
+    /// The rows of an outer join's kept side are added to its matches. Calcite's `RelMdUtil.getJoinRowCount`
+    adds_unmatched_rows: V4_1..,
+    /// NOT keeps the rows that its operand drops. Before, it counted as `<>`. `FilterSelectivityEstimator.visitCall`
+    complements_negations: V4_1..,
     /// A scalar subquery that is one aggregate is not run a second time to count its rows.
     /// `HiveSubQueryRemoveRule.apply`
     trusts_single_rows: V3_1..,
@@ -326,6 +346,8 @@ quirks! {
     follows_foreign_keys: V4_0..,
     /// A grouping by the unique key of a join moves below it. `HiveAggregateJoinTransposeRule.isGroupingUnique`
     groups_before_joins: V4_0..,
+    /// A table may be joined again at the end, to fetch its columns late. `HiveCardinalityPreservingJoinRule.trim`
+    fetches_columns_late: V4_0..,
 }
 
 // The engines

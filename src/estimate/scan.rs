@@ -143,7 +143,7 @@ pub fn believed_scan(request: &ScanRequest, tuning: &Tuning) -> Believed {
     let has_rows = selection.parts.iter().all(|part| part.stats.rows.positive().is_some());
     if tuning.fetch_column_stats {
         let rows = if request.has_cached_columns { optimizer_rows(selection, tuning) } else { stats.rows };
-        basis = scan_columns::add(&mut stats, request, rows, tuning).unwrap_or(basis);
+        basis = scan_columns::add(&mut stats, request, selection.columns.as_ref(), rows, tuning).unwrap_or(basis);
     } else if !selection.table.is_partitioned() && request.stored().next().is_none() {
         // Hive lacks the statistics of no column that it needs.
         stats.column_state = State::Complete;
@@ -165,14 +165,15 @@ fn optimizer_rows(selection: &Selection, tuning: &Tuning) -> i64 {
     Sizer { tuning, width, basis: None, is_blind: false }.selection(selection).rows
 }
 
-/// The rows and columns by which the optimizer orders joins. It fetches column statistics whatever the settings say.
+/// The rows and columns by which the optimizer orders joins.
 pub fn weighed_scan(request: &ScanRequest, tuning: &Tuning) -> Stats {
     let counted =
         request.selection.parts.iter().filter_map(|part| part.stats.rows.positive()).fold(0, i64::saturating_add);
     let rows =
         if tuning.release.orders_joins_by_guesses() { optimizer_rows(request.selection, tuning) } else { counted };
     let mut stats = Stats::new(rows, 0);
-    scan_columns::add(&mut stats, request, rows, tuning);
+    let is_fetched = tuning.fetch_column_stats || tuning.release.orders_joins_by_unfetched_columns();
+    scan_columns::add(&mut stats, request, request.selection.columns.as_ref().filter(|_| is_fetched), rows, tuning);
     stats
 }
 

@@ -2,15 +2,20 @@
 
 use super::widths::assumed_length;
 use super::{Basis, ColumnEstimate, ScanColumn, ScanRequest, State, Stats, bytes_of_columns};
-use crate::catalog::{Bound, ColumnStats, DataType, Selection, key_values};
+use crate::catalog::{Bound, ColumnStats, ColumnSummary, DataType, Selection, key_values};
 use crate::settings::Tuning;
 
 /// Gives the new basis of the size, if it changed. Statistics are invented for `invented_rows` rows.
-pub(super) fn add(stats: &mut Stats, request: &ScanRequest, invented_rows: i64, tuning: &Tuning) -> Option<Basis> {
+pub(super) fn add(
+    stats: &mut Stats,
+    request: &ScanRequest,
+    summary: Option<&ColumnSummary>,
+    invented_rows: i64,
+    tuning: &Tuning,
+) -> Option<Basis> {
     let ScanRequest { selection, read, .. } = *request;
     let (table, release) = (&selection.table, tuning.release);
     let stored: Vec<_> = request.stored().collect();
-    let summary = selection.columns.as_ref();
     let mut columns: Vec<_> =
         stored.iter().filter_map(|it| Some(measured(it, summary?.columns.get(it.name)?, tuning))).collect();
     // The optimizer keeps blank statistics where no partition is read (`RelOptHiveTable.updateColStats`).

@@ -10,7 +10,7 @@ pub struct Optimizer<'a> {
     pub is_cost_based: bool,
     pub has_joins: bool,
     pub is_merge: bool,
-    /// Whether Calcite puts the joins in order, for which it fetches column statistics whatever the settings say.
+    /// Whether Calcite puts the joins in order, for which it needs column statistics.
     pub orders_joins: bool,
 }
 

@@ -19,8 +19,6 @@ use crate::plan::reads::placeholders::Blanks;
 use crate::plan::{Context, Failure, Read, Tables, engines};
 use crate::settings::Tuning;
 
-/// With more, about one plan in ten differs from Hive's in some stage.
-const MOST_SURE_TABLES: usize = 3;
 const LOWERING: &str = "SemanticAnalyzer.genPlan";
 
 /// A statement after the passes that need no statistics.
@@ -37,8 +35,9 @@ pub struct Prepared {
     open_placeholder: Option<Placeholder>,
     /// Of the passes so far, if the context asks for one.
     trace: Option<Trace>,
-    /// The tree after all of Calcite's passes. No setting that advice changes has a say in those.
-    ordered: OnceCell<Tree>,
+    /// The tree after all of Calcite's passes, without and with column statistics. No other setting that advice changes
+    /// has a say in those.
+    ordered: [OnceCell<Tree>; 2],
     /// Its operators before the engine's passes, for each of the settings that have been tried.
     lowered: RefCell<Vec<(Tuning, Graph)>>,
 }
@@ -94,11 +93,7 @@ fn prepare_with(
 
     let Optimizer { is_cost_based, has_joins, is_merge, orders_joins, .. } = optimizer;
     tree.doubts.extend(hidden_doubt);
-    if orders_joins && reads.len() > MOST_SURE_TABLES {
-        tree.doubts
-            .push("with this many tables, Hive's order of the joins and the work that it shares may differ".into());
-    }
-    let (open_placeholder, ordered, lowered) = (None, OnceCell::new(), RefCell::default());
+    let (open_placeholder, ordered, lowered) = (None, Default::default(), RefCell::default());
     let prepared = Prepared {
         reads,
         outline,
@@ -119,7 +114,8 @@ fn prepare_with(
 /// The operators of each materialized CTE come first, and no edge joins them to the others.
 fn lower(tree: &Tree, given: Given, trace: &mut Option<Trace>) -> Graph {
     let (mut graph, mut rest) = (Graph::new(tree.columns.clone()), &tree.root);
-    let mut add = |query: &Node, optimizer| {
+    let mut add = |query: &Node, mut optimizer: Optimizer| {
+        optimizer.orders_joins &= !tree.keeps_written_order;
         let mut own = operators::lower(query, graph.columns.clone(), optimizer);
         trace.iter_mut().for_each(|it| it.note(LOWERING, &own));
         pass::run(engines::BEFORE_LOADING, &mut own, Given { optimizer, ..given }, trace);
@@ -177,7 +173,7 @@ impl Prepared {
     /// `selections` answer `reads`, one for one.
     pub fn plan(&self, selections: &[Selection], tuning: &Tuning) -> Plan {
         let given = self.given(selections, tuning);
-        let tree = self.ordered.get_or_init(|| self.order(given, &mut None));
+        let tree = self.ordered[usize::from(tuning.fetch_column_stats)].get_or_init(|| self.order(given, &mut None));
         let (mut lowered, key) = (self.lowered.borrow_mut(), tuning.without_counts());
         let at = lowered.iter().position(|(it, _)| *it == key).unwrap_or_else(|| {
             lowered.push((key, lower(tree, given, &mut None)));

@@ -32,6 +32,7 @@ pub fn narrow_literals(operator: Function, args: &mut [Expr], written: &[ast::Ex
             return;
         }
         Function::In => subject.column().is_some() && release.converts_listed_strings(),
+        Function::Between if matches!(ty, DataType::TinyInt | DataType::SmallInt) => return,
         Function::Between => false,
         _ if operator.compares_two() => subject.column().is_some(),
         _ => return,

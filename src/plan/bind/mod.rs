@@ -170,7 +170,7 @@ pub fn statement<'a>(
         binder.note_materialized_views()?;
     }
     let Binder { columns, doubts, reads, outline, blanks, materializing, .. } = binder;
-    let mut tree = Tree { root: materializing.before(root), columns, doubts };
+    let mut tree = Tree { root: materializing.before(root), columns, doubts, keeps_written_order: false };
     if optimizer.is_cost_based && context.tuning.release.plans_with_keys() {
         keys::attach(&mut tree, tables, context.tuning.release)?;
     }

@@ -71,7 +71,8 @@ impl Binder<'_> {
         self.features.distribute_by |= !tail.distribute_by.is_empty();
         // CLUSTER BY gives both clauses the same written keys, and does not count as SORT BY.
         let first_distributed = tail.distribute_by.first().map(|key| key.span);
-        self.features.sort_by |= tail.sort_by.first().is_some_and(|key| Some(key.expr.span) != first_distributed);
+        let is_sort_by = tail.sort_by.first().is_some_and(|key| Some(key.expr.span) != first_distributed);
+        self.features.sort_by |= is_sort_by;
         self.features.limit |= tail.limit.is_some();
         if keys.is_empty() && tail.limit.is_some() {
             self.note_limit(&node);
@@ -80,8 +81,8 @@ impl Binder<'_> {
             self.note_tail(tail, &node, &keys);
             let distribute_by = keys.split_off(keys.len() - tail.distribute_by.len());
             let is_in_subquery = is_inner && tail.limit.is_none() && keys != distribute_by;
-            node =
-                node.then(Op::Sort(Sort { keys, distribute_by, is_total: !tail.order_by.is_empty(), is_in_subquery }));
+            let is_total = !tail.order_by.is_empty();
+            node = node.then(Op::Sort(Sort { keys, distribute_by, is_total, is_sort_by, is_in_subquery }));
         }
         match tail.limit {
             Some(ast::Limit { offset, rows }) => {

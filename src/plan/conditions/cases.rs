@@ -8,7 +8,11 @@ use crate::plan::expr::Function::{And, AtLeast, AtMost, Between, Case, Coalesce,
 use crate::plan::expr::eval::fold;
 use crate::plan::expr::{Expr, Value};
 
-/// None unless the term compares a CASE with constants, or is a CASE that only its first branch makes true.
+/// The other side is copied into each branch, so two long CASEs would fill the memory.
+const LARGEST_COPIED: usize = 100;
+
+/// None unless the term compares a CASE with something, or is a CASE that only its first branch makes true. An equality
+/// that may be a join key stays as it is.
 pub fn push_test(term: &Expr, release: Release) -> Option<Expr> {
     let (operator, args) = term.call();
     if let When | Case = operator {
@@ -19,8 +23,10 @@ pub fn push_test(term: &Expr, release: Release) -> Option<Expr> {
         (If, _) | (Coalesce, [_, Expr::Constant(..)]) => release.takes_if_as_case(),
         _ => false,
     };
-    let at = args.iter().position(is_case).filter(|_| operator.is_comparison() || operator == Between)?;
-    if args.iter().filter(|arg| arg.constant().is_none()).count() > 1 {
+    let at = args.iter().rposition(is_case).filter(|_| operator.is_comparison() || operator == Between)?;
+    let varies = args.iter().filter(|arg| arg.constant().is_none()).count() > 1;
+    let may_be_copied = || operator != Equal && args[at].call().0 != Coalesce && term.walk().count() <= LARGEST_COPIED;
+    if varies && !(release.pushes_any_test_into_cases() && may_be_copied()) {
         return None;
     }
     if let (Between, [subject, low, high]) = (operator, args)

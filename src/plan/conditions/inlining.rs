@@ -20,6 +20,7 @@ pub fn through(term: &Expr, definitions: &[(Column, Expr)], optimizer: Optimizer
     }
     let mut term = term.clone();
     term.inline(definitions);
+    term.drop_nullability_casts();
     fold_all(&mut term);
     (term.walk().count() < LARGEST_INLINED.max(term.call().1.len() * 4)).then_some(term)
 }

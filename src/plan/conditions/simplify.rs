@@ -28,6 +28,9 @@ pub fn simplify(condition: Expr, optimizer: Optimizer) -> Expr {
         (IsNotNull, [Expr::Call(Plus | Minus | Times | Divide, operands, _)]) if is_modern => {
             connect(And, operands.iter().map(|it| fold(it.clone().not_null())).collect(), optimizer)
         }
+        (IsNull, [Expr::Call(Plus | Minus | Times | Divide, operands, _)]) if is_modern => {
+            connect(Or, operands.iter().map(|it| fold(Expr::test(IsNull, vec![it.clone()]))).collect(), optimizer)
+        }
         (Not, [_]) => negate(args.remove(0), optimizer),
         (In, [_, _]) if is_cost_based && tuning.release.unwraps_single_values() => Expr::test(Equal, args),
         (Equal, [_, other]) if is_cost_based && *other == Expr::TRUE => simplify(args.remove(0), optimizer),
@@ -62,7 +65,11 @@ fn negate(condition: Expr, optimizer: Optimizer) -> Expr {
     }
 }
 
-fn connect(operator: Function, terms: Vec<Expr>, optimizer: Optimizer) -> Expr {
+fn connect(operator: Function, mut terms: Vec<Expr>, optimizer: Optimizer) -> Expr {
+    if operator == And && optimizer.is_cost_based {
+        // Calcite moves negations to the end before it resolves them.
+        terms.sort_by_key(|term| matches!(term.call(), (Not, [inner]) if inner.call().0.is_comparison()));
+    }
     let deciding = Value::Boolean(operator == Or);
     let mut terms: Vec<Expr> = terms.into_iter().flat_map(|term| simplify(term, optimizer).terms(operator)).collect();
     if let Some(at) = terms.iter().position(|term| term.constant() == Some(&deciding)) {

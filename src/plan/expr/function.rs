@@ -73,6 +73,8 @@ pub enum Function {
     Placeholder,
     /// A value or its square, as a variance sums them. Calcite adds these too late to compute them below a join.
     VarianceTerm,
+    /// A cast that changes only whether Calcite takes a value to be NOT NULL.
+    Nullability,
     /// What `Expr::call` gives for a column or a constant.
     NotACall,
 }
@@ -117,7 +119,8 @@ impl Function {
 
     /// Whether Calcite knows that any NULL among the arguments makes it NULL.
     pub fn is_strict(self) -> bool {
-        self.is_comparison() || matches!(self, Plus | Minus | Times | Divide | Negative | Cast | Not | Like)
+        self.is_comparison()
+            || matches!(self, Plus | Minus | Times | Divide | Negative | Cast | Nullability | Not | Like)
     }
 
     pub fn is_deterministic(self) -> bool {

@@ -88,6 +88,25 @@ impl Expr {
         if *self.ty() == ty { self } else { Expr::Call(Function::Cast, vec![self], ty) }
     }
 
+    pub fn with_other_nullability(self) -> Expr {
+        let ty = self.ty().clone();
+        Expr::Call(Function::Nullability, vec![self], ty)
+    }
+
+    /// The column, even if it is cast to another nullability.
+    pub fn same_column(&self) -> Option<&Column> {
+        if let (Function::Nullability, [inner]) = self.call() { inner.same_column() } else { self.column() }
+    }
+
+    pub fn drop_nullability_casts(&mut self) {
+        while let Expr::Call(Function::Nullability, args, _) = self {
+            *self = args.remove(0);
+        }
+        if let Expr::Call(_, args, _) = self {
+            args.iter_mut().for_each(Expr::drop_nullability_casts);
+        }
+    }
+
     /// The terms joined by `and` or `or`, with that operator's neutral value for none.
     pub fn joined(operator: Function, mut terms: Vec<Expr>) -> Expr {
         match terms.len() {

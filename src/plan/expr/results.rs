@@ -63,6 +63,7 @@ pub fn result_type(function: Function, args: &[Expr]) -> Option<DataType> {
         | SqCountCheck
         | Placeholder
         | VarianceTerm
+        | Nullability
         | NotACall => return None,
     })
 }

@@ -11,22 +11,30 @@ use crate::estimate::{ByKey, ColumnKey};
 use crate::plan::expr::{Column, Expr, Function};
 use crate::plan::pass::Given;
 
-pub fn align_keys(Tree { root, .. }: &mut Tree, _: Given) {
+/// A grouping that computes nothing reads its input directly (`HiveAggregateProjectMergeRule`).
+pub fn keys_in_input_order(Tree { root, .. }: &mut Tree, _: Given) {
     let expressions = root.walk().flat_map(|node| node.op.expressions());
-    let used = expressions.flat_map(Expr::columns).map(|column| column.key).collect();
-    align(root, &[], &used);
+    let used: HashSet<ColumnKey> = expressions.flat_map(Expr::columns).map(|column| column.key).collect();
+    root.each_up(&mut |node| {
+        if let Op::Aggregate(aggregate) = &mut node.op
+            && aggregate.expressions().all(|expr| expr.column().is_some())
+            && aggregate.sets.as_ref().is_none_or(|(id, _)| !used.contains(&id.key))
+        {
+            let input = node.inputs[0].outputs();
+            let input = ByKey::new(&input);
+            aggregate.keys.sort_by_key(|(_, key)| input.position(key.column()?.key));
+        }
+    });
 }
 
-fn align(node: &mut Node, wanted: &[Column], used: &HashSet<ColumnKey>) {
+pub fn align_keys(tree: &mut Tree, _: Given) {
+    align(&mut tree.root, &[]);
+}
+
+fn align(node: &mut Node, wanted: &[Column]) {
     let columns = |exprs: &mut dyn Iterator<Item = &Expr>| exprs.filter_map(Expr::column).cloned().collect::<Vec<_>>();
-    let is_plain = node.op.expressions().iter().all(|expr| expr.column().is_some());
     let passed = match &mut node.op {
         Op::Aggregate(aggregate) => {
-            if is_plain && aggregate.sets.as_ref().is_none_or(|(id, _)| !used.contains(&id.key)) {
-                let input = node.inputs[0].outputs();
-                let input = ByKey::new(&input);
-                aggregate.keys.sort_by_key(|(_, key)| input.position(key.column()?.key));
-            }
             if aggregate.sets.is_none() {
                 let wanted = ByKey::new(wanted);
                 aggregate.keys.sort_by_key(|(column, _)| wanted.position(column.key).unwrap_or(usize::MAX));
@@ -50,7 +58,7 @@ fn align(node: &mut Node, wanted: &[Column], used: &HashSet<ColumnKey>) {
         Op::Filter(_) | Op::Write(_) => wanted.to_vec(),
         _ => Vec::new(),
     };
-    node.inputs.iter_mut().for_each(|input| align(input, &passed, used));
+    node.inputs.iter_mut().for_each(|input| align(input, &passed));
 }
 
 /// The equalities of two columns come first: those that are `wanted`, and then the others in the order of `columns`.

@@ -1,6 +1,7 @@
 //! Filters that a join implies for its inputs (`HiveJoinAddNotNullRule`, `HiveJoinPushTransitivePredicatesRule`).
 
 use super::Tree;
+use super::equals::{Equals, equated};
 use super::keys::nulls::never_null;
 use super::pushdown::push_from_condition;
 use super::{Join, Origin, Side, keys_of, operands};
@@ -9,26 +10,32 @@ use crate::base::Release;
 use crate::catalog::DataType;
 use crate::hql::ast::JoinKind;
 use crate::plan::conditions::comparisons::decided;
-use crate::plan::conditions::simplify::simplify;
+use crate::plan::conditions::simplify::{MOST_TERMS_COMPARED, simplify};
 use crate::plan::descriptors::Union;
 use crate::plan::expr::Function::{And, Divide, Equal, IsNull, Minus, Or, Plus, Times};
 use crate::plan::expr::eval::fold;
 use crate::plan::expr::types::common;
-use crate::plan::expr::{Column, Expr};
+use crate::plan::expr::{Column, ColumnSet, Expr};
 use crate::plan::optimizer::Optimizer;
 use crate::plan::pass::Given;
+
+const CYCLE: &str =
+    "these joins form a cycle, and the equalities that Hive infers in it depend on the order of its rules";
 
 /// Puts new filters below the joins. False if there were none to add.
 pub fn infer(root: &mut Node, optimizer: Optimizer) -> bool {
     let mut has_added = false;
-    facts(root, optimizer, &mut has_added);
+    let has_cycle = root.walk().any(|node| matches!(&node.op, Op::Join(join) if Equals::of(join).has_three()));
+    facts(root, optimizer, has_cycle, &mut has_added);
     has_added
 }
 
-/// Gives the terms that hold for every row of `node`.
-fn facts(node: &mut Node, optimizer: Optimizer, has_added: &mut bool) -> Vec<Expr> {
+/// Gives the terms that hold for every row of `node`. Those that span tables matter only `in_cycles`, where one join
+/// makes three columns equal.
+fn facts(node: &mut Node, optimizer: Optimizer, in_cycles: bool, has_added: &mut bool) -> Vec<Expr> {
     let release = optimizer.tuning.release;
-    let mut each: Vec<Vec<Expr>> = node.inputs.iter_mut().map(|input| facts(input, optimizer, has_added)).collect();
+    let mut each: Vec<Vec<Expr>> =
+        node.inputs.iter_mut().map(|input| facts(input, optimizer, in_cycles, has_added)).collect();
     match &mut node.op {
         Op::Filter(condition) => {
             each[0].extend(condition.conjuncts().filter(|term| term.is_deterministic()).cloned());
@@ -39,18 +46,35 @@ fn facts(node: &mut Node, optimizer: Optimizer, has_added: &mut bool) -> Vec<Exp
         Op::Sort(_) | Op::Limit(_) | Op::Window(_) => each.remove(0),
         Op::Union(union) => of_union(union, each),
         Op::Join(join) => {
-            let left = Side::left(&node.inputs[1]);
-            align_types(join, &left);
+            let sides = Side::both(&node.inputs[1]);
+            align_types(join, &sides[0]);
             *has_added |= release.merges_ranges() && reduce_condition(join, &each.concat(), optimizer);
+            let equals = Equals::of(join);
             for side in 0..2 {
-                let (mut terms, declared) = (not_null(join, &left, side, release), never_null(&node.inputs[side]));
+                let (mut terms, declared) = (not_null(join, &sides[0], side, release), never_null(&node.inputs[side]));
                 terms.retain(|term| !term.call().1[0].column().is_some_and(|it| declared.contains(it)));
-                terms.extend(carried_over(join, &left, side, &each[1 - side], release));
-                terms.retain(|term| !each[side].contains(term) && !join.inferred.contains(term));
+                if !join.kind.keeps(side) {
+                    let own = each[side].iter().filter(|_| in_cycles && !join.kind.keeps(1 - side));
+                    terms.extend(carried_over(each[1 - side].iter(), &equals, &sides[side], release));
+                    terms.extend(carried_over(
+                        own.filter(|it| it.constant().is_none()),
+                        &equals,
+                        &sides[side],
+                        release,
+                    ));
+                }
+                for term in std::mem::take(&mut terms) {
+                    if [&terms, &each[side], &join.inferred].iter().all(|known| !is_among(&term, known)) {
+                        terms.push(term);
+                    }
+                }
                 let contradicts =
                     |fact: &Expr| matches!(fact.call(), (IsNull, [key]) if terms.contains(&key.clone().not_null()));
                 if each[side].iter().any(contradicts) {
                     terms.push(Expr::FALSE);
+                }
+                if terms.iter().any(|term| equated(term).is_some()) {
+                    join.doubt = Some(CYCLE);
                 }
                 join.inferred.extend(terms.iter().cloned());
                 each[side].extend(terms.iter().cloned());
@@ -60,6 +84,16 @@ fn facts(node: &mut Node, optimizer: Optimizer, has_added: &mut bool) -> Vec<Exp
             (0..2).filter(|&side| !join.kind.preserves(side)).for_each(|side| each[side].clear());
             let mut all = each.remove(0);
             all.append(&mut each[0]);
+            if in_cycles && join.kind == JoinKind::Inner && all.len() < MOST_TERMS_COMPARED {
+                let pairs = all.iter().filter(|it| equated(it).is_some());
+                let spanning: Vec<Expr> =
+                    pairs.flat_map(|it| equals.forms(it, &|_| true)).chain(join.terms()).collect();
+                for term in spanning {
+                    if equated(&term).is_some_and(|[a, b]| a != b) && !is_among(&term, &all) {
+                        all.push(term);
+                    }
+                }
+            }
             all
         }
         _ => Vec::new(),
@@ -139,27 +173,27 @@ fn not_null(join: &Join, left: &Side, side: usize, release: Release) -> Vec<Expr
     keys.flat_map(tested).map(Expr::not_null).collect()
 }
 
-/// The terms of the other side that hold for this one through equal keys.
-fn carried_over(join: &Join, left: &Side, side: usize, others: &[Expr], release: Release) -> Vec<Expr> {
-    if join.kind.keeps(side) {
-        return Vec::new();
-    }
-    let pairs: Vec<(Column, Expr)> = (join.split(left).0.into_iter())
-        .filter_map(|keys| Some((keys[1 - side].column()?.clone(), keys[side].column()?.into())))
-        .collect();
-    let theirs: Vec<Column> = pairs.iter().map(|(column, _)| column.clone()).collect();
+/// The forms that `facts` take on one side of a join, through its equal keys.
+fn carried_over<'a>(
+    facts: impl Iterator<Item = &'a Expr>,
+    equals: &Equals,
+    side: &Side,
+    release: Release,
+) -> Vec<Expr> {
     let is_idle = |term: &Expr| matches!(term.call(), (Equal, [a, b]) if a == b);
-    let is_allowed = |term: &Expr| {
-        !is_idle(term) && (!release.withholds_disjunctions() || term.walk().all(|part| part.call().0 != Or))
+    let is_allowed = |term: &&Expr| match term.columns().next() {
+        None => **term == Expr::FALSE && release.carries_false_across_joins(),
+        Some(_) => {
+            term.columns().any(|it| equals.has(it))
+                && (!release.withholds_disjunctions() || term.walk().all(|part| part.call().0 != Or))
+        }
     };
-    let mut terms: Vec<Expr> = others
-        .iter()
-        .filter(|it| it.columns().next().is_some() || **it == Expr::FALSE && release.carries_false_across_joins())
-        .filter(|it| it.uses_only(&theirs) && is_allowed(it))
-        .cloned()
-        .collect();
-    terms.iter_mut().for_each(|term| term.inline(&pairs));
-    terms
+    facts.filter(is_allowed).flat_map(|it| equals.forms(it, &|it| side.has(it))).filter(|it| !is_idle(it)).collect()
+}
+
+fn is_among(term: &Expr, terms: &[Expr]) -> bool {
+    let reversed = equated(term).map(|[a, b]| [b, a]);
+    terms.iter().any(|it| it == term || reversed.is_some() && equated(it) == reversed)
 }
 
 /// Without Calcite, Hive takes keys from the WHERE, and filters the inputs by the ON clause.
@@ -175,7 +209,12 @@ fn sort_out_terms(node: &mut Node) {
         }
     } else if let Op::Join(join) = &mut node.op {
         let (inputs, mut below) = (Side::both(&node.inputs[1]), [Vec::new(), Vec::new()]);
+        // An OR is tested on the joined row, whatever it reads (`SemanticAnalyzer.parseJoinCondition`).
+        let is_outer = join.kind.pads(0) || join.kind.pads(1);
+        let (alternatives, others) = join.terms().into_iter().partition(|it| is_outer && it.call().0 == Or);
+        join.condition = Expr::joined(And, others);
         push_from_condition(join, &inputs, &mut below);
+        join.condition = Expr::joined(And, [join.terms(), alternatives].concat());
         align_types(join, &inputs[0]);
         // A filter between two joins would keep them from being merged, so lowering places it.
         if matches!(node.inputs[0].op, Op::Join(_)) {

@@ -12,6 +12,8 @@ pub struct Join {
     pub origin: Origin,
     /// The terms that were inferred for its sides, so that none is inferred twice.
     pub inferred: Vec<Expr>,
+    /// Why Hive may join in another way.
+    pub doubt: Option<&'static str>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -49,7 +51,13 @@ impl ColumnSet for Side {
 
 impl Join {
     pub fn new(kind: JoinKind, terms: Vec<Expr>) -> Self {
-        Self { kind, condition: Expr::joined(Function::And, terms), origin: Origin::Written, inferred: Vec::new() }
+        Self {
+            kind,
+            condition: Expr::joined(Function::And, terms),
+            origin: Origin::Written,
+            inferred: Vec::new(),
+            doubt: None,
+        }
     }
 
     pub fn terms(&self) -> Vec<Expr> {

@@ -60,7 +60,13 @@ fn sort_groups(node: &mut Node) {
     {
         let keys: Vec<Expr> = input.outputs().iter().take(aggregate.keys.len()).map(Expr::from).collect();
         node.inputs[0].update(|input| {
-            input.then(Op::Sort(Sort { keys, distribute_by: Vec::new(), is_total: true, is_in_subquery: false }))
+            input.then(Op::Sort(Sort {
+                keys,
+                distribute_by: Vec::new(),
+                is_total: true,
+                is_sort_by: false,
+                is_in_subquery: false,
+            }))
         });
     }
 }

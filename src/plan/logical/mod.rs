@@ -10,6 +10,7 @@ mod display;
 mod distinct;
 mod distribution;
 mod emptiness;
+mod equals;
 mod inference;
 mod join;
 mod keys;
@@ -57,6 +58,9 @@ pub const BEFORE_LOADING: &[Pass<Tree>] = &[
     Pass::new("HiveAggregateReduceFunctionsRule", aggregates::reduce_all)
         .only_in(Release::expands_averages)
         .when(cost_based),
+    Pass::new("HiveProjectJoinTransposeRule", projections::push_below_joins)
+        .only_in(Release::moves_join_projections)
+        .when(with_joins),
     Pass::new("HiveJoinConstraintsRule", keys::joins::drop_lookups)
         .only_in(Release::follows_foreign_keys)
         .switch(key::DROP_LOOKUPS, |it| it.drop_lookups)
@@ -69,13 +73,7 @@ pub const BEFORE_LOADING: &[Pass<Tree>] = &[
         .when(cost_based),
     Pass::new("HiveFilterSetOpTransposeRule", emptiness::drop_branches).when(cost_based),
     Pass::new(TRIM, trim::unused_columns).when(cost_based),
-    Pass::new(MERGE, merge::projections)
-        .when(|it| it.is_cost_based && !(it.has_joins && it.tuning.release.moves_join_projections())),
-    Pass::new("HiveProjectJoinTransposeRule", projections::push_below_joins)
-        .only_in(Release::moves_join_projections)
-        .when(with_joins),
-    Pass::new(TRIM, trim::unused_columns).only_in(Release::moves_join_projections).when(with_joins),
-    Pass::new(MERGE, merge::projections).only_in(Release::moves_join_projections).when(with_joins),
+    Pass::new(MERGE, merge::projections).when(cost_based),
     Pass::new(TRIM, trim::inputs_of_joins).when(with_joins),
     Pass::new("HiveProjectJoinTransposeRule", trim::above_filtered_joins)
         .only_in(Release::moves_join_projections)
@@ -94,13 +92,16 @@ pub const BEFORE_LOADING: &[Pass<Tree>] = &[
         .when(|it| it.orders_joins && it.has_joins),
     Pass::new(MERGE, merge::projections).when(with_joins),
     Pass::new("PlanModifierForASTConv", trim::fill_empty_groupings).when(cost_based),
-    Pass::new("RelOptHiveTable.getColStat", trim::cache_column_stats).when(cost_based),
+    Pass::new("RelOptHiveTable.getColStat", trim::cache_column_stats)
+        .only_in(Release::caches_column_stats)
+        .when(cost_based),
 ];
 
 /// These change neither the filter of a scan nor its columns.
 pub const AFTER_LOADING: &[Pass<Tree>] = &[
+    Pass::new("SearchTransformer", search::merge_ranges).only_in(Release::searches_ranges).when(cost_based),
     Pass::new("LoptOptimizeJoinRule", cost::order_joins).when(|it| it.orders_joins),
-    Pass::new("HiveSearchRules", search::merge_ranges).only_in(Release::searches_ranges).when(cost_based),
+    Pass::new("ASTConverter", keys::nulls::drop_casts).only_in(Release::moves_join_projections).when(with_joins),
     Pass::new("HiveFilterSortPredicates", cost::sort_predicates)
         .switch(key::SORT_PREDICATES, |it| it.sort_predicates)
         .when(cost_based),
@@ -114,6 +115,7 @@ pub const AFTER_LOADING: &[Pass<Tree>] = &[
     Pass::new("HiveSortLimitRemoveRule", limits::drop_over_one_row)
         .only_in(Release::leaves_single_rows_alone)
         .when(cost_based),
+    Pass::new("HiveAggregateProjectMergeRule", alignment::keys_in_input_order).when(cost_based),
     Pass::new("HiveAggregateSortLimitRule", limits::sort_limited_groups)
         .only_in(Release::sorts_limited_groups)
         .when(cost_based),

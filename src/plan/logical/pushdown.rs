@@ -6,6 +6,7 @@ use crate::base::Release;
 use crate::hql::ast::JoinKind;
 use crate::plan::conditions::inlining::through;
 use crate::plan::conditions::simplify::simplify;
+use crate::plan::descriptors::unchanged;
 use crate::plan::expr::{Column, Expr, Function};
 use crate::plan::optimizer::Optimizer;
 use crate::plan::pass::Given;
@@ -47,8 +48,16 @@ fn push(mut node: Node, mut terms: Vec<Expr>, optimizer: Optimizer) -> Node {
     }
     node.inputs = node.inputs.into_iter().zip(below).map(|(input, terms)| push(input, terms, optimizer)).collect();
     // Calcite casts the columns that can no longer be NULL back to their types, in a projection of every column.
-    if padded_not_null(&node) < padded {
-        node = node.select_all();
+    let still_padded = padded_not_null(&node);
+    if still_padded.len() < padded.len() {
+        let mut items = unchanged(&node.outputs());
+        let is_cast = |it: &Column| padded.contains(it) && !still_padded.contains(it);
+        for (column, expr) in
+            items.iter_mut().filter(|it| optimizer.tuning.release.moves_join_projections() && is_cast(&it.0))
+        {
+            *expr = Expr::from(&*column).with_other_nullability();
+        }
+        node = node.select(items);
     }
     match simplify(Expr::joined(Function::And, terms), optimizer) {
         condition if condition.constant() == Expr::TRUE.constant() => node,
@@ -56,10 +65,10 @@ fn push(mut node: Node, mut terms: Vec<Expr>, optimizer: Optimizer) -> Node {
     }
 }
 
-/// How many sides of an outer join are padded with NULL although they have a NOT NULL column.
-fn padded_not_null(node: &Node) -> usize {
-    let Op::Join(join) = &node.op else { return 0 };
-    (0..2).filter(|&side| join.kind.pads(side) && !keys::nulls::never_null(&node.inputs[side]).is_empty()).count()
+/// The NOT NULL columns that an outer join pads with NULL.
+fn padded_not_null(node: &Node) -> Vec<Column> {
+    let Op::Join(join) = &node.op else { return Vec::new() };
+    (0..2).filter(|&side| join.kind.pads(side)).flat_map(|side| keys::nulls::never_null(&node.inputs[side])).collect()
 }
 
 /// The term over the one input of `op`. None if it must stay above.
@@ -107,9 +116,12 @@ fn through_join(
 
 /// An outer join need not keep the rows that it pads, if a term above it drops them.
 fn narrowed(kind: JoinKind, terms: &[Expr], sides: &[Side; 2], release: Release) -> JoinKind {
-    let is_list = |part: &Expr| matches!(part.call().0, Function::In | Function::Between);
-    let terms: Vec<&Expr> =
-        terms.iter().filter(|it| release.narrows_joins_by_lists() || !it.walk().any(is_list)).collect();
+    let is_understood = |part: &Expr| match part.call().0 {
+        Function::In => release.narrows_joins_by_lists(),
+        Function::Between => release.narrows_joins_by_ranges(),
+        _ => true,
+    };
+    let terms: Vec<&Expr> = terms.iter().filter(|it| it.walk().all(is_understood)).collect();
     let pads = |side: usize| kind.pads(side) && !terms.iter().any(|term| term.rejects_null(&sides[side]));
     match (pads(0), pads(1)) {
         _ if kind.is_test() => kind,

@@ -23,7 +23,7 @@ pub fn merge_ranges(tree: &mut Tree, _: Given) {
 fn merged(condition: &Expr) -> Expr {
     let (operator, terms) = match condition.call() {
         (operator @ (And | Or), terms) if terms.len() <= MOST_TERMS_COMPARED => (operator, terms),
-        (Not, _) if let Some((subject, ranges)) = tested(condition) => return ranges.written(subject),
+        (Not | In, _) if let Some((subject, ranges)) = tested(condition) => return ranges.written(subject),
         _ => return condition.clone(),
     };
     let each: Vec<_> = terms.iter().map(tested).collect();

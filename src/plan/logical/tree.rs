@@ -13,6 +13,8 @@ pub struct Tree {
     pub columns: Columns,
     /// Why every stage may differ from Hive's.
     pub doubts: Vec<String>,
+    /// Whether Calcite has given up putting the joins in order, for want of statistics.
+    pub keeps_written_order: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -51,6 +53,8 @@ pub struct Sort {
     pub distribute_by: Vec<Expr>,
     /// ORDER BY, as opposed to SORT BY.
     pub is_total: bool,
+    /// As opposed to CLUSTER BY, which sorts alike.
+    pub is_sort_by: bool,
     /// In a subquery with no LIMIT, where the order promises nothing. That is never so of CLUSTER BY.
     pub is_in_subquery: bool,
 }
@@ -160,9 +164,9 @@ impl Node {
 }
 
 impl Op {
-    /// DISTRIBUTE BY alone does not.
+    /// By ORDER BY or SORT BY.
     pub fn sorts(&self) -> bool {
-        matches!(self, Op::Sort(sort) if !sort.keys.is_empty())
+        matches!(self, Op::Sort(sort) if !sort.keys.is_empty() && (sort.is_total || sort.is_sort_by))
     }
 
     /// The outputs begin with those of this many inputs.

@@ -84,6 +84,8 @@ pub struct Join {
     pub terms: Vec<Expr>,
     pub columns: Vec<Column>,
     pub method: Method,
+    /// Why Hive may join in another way.
+    pub doubt: Option<&'static str>,
 }
 
 /// `big` is the position of the parent that is streamed.

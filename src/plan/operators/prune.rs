@@ -5,7 +5,7 @@ use crate::base::Purpose;
 use crate::base::hashed::Set;
 use crate::estimate::ColumnKey;
 use crate::plan::descriptors::{Select, unchanged};
-use crate::plan::expr::{Column, Expr};
+use crate::plan::expr::{Column, Expr, Function};
 use crate::plan::pass::Given;
 
 type Needed = Set<ColumnKey>;
@@ -80,11 +80,15 @@ fn narrow(graph: &mut Graph, id: Id, needed: &Needed, is_counted: bool) {
     }
 }
 
-/// A term on both sides is tested on the joined row. One on a single side of an outer join is not.
+/// An OR, or a term on both sides, is tested on the joined row. Any other on a single side of an outer join is not.
 fn tested_on_joined_rows(graph: &Graph, id: Id) -> Needed {
     let op = graph.get(id);
     let Kind::Join(join) = op.kind() else { return Needed::default() };
-    let is_residual = |term: &&Expr| !join.is_outer() || op.parents().all(|parent| !term.uses_only(&parent.outputs()));
+    let is_residual = |term: &&Expr| {
+        !join.is_outer()
+            || term.call().0 == Function::Or
+            || op.parents().all(|parent| !term.uses_only(&parent.outputs()))
+    };
     join.terms.iter().filter(is_residual).flat_map(Expr::columns).map(|column| column.key).collect()
 }
 

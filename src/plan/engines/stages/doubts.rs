@@ -23,6 +23,12 @@ pub fn of(op: Op) -> Vec<String> {
         calls.iter().filter(|(_, call)| call.function == Udaf::Unknown).filter_map(|(_, call)| unknown(&call.args));
     let own = match op.kind() {
         Kind::Explode(explode) => explode.doubt.clone(),
+        Kind::Join(join) => join.doubt.map(str::to_owned),
+        Kind::Filter(condition)
+            if *condition == Expr::FALSE && op.descendants().any(|it| matches!(it.kind(), Kind::Join(_))) =>
+        {
+            Some("a filter here passes no rows, and Hive may carry that to other tables of the join".to_owned())
+        }
         _ => None,
     };
     in_expressions.chain(in_calls).chain(own).collect()

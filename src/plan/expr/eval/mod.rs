@@ -60,6 +60,9 @@ pub fn fold(expr: Expr) -> Expr {
     if args.is_empty() || args.iter().any(|arg| arg.constant().is_none()) || !expr.is_deterministic() {
         return expr;
     }
+    if let (Function::Nullability, [constant]) = expr.call() {
+        return constant.clone();
+    }
     match evaluate(&expr, &|_| None, &Patterns::default()) {
         Some(value) => Expr::Constant(value, ty.clone()),
         None => expr,

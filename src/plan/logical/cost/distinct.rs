@@ -1,6 +1,6 @@
 //! Calcite's distinct counts (`HiveRelMdDistinctRowCount`).
 
-use super::selectivity::guessed;
+use super::selectivity::{guessed, is_on_keys};
 use super::{Model, Rel};
 use crate::plan::descriptors::Union;
 use crate::plan::expr::{Column, Expr, Function};
@@ -14,13 +14,13 @@ impl Model<'_> {
                 let key = columns.first().map(|column| column.key);
                 let known = rel.counts.borrow().iter().find(|(it, _)| *it == key).map(|(_, count)| *count);
                 known.unwrap_or_else(|| {
-                    let count = self.count_distinct(rel, columns);
+                    let count = self.count_distinct(rel, columns).max(1.0);
                     rel.counts.borrow_mut().push((key, count));
                     count
                 })
             }
             (_, []) => 1.0,
-            _ => self.count_distinct(rel, columns),
+            _ => self.count_distinct(rel, columns).max(1.0),
         }
     }
 
@@ -39,8 +39,10 @@ impl Model<'_> {
                 self.is_blind.set(self.is_blind.get() || product.is_none());
                 product.unwrap_or(1.0).min(rel.rows)
             }
-            Op::Filter(condition) if matches!(input().op, Op::Aggregate(_)) => {
-                of(input()) * guessed(&condition.clone().terms(Function::And))
+            Op::Filter(condition) if let Op::Aggregate(aggregate) = &input().op => {
+                let on_results: Vec<Expr> =
+                    condition.conjuncts().filter(|it| !is_on_keys(it, aggregate)).cloned().collect();
+                of(input()) * guessed(&on_results)
             }
             Op::Select(select) => self
                 .distinct_of(input(), select.items.iter().filter(|(it, _)| columns.contains(it)).map(|(_, expr)| expr)),
@@ -92,9 +94,31 @@ impl Model<'_> {
 
     /// How many of `values` turn up among `rows`.
     fn drawn(&self, values: f64, rows: f64) -> f64 {
-        let values = values.min(f64::MAX);
-        let exponent =
-            if self.tuning.release.draws_values_exactly() { rows * (1.0 - 1.0 / values).ln() } else { -rows / values };
-        if values > 0.0 { ((1.0 - exponent.exp()) * values).min(values).min(rows).max(0.0) } else { 0.0 }
+        let (values, release) = (values.min(f64::MAX), self.tuning.release);
+        let found = match () {
+            () if values <= 0.0 => 0.0,
+            () if release.draws_values_by_series() && values > 10.0 => drawn_by_series(values, rows),
+            () if release.draws_values_exactly() => (1.0 - (rows * (1.0 - 1.0 / values).ln()).exp()) * values,
+            () => (1.0 - (-rows / values).exp()) * values,
+        };
+        found.min(values).min(rows).max(0.0)
+    }
+}
+
+/// Orders of equal cost differ by the last digits of this, so each step is rounded as in Calcite.
+fn drawn_by_series(values: f64, rows: f64) -> f64 {
+    let squares = std::iter::successors(Some(values), |power| Some(power * power));
+    let doublings = squares.take(7).take_while(|power| power / rows <= 1e16).count();
+    let powers = |first: f64, factor: f64| std::iter::successors(Some(first), move |power| Some(power * factor));
+    match doublings {
+        0 => {
+            let terms = powers(rows, rows).zip([1.0, -2.0, 6.0, -24.0]).zip(powers(1.0, values));
+            terms.map(|((above, factorial), below)| above / factorial / below).sum()
+        }
+        1..=5 => {
+            let terms = powers(values, values).zip(1..=1 << doublings).map(|(power, at)| rows / power / f64::from(at));
+            (1.0 - (-terms.sum::<f64>()).exp()) * values
+        }
+        _ => (1.0 - (rows * (1.0 - 1.0 / values).ln()).exp()) * values,
     }
 }

@@ -4,6 +4,7 @@
 
 mod distinct;
 mod foreign_keys;
+mod late_columns;
 mod order;
 mod predicates;
 mod rows;
@@ -12,7 +13,7 @@ mod selectivity;
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
-use super::{Node, Op, Tree};
+use super::{Join, Node, Op, Tree};
 use crate::base::hashed::Set;
 use crate::catalog::Selection;
 use crate::estimate::{ColumnKey, Stats, weighed_scan};
@@ -30,6 +31,8 @@ struct Rel {
     cost: f64,
     /// The columns that are each taken for a primary key.
     unique: Vec<ColumnKey>,
+    /// Whether the search for those meets a column without statistics.
+    lacks_stats: bool,
     scanned: Option<Stats>,
     /// For a join, the distinct counts that are known so far: of one column each, or of none.
     counts: RefCell<Vec<(Option<ColumnKey>, f64)>>,
@@ -43,13 +46,13 @@ struct Model<'a> {
 
 pub fn order_joins(tree: &mut Tree, given: Given) {
     let model = Model { tuning: given.tuning, is_blind: Cell::new(false) };
-    let mut is_too_wide = false;
-    let ordered = order::all(&model.of_tree(&tree.root, given.selections), &model, &mut is_too_wide);
+    let ordered = order::all(&model.of_tree(&tree.root, given.selections), &model, true);
+    tree.keeps_written_order |= model.is_blind.get();
     if !model.is_blind.get() {
         tree.root = ordered.to_node(&|_, _| ());
-    }
-    if is_too_wide {
-        tree.doubts.push(format!("a join of more than {} tables is taken in the order written", order::MOST_FACTORS));
+        if given.tuning.release.fetches_columns_late() && late_columns::may_pay(&ordered) {
+            late_columns::mark(&mut tree.root);
+        }
     }
 }
 
@@ -96,8 +99,18 @@ impl Model<'_> {
             Op::Join(join) if !join.kind.is_test() => inputs[0].rows + inputs[1].rows + costs.fold(0.0, f64::max),
             _ => costs.sum(),
         };
-        let mut rel =
-            Rel { op, inputs, columns, rows: 0.0, cost, unique: Vec::new(), scanned, counts: RefCell::default() };
+        let mut rel = Rel {
+            op,
+            inputs,
+            columns,
+            rows: 0.0,
+            cost,
+            unique: Vec::new(),
+            lacks_stats: false,
+            scanned,
+            counts: RefCell::default(),
+        };
+        rel.lacks_stats = rows::lacks_stats(&rel);
         (rel.rows, rel.unique) =
             (self.rows(&rel).clamp(1.0, f64::MAX), rows::unique_columns(&rel, self.tuning.release));
         Rc::new(rel)
@@ -105,6 +118,12 @@ impl Model<'_> {
 }
 
 impl Rel {
+    /// The same join in another form, with the same estimates.
+    fn joined_as(&self, join: Join, inputs: Vec<Rc<Rel>>, columns: Vec<ColumnKey>) -> Rc<Rel> {
+        let (op, unique, counts) = (Op::Join(join), self.unique.clone(), RefCell::default());
+        Rc::new(Rel { op, inputs, columns, unique, scanned: None, counts, ..*self })
+    }
+
     /// `change` gets the condition of each filter, with the filter's input.
     fn to_node(&self, change: &dyn Fn(&mut Expr, &Rel)) -> Node {
         let mut op = self.op.clone();

@@ -16,7 +16,8 @@ use crate::plan::logical::Join;
 use crate::plan::logical::Op;
 
 /// The search takes time in the fourth power of the tables, so a group of more keeps the order that was written.
-pub const MOST_FACTORS: usize = 40;
+const MOST_FACTORS: usize = 40;
+const TOO_WIDE: &str = "a join of more than 40 tables is taken in the order written";
 /// Bounds the memory of a very wide join.
 const MOST_REMEMBERED: usize = 2000;
 const EPSILON: f64 = 1e-5;
@@ -55,58 +56,73 @@ fn movable(rel: &Rel) -> Option<&Join> {
     }
 }
 
-pub fn all(rel: &Rc<Rel>, model: &Model, is_too_wide: &mut bool) -> Rc<Rel> {
+/// `may_commute` is as in `restored`.
+pub fn all(rel: &Rc<Rel>, model: &Model, may_commute: bool) -> Rc<Rel> {
     let (mut factors, mut terms) = (Vec::new(), Vec::new());
     let Some(join) = movable(rel) else {
-        let inputs: Vec<_> = rel.inputs.iter().map(|input| all(input, model, is_too_wide)).collect();
+        let may_commute = !(model.tuning.release.merges_before_commuting() && projects(rel));
+        let inputs: Vec<_> = rel.inputs.iter().map(|input| all(input, model, may_commute)).collect();
         return if inputs.is_empty() { rel.clone() } else { model.rel(rel.op.clone(), inputs) };
     };
     if join.kind == JoinKind::Inner {
         terms = join.terms();
     }
-    let mut padded = None;
+    let (mut padded, mut doubt) = (None, join.doubt);
     for (side, input) in rel.inputs.iter().enumerate() {
         if join.kind.pads(side) {
             padded = Some((factors.len(), join.clone()));
             factors.push(input);
         } else {
-            gather(input, &mut factors, &mut terms);
+            gather(input, &mut factors, &mut terms, &mut doubt);
         }
     }
     if factors.len() > MOST_FACTORS {
-        *is_too_wide = true;
-        return rel.clone();
+        return doubted(rel, TOO_WIDE);
     }
-    let factors = factors.into_iter().map(|factor| all(factor, model, is_too_wide)).collect();
-    restored(Group::new(model, factors, terms, padded).best().rel, rel, model)
+    let factors = factors.into_iter().map(|factor| all(factor, model, true)).collect();
+    let best = Group::new(model, factors, terms, padded).best().rel;
+    restored(doubt.map_or(best.clone(), |doubt| doubted(&best, doubt)), rel, may_commute, model)
 }
 
-fn gather<'a>(rel: &'a Rc<Rel>, factors: &mut Vec<&'a Rc<Rel>>, terms: &mut Vec<Expr>) {
+/// With a doubt on this join and on those right below it.
+fn doubted(rel: &Rc<Rel>, doubt: &'static str) -> Rc<Rel> {
+    let Op::Join(join) = &rel.op else { return rel.clone() };
+    let inputs = rel.inputs.iter().map(|input| doubted(input, doubt)).collect();
+    rel.joined_as(Join { doubt: Some(doubt), ..join.clone() }, inputs, rel.columns.clone())
+}
+
+/// Whether Calcite has a projection here that is more than the columns of its input.
+fn projects(rel: &Rel) -> bool {
+    match &rel.op {
+        Op::Select(select) => !select.is_identity(&rel.inputs[0].outputs()),
+        op => matches!(op, Op::Aggregate(_) | Op::Window(_)),
+    }
+}
+
+fn gather<'a>(
+    rel: &'a Rc<Rel>,
+    factors: &mut Vec<&'a Rc<Rel>>,
+    terms: &mut Vec<Expr>,
+    doubt: &mut Option<&'static str>,
+) {
     match movable(rel).filter(|join| join.kind == JoinKind::Inner) {
         Some(join) => {
             terms.extend(join.terms());
-            rel.inputs.iter().for_each(|input| gather(input, factors, terms));
+            *doubt = doubt.or(join.doubt);
+            rel.inputs.iter().for_each(|input| gather(input, factors, terms, doubt));
         }
         None => factors.push(rel),
     }
 }
 
 /// With the columns in their old order: by exchanging the sides again if that does it (`HiveJoinCommuteRule`).
-fn restored(rel: Rc<Rel>, old: &Rel, model: &Model) -> Rc<Rel> {
+fn restored(rel: Rc<Rel>, old: &Rel, may_commute: bool, model: &Model) -> Rc<Rel> {
     let columns = &old.columns;
     match (&rel.op, rel.inputs.as_slice()) {
         _ if rel.columns == *columns => rel,
-        (Op::Join(join), [left, right]) if right.columns.iter().chain(&left.columns).eq(columns) => {
-            let swapped = Rel {
-                op: Op::Join(Join { kind: join.kind.mirrored(), ..join.clone() }),
-                inputs: vec![right.clone(), left.clone()],
-                columns: columns.clone(),
-                unique: rel.unique.clone(),
-                scanned: None,
-                counts: RefCell::default(),
-                ..*rel
-            };
-            Rc::new(swapped)
+        (Op::Join(join), [left, right]) if may_commute && right.columns.iter().chain(&left.columns).eq(columns) => {
+            let swapped = Join { kind: join.kind.mirrored(), ..join.clone() };
+            rel.joined_as(swapped, vec![right.clone(), left.clone()], columns.clone())
         }
         _ => model.rel(Op::Select(Select::of(unchanged(&old.outputs()))), vec![rel]),
     }
@@ -126,19 +142,10 @@ impl<'a> Group<'a> {
         let outer_terms = padded.iter().flat_map(|(_, join)| join.terms());
         let mut weights = vec![vec![0; factors.len()]; factors.len()];
         for term in terms.iter().cloned().chain(outer_terms) {
-            let (
-                name @ (Function::Equal
-                | Function::NotEqual
-                | Function::Less
-                | Function::AtMost
-                | Function::Greater
-                | Function::AtLeast
-                | Function::In),
-                [first, ..],
-            ) = term.call()
-            else {
+            let (name, [first, ..]) = term.call() else { continue };
+            if !(name.is_comparison() || name == Function::In && model.tuning.release.links_tables_by_lists()) {
                 continue;
-            };
+            }
             let used = members(&term);
             let weight = if used.count_ones() == 2 && members(first).count_ones() == 1 {
                 2 + u8::from(name == Function::Equal)

@@ -2,7 +2,7 @@
 
 use super::{Model, Rel};
 use crate::base::Release;
-use crate::estimate::ColumnKey;
+use crate::estimate::{ColumnKey, Stats};
 use crate::hql::ast::JoinKind;
 use crate::plan::expr::{Column, Expr, Function};
 use crate::plan::logical::Op;
@@ -37,6 +37,9 @@ impl Model<'_> {
         let [a, b] = operands(term, &left.columns)?.map(|key| key.only_column().cloned());
         let keys = [a?, b?];
         let is_key = |side: usize| !join.kind.keeps(side) && rel.inputs[side].unique.contains(&keys[side].key);
+        if (0..2).any(|side| !join.kind.keeps(side) && rel.inputs[side].lacks_stats) {
+            self.is_blind.set(true);
+        }
         let side = match (is_key(0), is_key(1)) {
             (true, is_right) if !(is_right && right.rows < left.rows) => 0,
             (_, true) => 1,
@@ -50,8 +53,19 @@ impl Model<'_> {
         Some(foreign.rows * share.min(1.0))
     }
 
-    /// `HiveRelMdSelectivity`, which pays no heed to terms other than equalities.
     fn by_distinct_keys(&self, join: &Join, rel: &Rel) -> f64 {
+        let ([left, right], share) = ([0, 1].map(|side| rel.inputs[side].rows), self.share_of_pairs(join, rel));
+        let kept = match join.kind {
+            _ if !self.tuning.release.adds_unmatched_rows() => 0.0,
+            JoinKind::Left => left,
+            JoinKind::Right => right,
+            _ => 0.0,
+        };
+        left * right * share + kept * (1.0 - share)
+    }
+
+    /// `HiveRelMdSelectivity`, which pays no heed to terms other than equalities.
+    pub(super) fn share_of_pairs(&self, join: &Join, rel: &Rel) -> f64 {
         let [left, right] = [&rel.inputs[0], &rel.inputs[1]];
         let most = |pair: &[Expr; 2]| {
             let each = (0..2).flat_map(|side| {
@@ -64,14 +78,14 @@ impl Model<'_> {
         counts.truncate(if self.tuning.correlated_join_keys { 1 } else { usize::MAX });
         let product = left.rows * right.rows;
         let divisor: f64 = counts.iter().zip(0..).map(|(count, at)| count.powf(0.5_f64.powi(at))).product();
-        let inner = 1.0 / divisor.min(product);
-        product
-            * match join.kind {
-                JoinKind::Left => inner.max(left.rows / product),
-                JoinKind::Right => inner.max(right.rows / product),
-                JoinKind::Full => 1.0,
-                _ => inner,
-            }
+        let inner = 1.0 / divisor.min(if join.kind.is_test() { left.rows } else { product });
+        match join.kind {
+            JoinKind::Left => inner.max(left.rows / product),
+            JoinKind::Right => inner.max(right.rows / product),
+            JoinKind::Full => 1.0,
+            JoinKind::Anti => 1.0 - inner,
+            _ => inner,
+        }
     }
 }
 
@@ -79,11 +93,7 @@ pub fn unique_columns(rel: &Rel, release: Release) -> Vec<ColumnKey> {
     let of_input = |at: usize| rel.inputs[at].unique.clone();
     match &rel.op {
         Op::Select(select) => {
-            let source = std::iter::successors(Some(&rel.inputs[0]), |it| {
-                it.inputs.first().filter(|_| matches!(it.op, Op::Filter(_)))
-            })
-            .last();
-            let is_unique = |column: &Column| match source.and_then(|it| it.scanned.as_ref()) {
+            let is_unique = |column: &Column| match scan_below_filters(&rel.inputs[0]) {
                 Some(stats) => stats.column(column.key).is_some_and(|it| it.is_unique && !it.is_invented),
                 None => rel.inputs[0].unique.contains(&column.key),
             };
@@ -104,4 +114,19 @@ pub fn unique_columns(rel: &Rel, release: Release) -> Vec<ColumnKey> {
         }
         _ => Vec::new(),
     }
+}
+
+pub fn lacks_stats(rel: &Rel) -> bool {
+    match &rel.op {
+        Op::Select(select) if let Some(stats) = scan_below_filters(&rel.inputs[0]) => {
+            let mut columns = select.items.iter().filter_map(|(_, expr)| expr.column());
+            columns.any(|it| !it.is_virtual && stats.column(it.key).is_none())
+        }
+        Op::Aggregate(_) | Op::Union(_) => false,
+        _ => rel.inputs.iter().any(|input| input.lacks_stats),
+    }
+}
+
+fn scan_below_filters(rel: &Rel) -> Option<&Stats> {
+    if let Op::Filter(_) = rel.op { scan_below_filters(&rel.inputs[0]) } else { rel.scanned.as_ref() }
 }

@@ -2,6 +2,7 @@
 
 use super::{Model, Rel};
 use crate::hql::ast::JoinKind;
+use crate::plan::descriptors::{Aggregate, defined};
 use crate::plan::expr::Expr;
 use crate::plan::expr::Function::*;
 use crate::plan::logical::Op;
@@ -17,11 +18,32 @@ pub fn guessed(terms: &[Expr]) -> f64 {
     terms.iter().map(share).product()
 }
 
+pub fn is_on_keys(term: &Expr, aggregate: &Aggregate) -> bool {
+    term.columns().all(|column| defined(&aggregate.keys).any(|key| key == column))
+}
+
 impl Model<'_> {
     pub(super) fn selectivity(&self, rel: &Rel, mut terms: Vec<Expr>) -> f64 {
         let estimated = |terms: &[Expr]| terms.iter().filter_map(|term| self.share(rel, term)).product::<f64>();
         match &rel.op {
             Op::Scan(_) => estimated(&terms),
+            // With no term to judge, Calcite judges the operator's own condition once more.
+            Op::Join(join) if terms.is_empty() => self.share_of_pairs(join, rel),
+            Op::Filter(condition) if terms.is_empty() => self.selectivity(&rel.inputs[0], condition.clone().terms(And)),
+            Op::Aggregate(aggregate) => {
+                let others: Vec<Expr> = terms.extract_if(.., |term| !is_on_keys(term, aggregate)).collect();
+                terms.iter_mut().for_each(|term| term.inline(&aggregate.keys));
+                self.selectivity(&rel.inputs[0], terms) * guessed(&others)
+            }
+            Op::Union(union) if !terms.is_empty() => {
+                let mut each = vec![Vec::new(); rel.inputs.len()];
+                for term in &terms {
+                    each.iter_mut().zip(union.for_each_side(term)).for_each(|(terms, term)| terms.push(term));
+                }
+                let kept =
+                    rel.inputs.iter().zip(each).map(|(input, terms)| input.rows * self.selectivity(input, terms));
+                kept.sum::<f64>() / rel.rows
+            }
             Op::Join(join) => match join.kind {
                 JoinKind::Full => 1.0,
                 JoinKind::Left => estimated(&terms).max(1.0 / rel.inputs[1].rows),
@@ -52,9 +74,11 @@ impl Model<'_> {
             (And, terms) => terms.iter().filter_map(|term| self.share(rel, term)).product(),
             (Or, terms) => {
                 let missed = |term: &Expr| {
-                    Some(self.share(rel, term).unwrap_or(0.99)).filter(|share| share * rel.rows > 1.0 && *share < 1.0)
+                    Some(self.share(rel, term).unwrap_or(0.99))
+                        .map(|share| share * rel.rows)
+                        .filter(|&kept| kept > 1.0 && kept < rel.rows)
                 };
-                1.0 - terms.iter().filter_map(missed).map(|share| 1.0 - share).product::<f64>()
+                1.0 - terms.iter().filter_map(missed).map(|kept| 1.0 - kept / rel.rows).product::<f64>()
             }
             (IsNotNull, _) if let Some(stats) = &rel.scanned => {
                 let nulls = term.columns().map(|it| stats.column(it.key).map(|it| it.nulls)).max().flatten();
@@ -64,9 +88,10 @@ impl Model<'_> {
                     .map_or(1.0 / 3.0, |left| left / rel.rows)
             }
             (Not, [inner]) if inner.call().0 == Between => 1.0 / most_distinct(),
+            (Not, [inner]) if self.tuning.release.complements_negations() => 1.0 - self.share(rel, inner)?,
             (Not | NotEqual | IsNotNull, _) => all_but_one(),
             (Less | AtMost | Greater | AtLeast, _) => 1.0 / 3.0,
-            (In, args) => ((args.len() - 1) as f64 / most_distinct()).min(1.0),
+            (In, args) => (1.0 / most_distinct() * (args.len() - 1) as f64).min(1.0),
             _ => 1.0 / most_distinct(),
         })
     }

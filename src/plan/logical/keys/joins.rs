@@ -20,9 +20,7 @@ pub fn drop_lookups(tree: &mut Tree, _: Given) {
 /// `used` are the columns that a projection right above reads. Calcite puts one above each join that is below another.
 fn visit(node: &mut Node, used: Option<Vec<Column>>, is_sorted: bool) {
     if keeps_every_column(node, is_sorted) {
-        let input = &mut node.inputs[0];
-        simplify(input, &input.outputs());
-        return visit(input, None, false);
+        return visit_whole(&mut node.inputs[0]);
     }
     let own = || node.op.expressions().into_iter().flat_map(Expr::columns).cloned();
     let below: Option<Vec<Column>> = match &node.op {
@@ -36,6 +34,23 @@ fn visit(node: &mut Node, used: Option<Vec<Column>>, is_sorted: bool) {
     }
     let is_sort = node.op.sorts();
     node.inputs.iter_mut().for_each(|input| visit(input, below.clone(), is_sort));
+}
+
+/// Under a projection of every column, only the joins that an expression has moved through have more projections.
+fn visit_whole(node: &mut Node) {
+    simplify(node, &node.outputs());
+    match matches!(node.op, Op::Join(_)) && computes(node) {
+        true => node.inputs.iter_mut().for_each(visit_whole),
+        false => visit(node, None, false),
+    }
+}
+
+fn computes(node: &Node) -> bool {
+    match &node.op {
+        Op::Join(_) => node.inputs.iter().any(computes),
+        Op::Select(select) => select.items.iter().any(|(_, it)| it.is_function() && it.same_column().is_none()),
+        _ => false,
+    }
 }
 
 /// True if the join is gone.
@@ -69,7 +84,12 @@ fn simplify(node: &mut Node, used: &[Column]) -> bool {
     if !(only_looks_up(node, kept) || join.kind == JoinKind::Inner && is_lone_child()) {
         return false;
     }
-    let mut stand_ins: Vec<(Column, Expr)> = plain.iter().map(|it| (it[1 - kept].clone(), it[kept].into())).collect();
+    let known = never_null(node);
+    let stand_in = |pair: &[&Column; 2]| match Expr::from(pair[kept]) {
+        key if known.contains(pair[0]) == known.contains(pair[1]) => key,
+        key => key.with_other_nullability(),
+    };
+    let mut stand_ins: Vec<(Column, Expr)> = plain.iter().map(|it| (it[1 - kept].clone(), stand_in(it))).collect();
     stand_ins.retain(|(column, _)| used.contains(column));
     *node = node.inputs.swap_remove(kept);
     if !stand_ins.is_empty() {

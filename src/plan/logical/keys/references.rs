@@ -20,7 +20,8 @@ pub type Source<'a> = (&'a Scan, &'a Column);
 
 /// Where an output comes from, if it is passed on unchanged and no outer join pads it (`RelMdExpressionLineage`).
 pub fn source<'a>(node: &'a impl Operator, column: &Column) -> Option<Source<'a>> {
-    let through = |items: &[(Column, Expr)]| source(node.side(0), items.iter().find(|it| it.0 == *column)?.1.column()?);
+    let through =
+        |items: &[(Column, Expr)]| source(node.side(0), items.iter().find(|it| it.0 == *column)?.1.same_column()?);
     match node.op() {
         Op::Scan(scan) => Some((scan, scan.columns.iter().find(|it| *it == column)?)),
         Op::Select(select) => through(&select.items),
@@ -39,7 +40,7 @@ pub fn reference(joined: &impl Operator, terms: &[Expr], child: usize) -> Option
     let left = joined.side(0).columns();
     let link = |term: &Expr| {
         let [a, b] = operands(term, &left).filter(|_| term.call().0 == Function::Equal)?;
-        let pair = [a.column()?.clone(), b.column()?.clone()];
+        let pair = [a.same_column()?.clone(), b.same_column()?.clone()];
         let [from, to] = [child, 1 - child].map(|side| source(joined.side(side), &pair[side]));
         Some((from?, to?, pair))
     };

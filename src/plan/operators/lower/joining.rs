@@ -20,6 +20,7 @@ struct Step {
     /// Terms that filter an earlier input, where no rule of Calcite has moved them there.
     filters: Vec<Expr>,
     has_residual: bool,
+    doubt: Option<&'static str>,
 }
 
 impl Step {
@@ -84,7 +85,7 @@ impl Lowering<'_> {
             let tested = terms.iter().flat_map(Expr::columns).filter(|column| own.contains(column));
             right = self.without_repeats(right, &mut right_keys, tested);
         }
-        let has_residual = terms.iter().any(|term| term.uses_any(&own) && !term.uses_only(&own));
+        let has_residual = terms.iter().any(|term| term.uses_any(&own) && (!term.uses_only(&own) || kind.pads(1)));
         Step {
             keys: vec![left_keys, right_keys],
             rights: vec![(kind, right)],
@@ -92,6 +93,7 @@ impl Lowering<'_> {
             terms,
             filters,
             has_residual,
+            doubt: join.doubt,
         }
     }
 
@@ -122,13 +124,14 @@ impl Lowering<'_> {
             }
             match step.keys_for(other) {
                 Some((partner, keys)) => {
-                    let Step { rights, terms, filters, has_residual, .. } = later.remove(at);
+                    let Step { rights, terms, filters, has_residual, doubt, .. } = later.remove(at);
                     step.keys.push(keys);
                     step.rights.extend(rights);
                     step.partners.push(partner);
                     step.terms.extend(terms);
                     step.filters.extend(filters);
                     step.has_residual |= has_residual;
+                    step.doubt = step.doubt.or(doubt);
                 }
                 None => passed = passed.or(Some(kind)),
             }
@@ -136,7 +139,7 @@ impl Lowering<'_> {
     }
 
     fn joined(&mut self, left: Id, step: Step) -> Id {
-        let (is_inner, Step { keys, rights, partners, terms, filters, has_residual }) = (step.is_inner(), step);
+        let (is_inner, Step { keys, rights, partners, terms, filters, has_residual, doubt }) = (step.is_inner(), step);
         let (kinds, rights): (Vec<JoinKind>, Vec<Id>) = rights.into_iter().unzip();
         let graph = &mut self.graph;
         let visible = rights.iter().zip(&kinds).filter(|(_, kind)| !kind.is_test()).map(|(right, _)| right);
@@ -159,8 +162,8 @@ impl Lowering<'_> {
         let hidden = (has_residual && kinds.iter().any(|kind| kind.is_test())).then(|| Select::of(unchanged(&shown)));
         let columns =
             if hidden.is_some() { sinks.iter().flat_map(|&id| graph.get(id).outputs()).collect() } else { shown };
-        let join =
-            graph.add(Kind::Join(Join { kinds, partners, keys, terms, columns, method: Method::Shuffle }), sinks);
+        let join = graph
+            .add(Kind::Join(Join { kinds, partners, keys, terms, columns, method: Method::Shuffle, doubt }), sinks);
         let last = graph.filtered(join, after);
         hidden.map_or(last, |select| graph.then(last, Kind::Select(select)))
     }

@@ -109,6 +109,8 @@ fn source_rows(grouping: Op, keys: &[(Column, Expr)], tuning: &Tuning) -> Option
     while let Some(op) = next.take() {
         match op.kind() {
             Kind::ReduceSink(_) => source = op,
+            // The search ends where a column changes its table's alias (`OperatorUtils.findSourceRS`).
+            Kind::Select(_) if op.parent().kind().aggregate().is_some() => break,
             Kind::Select(_) | Kind::GroupBy(_) | Kind::Limit(_) | Kind::Join(_) => {}
             Kind::Filter(_) if source.sink().is_some() => {}
             _ => break,

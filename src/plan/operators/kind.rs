@@ -69,6 +69,8 @@ pub struct ReduceSink {
     /// Whether a LIMIT has moved up to read it, which keeps it from being merged.
     pub is_followed_by_limit: bool,
     pub purpose: Purpose,
+    /// Why the stage that it sends to may differ from Hive's.
+    pub doubt: Option<&'static str>,
 }
 
 /// Two or more parents that are joined on the same keys. Those that are shuffled or broadcast are reduce sinks.
@@ -229,6 +231,7 @@ impl ReduceSink {
             distinct_calls: 0,
             is_followed_by_limit: false,
             purpose,
+            doubt: None,
         }
     }
 }

@@ -31,7 +31,8 @@ pub fn of(op: Op) -> Vec<String> {
         }
         _ => None,
     };
-    in_expressions.chain(in_calls).chain(own).collect()
+    let received = op.parents().filter_map(|it| it.sink()?.doubt).map(str::to_owned);
+    in_expressions.chain(in_calls).chain(own).chain(received).collect()
 }
 
 /// What is in doubt before a stage is in doubt in it.

@@ -77,6 +77,19 @@ fn settings_variables_and_databases_take_effect_in_order() {
 }
 
 #[test]
+fn a_join_is_marked_for_a_reason_and_not_for_its_tables() {
+    let marks = |filter: &str| {
+        let joins = "orders o join customers c on o.customer_id = c.customer_id join stores s on o.store_id = s.store_id \
+                     join items i on o.order_id = i.order_id join products p on i.product_id = p.product_id";
+        let sql = format!("select c.name, count(*) from {joins} where {filter} group by c.name");
+        let stages = json(&["advise", "--demo", "-e", &sql])["statements"][0]["stages"].take();
+        stages.as_array().unwrap().iter().filter(|stage| stage["approximate"] == true).count()
+    };
+    assert_eq!(marks("o.total > 5"), 0);
+    assert!(marks("o.total > 5 and o.total < 2") > 0);
+}
+
+#[test]
 fn what_is_not_modelled_is_marked_and_the_rest_still_prints() {
     for sql in [
         "select my_udf(status) s from orders distribute by s",

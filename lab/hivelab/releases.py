@@ -88,19 +88,7 @@ class Release:
     def _beeline(self) -> list[Path]:
         """Just what beeline needs to read a script."""
         wanted = [f"org.apache.hive:hive-{name}:{self.hive}" for name in ("beeline", "jdbc", "service")]
-        wanted = [*wanted, "net.sf.supercsv:super-csv:2.2.0"] if self.has_beeline else []
-        jars = [self.jars / "beeline" / "{1}-{2}.jar".format(*artifact.split(":")) for artifact in wanted]
-        for artifact, jar in zip(wanted, jars, strict=True):
-            if not jar.exists():
-                run(
-                    need("mvn"),
-                    "-B",
-                    "-q",
-                    "dependency:copy",
-                    f"-Dartifact={artifact}",
-                    f"-DoutputDirectory={jar.parent}",
-                )
-        return jars
+        return fetched([*wanted, "net.sf.supercsv:super-csv:2.2.0"] if self.has_beeline else [], self.jars / "beeline")
 
     def _artifacts(self) -> list[str]:
         parts = ["hive-exec", self.server_artifact, "hive-metastore", None if self.hosted_by else "hive-cli"]
@@ -117,18 +105,7 @@ class Release:
     def _resolve(self, listing: Path) -> None:
         print(f"fetching Hive {self.hive} with Maven; this takes a few minutes, once", file=sys.stderr)
         excluded = EXCLUDED + [f"org.apache.hive:{self.host.server_artifact}"] * bool(self.hosted_by)
-        exclusions = "".join(f"<exclusion>{coordinates(it)}</exclusion>" for it in excluded)
-        dependencies = "".join(
-            f"<dependency>{coordinates(artifact)}<exclusions>{exclusions}</exclusions></dependency>"
-            for artifact in self._artifacts()
-        )
-        self.jars.mkdir(parents=True, exist_ok=True)
-        pom = self.jars / "pom.xml"
-        pom.write_text(
-            f"<project><modelVersion>4.0.0</modelVersion>{coordinates('lab:lab:1')}"
-            f"<dependencies>{dependencies}</dependencies></project>"
-        )
-        maven = [need("mvn"), "-B", "-q", "-f", pom]
+        maven = maven_for(self.jars, self._artifacts(), excluded)
         if self.schema_artifact:
             artifact = f"org.apache.hive:{self.schema_artifact}:{self.hive}:tar.gz:bin"
             run(*maven, "dependency:copy", f"-Dartifact={artifact}", f"-DoutputDirectory={self.jars}")
@@ -165,6 +142,31 @@ RELEASES = {
 }
 # Those that the lab runs whole: with their own metastore, command line and jobs.
 WHOLE_RELEASES = [line for line, release in RELEASES.items() if not release.hosted_by]
+
+
+def fetched(artifacts: list[str], folder: Path) -> list[Path]:
+    """Their jars, without what they depend on."""
+    jars = [folder / "{1}-{2}.jar".format(*artifact.split(":")) for artifact in artifacts]
+    for artifact, jar in zip(artifacts, jars, strict=True):
+        if not jar.exists():
+            run(need("mvn"), "-B", "-q", "dependency:copy", f"-Dartifact={artifact}", f"-DoutputDirectory={folder}")
+    return jars
+
+
+def maven_for(folder: Path, artifacts: list[str], excluded: list[str]) -> list[object]:
+    """The command that runs Maven on a project in `folder` that depends on these artifacts."""
+    exclusions = "".join(f"<exclusion>{coordinates(it)}</exclusion>" for it in excluded)
+    dependencies = "".join(
+        f"<dependency>{coordinates(artifact)}<exclusions>{exclusions}</exclusions></dependency>"
+        for artifact in artifacts
+    )
+    folder.mkdir(parents=True, exist_ok=True)
+    pom = folder / "pom.xml"
+    pom.write_text(
+        f"<project><modelVersion>4.0.0</modelVersion>{coordinates('lab:lab:1')}"
+        f"<dependencies>{dependencies}</dependencies></project>"
+    )
+    return [need("mvn"), "-B", "-q", "-f", pom]
 
 
 def jdk_program(version: int, name: str) -> str:

@@ -47,6 +47,8 @@ class Warehouse:
         self.dir = HOME / f"{name}-{self.release.host.line}"
         self.optimize = optimize
         self.java_options: list[str] = []
+        # They come before Hive's own on the classpath.
+        self.first_jars: list[Path] = []
         self._server: subprocess.Popen[bytes] | None = None
 
     def as_host(self) -> "Warehouse":
@@ -174,7 +176,8 @@ class Warehouse:
             main,
             *map(str, args),
         ]
-        environment = {**os.environ, "LC_ALL": "C.UTF-8", "CLASSPATH": f"{conf}:{release.classpath()}"}
+        classpath = ":".join(map(str, [conf, *self.first_jars, release.classpath()]))
+        environment = {**os.environ, "LC_ALL": "C.UTF-8", "CLASSPATH": classpath}
         return {"args": command, "env": environment, "cwd": self.dir}
 
     def _folders(self) -> dict[str, str]:

@@ -6,6 +6,8 @@ import java.io.StringReader;
 import java.util.Iterator;
 import org.apache.hadoop.hive.cli.CliDriver;
 import org.apache.hadoop.hive.conf.HiveConf;
+import org.apache.hadoop.hive.ql.exec.tez.TezSessionPoolManager;
+import org.apache.hadoop.hive.ql.exec.tez.TezSessionState;
 import org.apache.hadoop.hive.ql.processors.SetProcessor;
 import org.apache.hadoop.hive.ql.session.SessionState;
 import org.json.JSONObject;
@@ -14,6 +16,7 @@ import org.json.JSONObject;
  * A Hive session that answers each JSON line on its input with one on its output.
  * A request may hold `settings`, a `script` for Hive's command line and `sql` to compile, applied in that order.
  * `assignments` go straight to the processor of SET, which from 4.0 on throws if it refuses one.
+ * With `ends_tez`, Tez's master stops afterwards, so that the next query is a YARN application of its own.
  * With `beeline`, that client runs the script. With `trace`, the answer lists each command that the client sent.
  */
 public final class Session {
@@ -31,11 +34,15 @@ public final class Session {
     BufferedReader in = new BufferedReader(new InputStreamReader(System.in, "UTF-8"));
     for (String line; (line = in.readLine()) != null; ) {
       JSONObject answer = new JSONObject();
+      JSONObject request = new JSONObject(line);
       try {
-        session.serve(new JSONObject(line), answer);
+        session.serve(request, answer);
       } catch (Throwable failure) {
         failure.printStackTrace();
         answer.put("error", failure + " " + session.complaints.toString("UTF-8"));
+      }
+      if (request.optBoolean("ends_tez")) {
+        session.endTez();
       }
       session.state.endTrace(answer);
       conf.clear();
@@ -59,6 +66,15 @@ public final class Session {
     redirect("err", complaints);
     redirect("info", complaints);
     SessionState.start(state);
+  }
+
+  /** The method is static from 3.0 on. */
+  private void endTez() throws Exception {
+    if (state.getTezSession() != null) {
+      TezSessionPoolManager.class.getMethod("closeIfNotDefault", TezSessionState.class, boolean.class)
+          .invoke(TezSessionPoolManager.getInstance(), state.getTezSession(), false);
+      state.setTezSession(null);
+    }
   }
 
   /** These fields are PrintStreams up to 3.1, and a subclass of it in 4.0. */

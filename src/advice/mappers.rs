@@ -8,10 +8,12 @@ use crate::settings::{Settings, key};
 
 pub const LEAST_GROUP: &str = "tez.grouping.min-size";
 pub const LARGEST_GROUP: &str = "tez.grouping.max-size";
+pub const WAVES: &str = "tez.grouping.split-waves";
+pub const FIXED_GROUPS: &str = "tez.grouping.split-count";
 pub const INPUT_FORMAT: &str = "hive.input.format";
 /// HDFS's usual block, and ORC's usual stripe.
 const BLOCK: f64 = (128 << 20) as f64;
-const STRIPE: f64 = (64 << 20) as f64;
+pub const STRIPE: f64 = (64 << 20) as f64;
 /// An arbitrary guess at a queue, for the middle of the range.
 const USUAL_SLOTS: i32 = 100;
 
@@ -25,6 +27,8 @@ pub struct Mappers {
     pub bytes: i64,
     #[serde(skip)]
     pub files: i64,
+    #[serde(skip)]
+    pub format: FileFormat,
 }
 
 /// None if the size of the files is unknown.
@@ -43,9 +47,10 @@ pub fn of(selection: &Selection, settings: &Settings, engine: Engine, slots: Opt
     let (mut low, mut mid, mut high) = match engine {
         Engine::Tez => {
             // Tez aims at some waves of the free slots, with each group between its two sizes.
-            let waves = settings.value::<f32>("tez.grouping.split-waves").map_or(1.7, f64::from);
+            let waves = settings.value::<f32>(WAVES).map_or(1.7, f64::from);
             let (least, most) = (setting(LEAST_GROUP), setting(LARGEST_GROUP));
-            let grouped = |slots: f64| (slots * waves).min(bytes / least).max(bytes / most).ceil();
+            let fixed = settings.value::<i32>(FIXED_GROUPS).filter(|&it| it > 0).map(f64::from);
+            let grouped = |slots: f64| fixed.unwrap_or((slots * waves).min(bytes / least).max(bytes / most).ceil());
             let queue = |otherwise: i32| f64::from(slots.unwrap_or(otherwise));
             (
                 grouped(queue(0) / 4.0).min(splits(2.0 * BLOCK)),
@@ -78,7 +83,7 @@ pub fn of(selection: &Selection, settings: &Settings, engine: Engine, slots: Opt
         high = high.min(files);
     }
     let [low, mid, high] = [low.min(mid), mid, high.max(mid)].map(|count| count.max(1.0) as i64);
-    Some(Mappers { low, mid, high, bytes: total, files: files as i64 })
+    Some(Mappers { low, mid, high, bytes: total, files: files as i64, format: selection.table.format() })
 }
 
 /// Plain text is no smaller than its raw size. Of the codecs, gzip is by far the commonest.

@@ -88,11 +88,13 @@ pub struct Likely {
     /// The share of rows in which that key is NULL.
     pub null_share: f64,
     pub records: f64,
+    /// Whether its key is one integer.
+    pub has_integer_key: bool,
 }
 
 impl Likely {
     pub fn of_size(bytes: Range, evidence: Evidence) -> Self {
-        Self { bytes, evidence, keys: None, null_share: 0.0, records: 0.0 }
+        Self { bytes, evidence, keys: None, null_share: 0.0, records: 0.0, has_integer_key: false }
     }
 
     /// The least that the fullest key is known to hold.
@@ -114,6 +116,7 @@ impl Likely {
             keys: self.keys.zip(other.keys).map(|(a, b)| a.max(b)),
             null_share: (self.null_share * a.mid as f64 + other.null_share * b.mid as f64) / bytes.mid.max(1) as f64,
             records: self.records + other.records,
+            ..self
         }
     }
 }
@@ -122,6 +125,8 @@ impl Likely {
 #[derive(Clone, Debug, Default)]
 pub struct Flows {
     sent: Map<usize, Likely>,
+    /// For each read, the bytes of the columns that its scan gives.
+    pub scanned: Map<usize, i64>,
     pub joined_rows: Map<usize, Range>,
     pub written: BTreeMap<usize, Written>,
 }
@@ -169,7 +174,12 @@ impl Follower<'_> {
     /// `inputs` are the flows of its parents.
     fn follow(&mut self, op: Op, mut inputs: Vec<Flow>) -> Option<Flow> {
         let mut flow = match op.kind() {
-            Kind::TableScan(scan) => return table::scan(scan, &self.selections[scan.read], self.mappers[scan.read]),
+            Kind::TableScan(scan) => {
+                let flow = table::scan(scan, &self.selections[scan.read], self.mappers[scan.read])?;
+                let row: f64 = flow.columns.iter().map(|(_, shape)| shape.as_value().mid).sum();
+                self.flows.scanned.insert(scan.read, (flow.rows.mid * row) as i64);
+                return Some(flow);
+            }
             Kind::Values(_) => {
                 let one = Guess::exactly(1.0);
                 return Some(Flow::new(one, Vec::new(), one, Evidence::RowCounts));
@@ -288,6 +298,7 @@ fn measure(shuffle: &ReduceSink, flow: &Flow, buckets: impl Fn() -> Option<i64>)
     Likely {
         bytes: Range::of(bytes),
         records: flow.rows.mid * copies,
+        has_integer_key: matches!(&shuffle.keys[..], [key] if key.ty().is_integer()),
         evidence: flow.evidence,
         keys: combinations.filter(|_| !spread_by.is_empty()).map(|count| count.ceil() as i64),
         null_share: if spread_by.is_empty() {

@@ -58,7 +58,7 @@ pub mod reports {
     pub use crate::advice::mappers::Mappers;
     pub use crate::advice::{Fit, Verdict};
     pub use crate::base::Engine;
-    pub use crate::paste::memory_failure::{Cause, Process};
+    pub use crate::paste::failure::{Cause, Process};
     pub use crate::report::advise::{
         Advise, Counts, FailureView, Observed, OperatorView, PassView, Recommended, SettingView, StageView, Statement,
         TableView, Trial, TrialStage,

@@ -1,10 +1,10 @@
-//! A failure for lack of memory, in words.
+//! The failure of a real run, in words.
 
 use crate::base::number::grouped;
-use crate::paste::memory_failure::{Cause, MemoryFailure, Process, Usage};
+use crate::paste::failure::{Cause, Failure, Process, Usage};
 
 /// Such as `a task of Map 1`.
-pub fn subject(failure: &MemoryFailure) -> String {
+pub fn subject(failure: &Failure) -> String {
     match (&failure.vertex, failure.process) {
         (Some(vertex), _) => format!("a task of {vertex}"),
         (None, Process::Mapper) => "a mapper".to_owned(),
@@ -15,10 +15,14 @@ pub fn subject(failure: &MemoryFailure) -> String {
     }
 }
 
-pub fn explain(failure: &MemoryFailure) -> String {
+pub fn explain(failure: &Failure) -> String {
     let subject = subject(failure);
     let figures = |usage: Option<Usage>| {
         usage.map(|it| format!(" ({} MB of {} MB)", grouped(it.used), grouped(it.limit))).unwrap_or_default()
+    };
+    let count = |things: &str| match failure.counts {
+        Some(Usage { used, limit }) => format!("{} {things}, where the limit is {}", grouped(used), grouped(limit)),
+        None => format!("too many {things}"),
     };
     let what = match failure.cause {
         Cause::PhysicalLimit => format!(
@@ -36,7 +40,32 @@ pub fn explain(failure: &MemoryFailure) -> String {
              helps only if the heap grows with it."
         ),
         Cause::HashTable => {
-            format!("Hive gave up a map join in {subject}, as its hash table was filling the Java heap.")
+            format!("The hash table of a map join filled the Java heap of {subject}.")
+        }
+        Cause::Sorter => format!("The Java heap of {subject} had no room for its sort buffer."),
+        Cause::Buffer => format!("The sort buffer is larger than {subject} can have, so it failed as it started."),
+        Cause::Exited => format!(
+            "The JVM of {subject} ended itself (exit code 255), and the log gives no reason. Tez and MapReduce do that \
+             when the heap runs out, and on other grave errors."
+        ),
+        Cause::PartitionsOfTask => format!("Hive stopped {subject} for writing to {}.", count("dynamic partitions")),
+        Cause::Partitions => format!("Hive refused to load {}.", count("dynamic partitions")),
+        Cause::Files => format!("Hive stopped the job for making {}.", count("files")),
+        Cause::SorterStall => format!(
+            "Tez's sorter has stalled in {subject}: after a spill it sorts a few records at a time, and may take days. \
+             This is a fault of its PipelinedSorter (TEZ-4577), and no lack of memory."
+        ),
+        Cause::HotReducer => {
+            let stage = failure.vertex.as_deref().unwrap_or("the job");
+            match failure.counts {
+                Some(Usage { used, limit }) => {
+                    format!("One task of {stage} got {} of its {} rows.", grouped(used), grouped(limit))
+                }
+                None => format!(
+                    "The last reducer of {stage} runs on after all the others. Most often it has a key with most of the \
+                     rows; a slow node looks the same."
+                ),
+            }
         }
         Cause::OffHeap => format!(
             "Java ran out of threads, direct buffers or room for classes in {subject} (OutOfMemoryError). These lie \

@@ -9,7 +9,9 @@ use crate::base::Engine;
 use crate::base::text::first_few;
 use crate::catalog::{Selection, Table};
 use crate::paste::explain::Explained;
-use crate::paste::memory_failure::MemoryFailure;
+use crate::paste::failure::Failure;
+use crate::plan::descriptors::Aggregate;
+use crate::plan::expr::Udaf;
 use crate::plan::operators::Kind;
 use crate::plan::{JoinInput, JoinSummary, Plan, Shortcut, Stage, Work, pasted};
 use crate::settings::memory::is_llap;
@@ -30,8 +32,10 @@ pub struct Forecast {
     /// Why the sizes may rest on no data, in sentences.
     pub blind_spots: Vec<String>,
     pub most_grouping_sets: usize,
-    /// Where a real run lacked memory.
-    pub failures: Vec<MemoryFailure>,
+    /// Whether the state of some aggregate may grow with its rows.
+    pub collects_rows: bool,
+    /// Where a real run died or hangs.
+    pub failures: Vec<Failure>,
 }
 
 /// Plans the statement again under other settings, and for the tables of a future.
@@ -65,6 +69,7 @@ impl Forecast {
             tables: selections.iter().map(|it| it.table.clone()).collect(),
             blind_spots: blind_spots::of(&plan, selections),
             most_grouping_sets: plan.operators.all().filter_map(|op| sets(op.kind())).max().unwrap_or(0),
+            collects_rows: plan.operators.all().filter_map(|op| op.kind().aggregate()).any(|(it, _)| collects_rows(it)),
             stages: plan.stages,
             flows,
             shortcut: plan.shortcut,
@@ -86,6 +91,7 @@ impl Forecast {
             shortcut,
             blind_spots: Vec::new(),
             most_grouping_sets: 0,
+            collects_rows: true,
             failures: Vec::new(),
         }
     }
@@ -120,6 +126,11 @@ impl Forecast {
         all.sort_unstable();
         all
     }
+}
+
+fn collects_rows(aggregate: &Aggregate) -> bool {
+    let is_plain = |it: &Udaf| matches!(it, Udaf::Count | Udaf::Sum | Udaf::Min | Udaf::Max | Udaf::Avg);
+    !aggregate.calls.iter().all(|(_, call)| is_plain(&call.function))
 }
 
 /// What a stage has in common with its counterpart in another plan.

@@ -28,6 +28,7 @@ pub use verdict::{Remark, Verdict};
 
 use crate::settings::{Settings, Tuning, shown_value};
 use reducers::Load;
+use resources::other_cures;
 use search::Search;
 
 /// Hive's own default, taken as real bytes.
@@ -92,9 +93,9 @@ pub fn best_reducers(forecast: &Forecast, tuning: &Tuning, goal: Goal) -> Tuning
 pub fn advise(now: &Forecast, forecaster: Forecaster, settings: &Settings, tuning: &Tuning, goal: Goal) -> Advice {
     let mut search = Search::new(now, forecaster, settings, tuning, goal);
     let cure = resources::cure(&now.failures, settings, tuning.engine);
-    search.run(cure.changes);
     let outcomes_now = outcomes(now, tuning, goal);
     let before = Case { forecast: now, outcomes: &outcomes_now, settings, tuning, goal };
+    search.run([cure.changes, other_cures::changes(&before)]);
     let after = Case { goal, ..search.state.case() };
     let describe = |(change, obstacle): &(resources::Change, _)| {
         let (current, value) = (settings.shown(change.key).unwrap_or_default(), shown_value(change.key, &change.value));
@@ -111,6 +112,7 @@ pub fn advise(now: &Forecast, forecaster: Forecaster, settings: &Settings, tunin
     }
     let is_changed = of_reducers.iter().chain(&others).any(|it| it.recommended.is_some());
     let mut remarks = remarks::of_failed_run(now, cure.remarks, !others.is_empty());
+    remarks.extend(other_cures::remarks(&before));
     remarks.extend(remarks::collect(&after, is_changed));
     let search::State { settings, tuning, forecast, outcomes, .. } = search.state;
     Advice {

@@ -6,7 +6,7 @@ use super::Forecast;
 use super::likely::{Evidence, Likely, Range};
 use crate::base::Engine;
 use crate::estimate::{Reason, reducers, shrunk};
-use crate::paste::memory_failure::MemoryFailure;
+use crate::paste::failure::Failure;
 use crate::paste::{Run, Traffic};
 use crate::plan::{Stage, Work};
 use crate::settings::Tuning;
@@ -32,7 +32,7 @@ pub struct Seen {
 #[derive(Clone, Debug, PartialEq)]
 pub struct Observation {
     pub stages: Vec<Seen>,
-    pub failures: Vec<MemoryFailure>,
+    pub failures: Vec<Failure>,
 }
 
 impl Observation {

@@ -26,7 +26,7 @@ pub fn collect(case: &Case, is_changed: bool) -> Vec<Remark> {
 
 /// `remedies` are those that no setting of the session gives.
 pub fn of_failed_run(forecast: &Forecast, mut remedies: Vec<String>, is_cured: bool) -> Vec<Remark> {
-    if remedies.is_empty() && !is_cured && !forecast.failures.is_empty() {
+    if remedies.is_empty() && !is_cured && forecast.failures.iter().any(|it| it.cause.is_of_memory()) {
         remedies
             .push("No container that is safe here cures the run's lack of memory. Give each task less to hold.".into());
     }
@@ -101,18 +101,7 @@ impl Stage<'_> {
         Remark::trouble(match keys {
             Some(1) => self.to_one_reducer(),
             Some(keys) => {
-                let remedy = match self.reduce.purpose {
-                    Purpose::DistributeBy => "If more files will do, distribute by a key with more values",
-                    Purpose::RowIds => MORE_BUCKETS,
-                    Purpose::DynamicPartitions if self.reduce.changes_rows => NO_SORTING,
-                    Purpose::DynamicPartitions => {
-                        "Add DISTRIBUTE BY the partition keys and a random number to the query"
-                    }
-                    Purpose::Window => "Narrow the window, or compute its aggregate apart and join it back",
-                    Purpose::Join => "Make the other side small enough for a map join, or add a salt to both keys",
-                    Purpose::ColumnStatistics => GATHER_LATER,
-                    _ => "Group by the key and a second column in a subquery first, and keep hive.map.aggr on",
-                };
+                let remedy = remedy_for_hot_key(self.reduce);
                 let spread = counted(keys, if self.reduce.purpose == Purpose::RowIds { "bucket" } else { "key" });
                 format!(
                     "about {} is spread over {spread}, and reducers beyond those get no rows. {remedy}.",
@@ -222,6 +211,19 @@ impl Stage<'_> {
             ),
         };
         (format!("{}, and the others waste a little, but {why}.", self.need()), verdict)
+    }
+}
+
+pub fn remedy_for_hot_key(reduce: &Reduce) -> &'static str {
+    match reduce.purpose {
+        Purpose::DistributeBy => "If more files will do, distribute by a key with more values",
+        Purpose::RowIds => MORE_BUCKETS,
+        Purpose::DynamicPartitions if reduce.changes_rows => NO_SORTING,
+        Purpose::DynamicPartitions => "Add DISTRIBUTE BY the partition keys and a random number to the query",
+        Purpose::Window => "Narrow the window, or compute its aggregate apart and join it back",
+        Purpose::Join => "Make the other side small enough for a map join, or add a salt to both keys",
+        Purpose::ColumnStatistics => GATHER_LATER,
+        _ => "Group by the key and a second column in a subquery first, and keep hive.map.aggr on",
     }
 }
 

@@ -45,9 +45,11 @@ impl<'a> Search<'a> {
         Self { forecaster, state: State::new(now.clone(), settings.clone(), *tuning, goal), changes: Vec::new() }
     }
 
-    /// `cure` is what a failed run calls for.
-    pub fn run(&mut self, cure: Vec<Change>) {
-        self.take_first(vec![Proposal::cure(cure)]);
+    /// `cures` are what a failed run calls for.
+    pub fn run(&mut self, cures: [Vec<Change>; 2]) {
+        for cure in cures {
+            self.take_first(vec![Proposal::cure(cure)]);
+        }
         for _ in 0..MOST_STEPS {
             let has_stepped = self.take_first(resources::proposals(&self.state.case()))
                 || self.take_reducers()

@@ -33,9 +33,9 @@ fn heap(container: Container, asked: i64, settings: &Settings) -> Option<Conflic
         true if is_watched => (Severity::Error, "gets the JVM killed once it fills"),
         _ => (Severity::Warning, "leaves too little for the rest of the JVM"),
     };
-    let message =
-        format!("a heap of {heap} MB in a container of {size} MB ({}) {outcome}; 80% is safe", container.size);
-    let flaw = with_smaller_heap(Flaw::new(Rule::HeapOverContainer, severity, message), key, size * 4 / 5, settings);
+    let (safe, of) = (Container::fitting_heap(size), container.size);
+    let message = format!("a heap of {heap} MB in a container of {size} MB ({of}) {outcome}; {safe} MB is safe");
+    let flaw = with_smaller_heap(Flaw::new(Rule::HeapOverContainer, severity, message), key, safe, settings);
     (heap as f64 > size as f64 * LARGEST_HEAP_SHARE).then(|| Conflict::new([key, container.size], flaw))
 }
 

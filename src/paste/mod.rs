@@ -2,7 +2,7 @@
 
 pub mod describe;
 pub mod explain;
-pub mod memory_failure;
+pub mod failure;
 mod noise;
 mod purpose;
 mod run_log;

@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 
 use regex_lite::Regex;
 
-use super::memory_failure::{self, MemoryFailure};
+use super::failure::{self, Failure};
 use crate::base::text::pattern;
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -17,7 +17,7 @@ pub struct Run {
     pub tasks: Option<i64>,
     /// Hive's own names for MapReduce's `Job 1`, `Job 2` and so on, which are those that have reducers.
     pub jobs: Vec<String>,
-    pub failures: Vec<MemoryFailure>,
+    pub failures: Vec<Failure>,
     /// A line with other totals than the ones before it, which are then of two runs.
     pub second_totals: Option<usize>,
 }
@@ -90,13 +90,14 @@ pub fn read_runs(text: &str) -> Vec<Run> {
     for (line, number) in text.split_inclusive('\n').zip(1..) {
         reader.place = (offset, number);
         offset += line.len();
-        if line.len() < LONGEST_LINE {
+        // The log of Tez's master gives the counters of each task and vertex, which are no totals.
+        if line.len() < LONGEST_LINE && !line.contains("[HISTORY]") {
             reader.line(line.trim_end_matches([' ', '\t', '\r', '\n', '|']), &PATTERNS);
         }
     }
     let starts = [&[(0, 1)], &reader.starts[..], &[(text.len(), 0)]].concat();
     for (run, ends) in reader.runs.iter_mut().zip(starts.windows(2)) {
-        run.failures = memory_failure::read(&text[ends[0].0..ends[1].0], ends[0].1);
+        run.failures = failure::read(&text[ends[0].0..ends[1].0], ends[0].1);
     }
     reader.runs.retain(|run| *run != Run::default());
     reader.runs

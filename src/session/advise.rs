@@ -69,7 +69,10 @@ impl Session {
         // A fault in the advice on an earlier statement comes before one in a later statement.
         let statements = advised.into_iter().collect::<Result<Vec<_>>>()?;
         outcome?;
-        check_runs(request, runs.len(), statements.iter().flatten())?;
+        // A statement that failed has taken no run, and its own error says more.
+        if statements.iter().all(|it| it.is_ok()) {
+            check_runs(request, runs.len(), statements.iter().flatten())?;
+        }
         Ok(statements)
     }
 

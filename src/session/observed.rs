@@ -5,7 +5,7 @@ use crate::advice::Forecast;
 use crate::advice::observed::{self, Observation, Seen};
 use crate::base::number::counted;
 use crate::paste::Run;
-use crate::paste::memory_failure::Process;
+use crate::paste::failure::Process;
 use crate::report::advise as report;
 use crate::settings::Tuning;
 
@@ -16,7 +16,7 @@ pub(super) fn check_runs<'a>(
     statements: impl Iterator<Item = &'a report::Statement>,
 ) -> Result<()> {
     let has_run = |it: &&report::Statement| {
-        !it.memory_failures.is_empty() || it.stages.iter().any(|stage| stage.reducers.is_some())
+        it.failures().next().is_some() || it.stages.iter().any(|stage| stage.reducers.is_some())
     };
     let shuffling = statements.filter(has_run).count();
     if request.runs.is_empty() || unused == 0 && shuffling == request.runs.len() {

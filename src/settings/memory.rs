@@ -21,7 +21,10 @@ pub const DEFAULT_CONTAINER: i64 = 1024;
 pub const LARGEST_HEAP_SHARE: f64 = 0.85;
 /// Spark adds a tenth to a heap, and at least this much.
 pub const LEAST_SPARK_OVERHEAD: i64 = 384;
-const USUAL_HEAP_SHARE: f64 = 0.8;
+pub const USUAL_HEAP_SHARE: f64 = 0.8;
+/// What a task's JVM took beside a full heap, for classes, compiled code, threads and the collector's tables.
+pub const LEAST_BESIDE_HEAP: i64 = 150;
+const SAFE_BESIDE_HEAP: i64 = 192;
 
 /// The keys of one kind of container.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -95,6 +98,16 @@ impl Container {
             Engine::MapReduce => vec![MAPPER, REDUCER],
             Engine::Spark => Vec::new(),
         }
+    }
+
+    /// The largest heap that is safe in a container of `size`. In a small one that is less than the usual share.
+    pub fn fitting_heap(size: i64) -> i64 {
+        ((size as f64 * USUAL_HEAP_SHARE) as i64).min((size - SAFE_BESIDE_HEAP).max(size / 2))
+    }
+
+    /// The smallest container in which `heap` is safe.
+    pub fn size_for_heap(heap: i64) -> i64 {
+        ((heap as f64 / USUAL_HEAP_SHARE).ceil() as i64).max(heap.saturating_add(SAFE_BESIDE_HEAP.min(heap)))
     }
 
     pub fn chosen_size(self, settings: &Settings) -> Option<i64> {

@@ -1,8 +1,8 @@
-//! Runs that lacked memory. The logs in `tests/samples/runs` are real; the others have the wording of other releases.
+//! Runs that died or hang. The logs in `tests/samples/runs` are real; the others have the wording of other releases.
 
 use serde_json::{Value, json as value};
 
-use crate::support::{items, run_with, sample_text};
+use crate::support::{items, json, run_with, sample_text};
 
 const SHUFFLE: &str = "select * from orders distribute by customer_id";
 const OLD_KILL: &str = "Container [pid=51,containerID=container_e03_17_0004_01_000012] is running beyond physical memory limits. \
@@ -94,7 +94,7 @@ fn a_kill_gets_room_beside_the_heap_and_a_full_heap_grows() {
         (String::new(), OLD_KILL, tez("3072", "1638m")),
         (format!("{size}=2048 hive.tez.java.opts=-Xmx2g"), OLD_KILL, tez("", "1638m")),
         (format!("{size}=2048 yarn.scheduler.maximum-allocation-mb=2048"), OLD_KILL, tez("", "1433m")),
-        (format!("{size}=512"), &real_kill, tez("", "409m")),
+        (format!("{size}=512"), &real_kill, tez("", "320m")),
         (format!("{size}=2048"), VIRTUAL_KILL, tez("3072", "1638m")),
         (format!("{size}=2048"), HEAP, tez("3072", "2457m")),
         (format!("{size}=2048 hive.tez.java.opts=-Xmx1g"), HEAP, tez("", "1638m")),
@@ -134,4 +134,74 @@ fn the_report_says_what_happened_and_never_that_all_is_well() {
     let routine = "Container killed by the ApplicationMaster.\nContainer killed on request. Exit code is 143\n";
     run_with(&["advise", "--demo", "-e", SHUFFLE, "--observed=-"], routine.as_bytes())
         .assert_error("shows no counters");
+}
+
+/// The report on a job of `lab/yarn failures`, with or without its log.
+fn on_yarn(name: &str, has_log: bool) -> Value {
+    let path = |end: &str| format!("tests/samples/runs/yarn{end}");
+    let (script, log) = (path(&format!("-{name}.hql")), format!("--observed={}", path(&format!("-{name}.txt"))));
+    let [snapshot, site] = [".snapshot", "-settings.xml"].map(path);
+    let args = ["advise", "--snapshot", &snapshot, "--conf", &site, "--database=yarn1", "--target=16MB", "-f", &script];
+    json(&[&args[..], &[log.as_str()][..usize::from(has_log)]].concat())["statements"][0].take()
+}
+
+fn recommends(statement: &Value, key: &str) -> bool {
+    items(&statement["recommended"]).iter().any(|it| it["key"] == key)
+}
+
+/// Each job was set up to fail in this way. `lab/yarn cures` runs it again with the advice.
+#[test]
+fn each_log_from_yarn_gives_its_cause_and_its_cure() {
+    for (name, cause, process, cure) in [
+        ("tez-hash-table", "hash_table", "mapper", "hive.tez.java.opts"),
+        ("tez-sorter", "sorter", "mapper", "tez.runtime.io.sort.mb"),
+        ("mr-sorter", "heap", "mapper", "mapreduce.task.io.sort.mb"),
+        ("tez-reducer", "heap", "reducer", "hive.tez.java.opts"),
+        ("tez-master", "exited", "master", "yarn logs"),
+        ("tez-master-containers", "heap", "master", "tez.am.launch.cmd-opts"),
+        ("tez-killed", "physical_limit", "reducer", "hive.tez.java.opts"),
+        ("tez-buffer", "buffer", "mapper", "tez.runtime.io.sort.mb"),
+        ("tez-partitions-of-task", "partitions_of_task", "mapper", "hive.exec.max.dynamic.partitions.pernode"),
+        ("tez-partitions", "partitions", "task", "hive.exec.max.dynamic.partitions"),
+        ("mr-files", "files", "task", "hive.optimize.sort.dynamic.partition.threshold"),
+        ("tez-stall", "sorter_stall", "task", "tez.runtime.sorter.class"),
+        ("tez-hot-reducer", "hot_reducer", "reducer", "Count the rows by referrer"),
+        ("tez-hot-reducer-master", "hot_reducer", "reducer", "Count the rows by referrer"),
+    ] {
+        let statement = on_yarn(name, true);
+        let failures = ["memory_failures", "other_failures"].into_iter().flat_map(|it| items(&statement[it]));
+        let found: Vec<Value> = failures.map(|it| value!([it["cause"], it["process"]])).collect();
+        assert_eq!(found, [value!([cause, process])], "{name}");
+        assert!(recommends(&statement, cure) || statement["remarks"].to_string().contains(cure), "{name}");
+        assert_ne!(statement["verdict"], "fine", "{name}");
+    }
+}
+
+#[test]
+fn deaths_of_memory_settings_are_foreseen() {
+    for (name, key) in [
+        ("tez-hash-table", "hive.tez.java.opts"),
+        ("tez-sorter", "tez.runtime.io.sort.mb"),
+        ("mr-sorter", "mapreduce.task.io.sort.mb"),
+        ("tez-killed", "hive.tez.java.opts"),
+        ("tez-buffer", "tez.runtime.io.sort.mb"),
+    ] {
+        assert!(recommends(&on_yarn(name, false), key), "{name}");
+    }
+}
+
+#[test]
+fn a_sound_run_shows_no_hang() {
+    let progress = |lines: &[(&str, &str)]| -> String {
+        lines.iter().map(|(time, state)| format!("2026-03-01 {time},000\tMap 1: 3/3\tReducer 2: {state}\n")).collect()
+    };
+    let is_hot = |log: &str| !items(&observe("", SHUFFLE, log)["other_failures"]).is_empty();
+    assert!(!is_hot(&progress(&[("10:00:00", "0(+9)/20"), ("10:09:00", "19(+1)/20"), ("10:10:00", "20/20")])));
+    assert!(!is_hot(&progress(&[("10:00:00", "0(+2)/2"), ("10:00:01", "1(+1)/2"), ("10:30:00", "2/2")])));
+    let ended = [("10:00:00", "0(+9)/20"), ("10:00:02", "19(+1)/20"), ("10:00:02", "20/20"), ("10:09:00", "20/20")];
+    assert!(!is_hot(&progress(&ended)));
+    assert!(!is_hot(&progress(&[("10:00:00", "0(+9)/20"), ("10:00:09", "19(+1)/20"), ("10:00:08", "20/20")])));
+    assert!(is_hot(&progress(&[("23:58:00", "0(+9)/20"), ("23:59:00", "19(+1)/20"), ("00:20:00", "19(+1)/20")])));
+    let spans = "Map 1 -> Reducer 2: New Span3.length = 2, perItem = 10\nReducer 2: 20/20\n";
+    assert!(!is_hot(spans));
 }

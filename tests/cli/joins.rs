@@ -76,14 +76,26 @@ fn spark_is_told_to_prune_by_a_join() {
 
 #[test]
 fn small_files_get_the_writer_s_own_switch() {
-    let sql = "insert overwrite table daily partition (dt) select customer_id, count(*), dt from events group by customer_id, dt";
+    let write = |key: &str, table: &str| {
+        format!(
+            "insert overwrite table daily partition (dt) select customer_id, count(*), {key} from {table} group by customer_id, {key}"
+        )
+    };
     for (engine, key) in
         [("tez", "hive.merge.tezfiles"), ("spark", "hive.merge.sparkfiles"), ("mr", "hive.merge.mapredfiles")]
     {
-        let statement = advice(sql, &["--engine", engine]);
-        assert_eq!(advised(&statement, key), Some("true"), "{engine}");
-        assert!(statement["remarks"].to_string().contains("6 partitions of shop.daily"));
+        assert_eq!(
+            advised(&advice(&write("store_id", "orders"), &["--engine", engine]), key),
+            Some("true"),
+            "{engine}"
+        );
     }
+    // A hundred files are not worth the job that would merge them.
+    let few = advice(&write("dt", "events"), &[]);
+    assert_eq!(advised(&few, "hive.merge.tezfiles"), None);
+    assert!(
+        ["6 partitions of shop.daily", "hive.merge.tezfiles"].iter().all(|it| few["remarks"].to_string().contains(it))
+    );
     assert_eq!(
         advised(&advice("insert into by_customer select customer_id, total from orders", &[]), "hive.merge.tezfiles"),
         None

@@ -132,3 +132,50 @@ fn a_new_session_is_asked_for_only_where_it_is_needed() {
     ];
     assert_eq!(obstacle(&spark, "spark.executor.memory"), "null");
 }
+
+/// On the tables of `lab/yarn`, whose jobs judge this advice.
+fn on_yarn(settings: &str, sql: &str) -> Vec<String> {
+    let script: String = settings.split_whitespace().map(|it| format!("set {it};")).collect::<String>() + sql;
+    let source = ["--snapshot=tests/samples/runs/yarn.snapshot", "--conf=tests/samples/runs/yarn-settings.xml"];
+    let report = json(&[&["advise", "--database=yarn1", "--target=16MB", "-e", &script], &source[..]].concat());
+    keys(&report["statements"][0]).into_iter().map(str::to_owned).collect()
+}
+
+#[test]
+fn settings_that_cost_time_on_yarn_are_mended() {
+    let (clicks, by_referrer) = (
+        "select kind, sum(cents) from clicks group by kind",
+        "select referrer, max(page) from events group by referrer",
+    );
+    let join = "select v.region, max(e.page) from events e join visitors v on e.visitor = v.visitor group by v.region";
+    for (settings, sql, key) in [
+        ("tez.grouping.min-size=16384 tez.grouping.max-size=32768", clicks, "tez.grouping.max-size"),
+        ("tez.grouping.min-size=16384 tez.grouping.split-waves=40", clicks, "tez.grouping.split-waves"),
+        ("hive.execution.engine=mr mapred.max.split.size=2500000", clicks, "mapred.max.split.size"),
+        (
+            "hive.execution.engine=mr hive.input.format=org.apache.hadoop.hive.ql.io.HiveInputFormat",
+            clicks,
+            "hive.input.format",
+        ),
+        ("hive.map.aggr=false", by_referrer, "hive.map.aggr"),
+        ("hive.auto.convert.join=false", join, "hive.auto.convert.join"),
+        ("hive.tez.container.size=512", "select * from events cluster by id", "hive.tez.java.opts"),
+    ] {
+        assert!(on_yarn(settings, sql).iter().any(|it| it == key), "{settings}");
+    }
+}
+
+#[test]
+fn what_did_not_pay_on_yarn_is_not_advised() {
+    let big_join = "select max(a.token) from readings r join accounts a on r.minute = a.account";
+    for (settings, sql, start) in [
+        ("", "select site, sum(level) from readings group by site", "tez.grouping"),
+        ("tez.grouping.split-count=900", "select count(kind) from clicks", "tez.grouping"),
+        ("tez.runtime.io.sort.mb=4", "select * from events cluster by id", "tez.runtime"),
+        ("hive.map.aggr=false", "select kind, collect_list(page) from events group by kind", "hive.map.aggr"),
+        ("hive.auto.convert.join.noconditionaltask.size=2000000000", big_join, "hive.tez.container"),
+        ("hive.auto.convert.join.noconditionaltask.size=2000000000", big_join, "hive.auto"),
+    ] {
+        assert!(!on_yarn(settings, sql).iter().any(|it| it.starts_with(start)), "{settings}: {sql}");
+    }
+}

@@ -3,10 +3,10 @@
 //! A log shows that there was too little, and not how much would do. So each cure is one bounded step.
 
 use super::Change;
-use super::memory::{HEAP_SHARE, Yarn};
+use super::memory::{STOCK_SORT_BUFFER, Yarn, is_cramped, largest_buffer};
 use crate::advice::failure::subject;
 use crate::base::Engine;
-use crate::paste::memory_failure::{Cause, MemoryFailure, Process};
+use crate::paste::failure::{Cause, Failure, Process};
 use crate::settings::Settings;
 use crate::settings::memory::*;
 
@@ -31,13 +31,17 @@ struct Sizes {
 }
 
 /// `settings` are taken to be those of the run, where its log does not say otherwise.
-pub fn cure(failures: &[MemoryFailure], settings: &Settings, engine: Engine) -> Cure {
+pub fn cure(failures: &[Failure], settings: &Settings, engine: Engine) -> Cure {
     let mut cure = Cure::default();
     // Each cure starts from the one before it, as a run may have failed in two ways.
     let mut cured: Vec<(Container, Sizes, Sizes, Vec<String>)> = Vec::new();
-    for failure in failures {
+    for failure in failures.iter().filter(|it| it.cause.is_of_memory()) {
         cure.remarks.extend(other_remedy(failure, engine));
         for container in containers(failure, settings, engine) {
+            if let Some(change) = smaller_buffer(failure, container, settings) {
+                cure.changes.push(change);
+                continue;
+            }
             let earlier = cured.iter().position(|it| it.0 == container).map(|at| cured.remove(at));
             let (ran, from, mut reasons) = match (earlier, sizes_of_run(failure, container, settings)) {
                 (Some((_, ran, so_far, reasons)), _) => (ran, so_far, reasons),
@@ -63,8 +67,8 @@ pub fn cure(failures: &[MemoryFailure], settings: &Settings, engine: Engine) -> 
 }
 
 /// Those whose sizes may cure the failure.
-fn containers(failure: &MemoryFailure, settings: &Settings, engine: Engine) -> Vec<Container> {
-    if matches!(failure.cause, Cause::OffHeap | Cause::Killed | Cause::Stopped) {
+fn containers(failure: &Failure, settings: &Settings, engine: Engine) -> Vec<Container> {
+    if matches!(failure.cause, Cause::OffHeap | Cause::Killed | Cause::Stopped | Cause::Exited) {
         return Vec::new();
     }
     match (engine, failure.process) {
@@ -83,8 +87,22 @@ fn containers(failure: &MemoryFailure, settings: &Settings, engine: Engine) -> V
     }
 }
 
+/// Where the sort buffer is the cause, a smaller one costs less than a larger container. MapReduce's log does not say so.
+fn smaller_buffer(failure: &Failure, container: Container, settings: &Settings) -> Option<Change> {
+    let (key, size) = (container.sort_buffer?, container.chosen_size(settings).unwrap_or(DEFAULT_CONTAINER));
+    let (now, heap) = (settings.value::<i64>(key)?, container.heap(size, settings));
+    let smaller = STOCK_SORT_BUFFER.min(heap / 4);
+    let is_cause = match failure.cause {
+        Cause::Sorter | Cause::Buffer => now > smaller,
+        Cause::Heap => now > largest_buffer(heap),
+        _ => false,
+    };
+    is_cause
+        .then(|| Change::new(key, smaller, format!("The run had no room in its heap for a sort buffer of {now} MB.")))
+}
+
 /// The error is a remark.
-fn sizes_of_run(failure: &MemoryFailure, container: Container, settings: &Settings) -> Result<Sizes, String> {
+fn sizes_of_run(failure: &Failure, container: Container, settings: &Settings) -> Result<Sizes, String> {
     let (chosen, limit) = (container.chosen_size(settings), failure.physical.map(|it| it.limit));
     let is_above = |size: i64, other: i64| size as f64 > other as f64 * ROUNDING;
     let size = match (chosen, limit) {
@@ -119,7 +137,7 @@ fn sizes_of_run(failure: &MemoryFailure, container: Container, settings: &Settin
 }
 
 /// The sizes to try after `now`, with the reason. The error is a remark.
-fn step(failure: &MemoryFailure, ran: Sizes, now: Sizes, yarn: Yarn) -> Result<(Sizes, String), String> {
+fn step(failure: &Failure, ran: Sizes, now: Sizes, yarn: Yarn) -> Result<(Sizes, String), String> {
     let times = |size: i64, factor: f64| (size as f64 * factor) as i64;
     let grown = |factor: f64| Some(yarn.round_up(times(now.container, factor))).filter(|&it| it > now.container);
     let share = now.heap as f64 / now.container as f64;
@@ -130,19 +148,21 @@ fn step(failure: &MemoryFailure, ran: Sizes, now: Sizes, yarn: Yarn) -> Result<(
         ran.container
     );
     let at_limit = format!("{had}, and {YARN_MOST} is not known to allow enough more");
-    let with_share = |share: f64| Sizes { heap: times(now.container, share), ..now };
+    let fitting = Container::fitting_heap(now.container);
+    let cautious = |container: i64| times(container, CAUTIOUS_HEAP_SHARE).min(Container::fitting_heap(container));
     Ok(match failure.cause {
-        Cause::PhysicalLimit | Cause::VirtualLimit if share > LARGEST_HEAP_SHARE => {
-            (with_share(HEAP_SHARE), format!("{had}, which got it killed; 80% is safe."))
+        Cause::PhysicalLimit | Cause::VirtualLimit if is_cramped(now.heap, now.container) => {
+            (Sizes { heap: fitting, ..now }, format!("{had}, which got it killed; {fitting} MB is safe."))
         }
         Cause::PhysicalLimit => match grown(GROWTH_BESIDE_HEAP) {
             Some(container) => (
                 Sizes { container, ..now },
                 format!("{had}, and YARN killed it. The same heap in a larger container leaves more beside it."),
             ),
-            None if now.heap > times(now.container, CAUTIOUS_HEAP_SHARE) => {
-                (with_share(CAUTIOUS_HEAP_SHARE), format!("{at_limit}. A smaller heap leaves more beside it."))
-            }
+            None if now.heap > cautious(now.container) => (
+                Sizes { heap: cautious(now.container), ..now },
+                format!("{at_limit}. A smaller heap leaves more beside it."),
+            ),
             None => {
                 return Err(format!(
                     "{at_limit}. Look for what takes memory beside the heap, such as a script or a native library."
@@ -160,17 +180,18 @@ fn step(failure: &MemoryFailure, ran: Sizes, now: Sizes, yarn: Yarn) -> Result<(
             )
         }
         // A container that was also killed keeps the room that it has just got.
-        _ if now == ran && times(now.container, HEAP_SHARE) >= times(now.heap, GROWTH_BESIDE_HEAP) => {
-            (with_share(HEAP_SHARE), format!("{had}. The heap was full, and the container has room for a larger one."))
-        }
+        _ if now == ran && fitting >= times(now.heap, GROWTH_BESIDE_HEAP) => (
+            Sizes { heap: fitting, ..now },
+            format!("{had}. The heap was full, and the container has room for a larger one."),
+        ),
         _ => {
             let remedy = "Give each task less to hold: more reducers, or a lower threshold for map joins";
             // A heap that was too large for its container needs one that holds more than all of it.
-            let container = grown(GROWTH_FOR_HEAP * (share / HEAP_SHARE).max(1.0));
+            let container = grown(GROWTH_FOR_HEAP * (share / USUAL_HEAP_SHARE).max(1.0));
             let container = container
-                .filter(|&it| times(it, HEAP_SHARE) > now.heap)
+                .filter(|&it| Container::fitting_heap(it) > now.heap)
                 .ok_or_else(|| format!("{at_limit}. {remedy}."))?;
-            let heap = times(container, if now == ran { HEAP_SHARE } else { CAUTIOUS_HEAP_SHARE });
+            let heap = if now == ran { Container::fitting_heap(container) } else { cautious(container) };
             (Sizes { container, heap }, format!("{had}. The heap was full, so both grow."))
         }
     })
@@ -186,7 +207,7 @@ fn changes(container: Container, sizes: Sizes, why: &str, settings: &Settings, e
 }
 
 /// What no container of the session's own can cure, or not at least cost.
-fn other_remedy(failure: &MemoryFailure, engine: Engine) -> Option<String> {
+fn other_remedy(failure: &Failure, engine: Engine) -> Option<String> {
     let remedy = match (failure.cause, failure.process, engine) {
         (Cause::VirtualLimit, ..) => {
             "The cheaper cure for a kill over virtual memory is an administrator's: a higher \
@@ -208,8 +229,8 @@ fn other_remedy(failure: &MemoryFailure, engine: Engine) -> Option<String> {
         (Cause::Killed, ..) => {
             "Check the node's log for the kernel's kill. If it was for memory, raise the container and leave the heap as it is."
         }
-        (Cause::Stopped, ..) => {
-            "For the reason of the exit code 143, give the lines above it too, or the output of `yarn logs`."
+        (Cause::Stopped | Cause::Exited, ..) => {
+            "For the reason of that exit code, give the lines above it too, or the output of `yarn logs`."
         }
         (Cause::PhysicalLimit, _, Engine::Spark) => {
             "On Spark, raise spark.executor.memoryOverhead (spark.yarn.executor.memoryOverhead before Spark 2.3), and not the heap."

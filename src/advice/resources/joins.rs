@@ -1,7 +1,7 @@
 //! Map joins that are just missed or will not fit, skewed keys, and partitions that a join fails to skip.
 
-use super::memory::{HASH_SHARE, MAP_JOIN_SHARES, Yarn};
-use super::{Case, Change, Proposal};
+use super::memory::{MAP_JOIN_SHARES, Yarn};
+use super::{Case, Change, Proposal, hash_tables};
 use crate::advice::Remark;
 use crate::base::Engine;
 use crate::base::number::{counted, size};
@@ -14,8 +14,6 @@ pub const SKEW_JOIN: &str = "hive.optimize.skewjoin";
 const SPARK_PRUNING: &str = "hive.spark.dynamic.partition.pruning";
 const SPARK_PRUNING_FOR_MAP_JOINS: &str = "hive.spark.dynamic.partition.pruning.map.join.only";
 const SPARK_PRUNING_BYTES: &str = "hive.spark.dynamic.partition.pruning.max.data.size";
-/// A slot of 8 bytes in a table that is under half full after it doubles, and the offsets beside each row.
-const HASH_BYTES_PER_ROW: f64 = 40.0;
 const ROUND_THRESHOLDS: [i64; 14] = {
     const MB: i64 = 1_000_000;
     [
@@ -39,20 +37,9 @@ const ROUND_THRESHOLDS: [i64; 14] = {
 const SHRUNK_BY: f64 = 5.0;
 
 pub fn proposals(case: &Case) -> Vec<Proposal> {
-    let of_size = too_large(case).map_or_else(|| Proposal::of(just_missed(case)), |it| Proposal::cure([it]));
+    let of_size =
+        too_large(case).map_or_else(|| Proposal::of(just_missed(case).unwrap_or_default()), |it| Proposal::cure([it]));
     vec![of_size, Proposal::of(skewed(case)), Proposal::of(pruning_on_spark(case))]
-}
-
-/// The bytes that the hash table of a shuffle is likely to take.
-pub fn hash_table_bytes(shuffle: usize, case: &Case) -> Option<i64> {
-    let likely = case.forecast.flows.of(shuffle)?;
-    Some(likely.bytes.mid.saturating_add((likely.records * HASH_BYTES_PER_ROW) as i64))
-}
-
-/// And at the high end of the shuffle's range.
-fn largest_hash_table(shuffle: usize, case: &Case) -> Option<i64> {
-    let range = case.forecast.flows.of(shuffle)?.bytes;
-    Some((hash_table_bytes(shuffle, case)? as f64 * range.high as f64 / range.mid.max(1) as f64) as i64)
 }
 
 /// A join as it would be with one input streamed and the others in memory.
@@ -77,11 +64,11 @@ impl<'a> Hashing<'a> {
         let sum = |of: &dyn Fn(&JoinInput) -> Option<i64>| {
             held().try_fold(0, |sum: i64, it| Some(sum.saturating_add(of(it)?)))
         };
-        let (whole, likely) = (sum(&|it| it.weight)?, sum(&|it| hash_table_bytes(it.shuffle, case))?);
+        let (whole, likely) = (sum(&|it| it.weight)?, sum(&|it| Some(hash_tables::bytes(it.shuffle, case)?.0))?);
         // A task of a bucket map join holds one bucket.
         let believed = if let Method::MapJoin { bytes, .. } = join.method { bytes.min(whole) } else { whole };
         let likely = if believed < whole { (likely as f64 * believed as f64 / whole as f64) as i64 } else { likely };
-        let at_most = sum(&|it| largest_hash_table(it.shuffle, case))?;
+        let at_most = sum(&|it| Some(hash_tables::bytes(it.shuffle, case)?.1))?;
         Some(Self { streamed: &join.inputs[big], join, believed, likely, at_most })
     }
 
@@ -91,25 +78,27 @@ impl<'a> Hashing<'a> {
     }
 }
 
-/// The bytes of a task's container, if anyone has chosen them.
+/// The MiB of a task's container, if anyone has chosen them.
 fn container(case: &Case) -> Option<i64> {
-    Some(Container::all(case.tuning.engine, case.settings).first()?.chosen_size(case.settings)? << 20)
+    Container::all(case.tuning.engine, case.settings).first()?.chosen_size(case.settings)
 }
 
 /// The map joins that a task cannot hold, each with a sentence that says so.
 fn overfull<'a>(case: &Case<'a>) -> Vec<(&'a JoinSummary, Hashing<'a>, String)> {
-    let room = container(case).unwrap_or(Yarn::of(case.settings).ceiling() << 20) as f64 * HASH_SHARE;
+    let megabytes = container(case).unwrap_or(Yarn::of(case.settings).ceiling());
     let is_hashed = |join: &&JoinSummary| matches!(join.method, Method::MapJoin { .. }) && !is_llap(case.settings);
-    let described = |join| {
-        let it = Hashing::of(join, case).filter(|it| it.likely as f64 > room)?;
+    let described = |join: &'a JoinSummary| {
+        let it = Hashing::of(join, case).filter(|it| it.likely > hash_tables::room(megabytes, true, case))?;
+        let stage = case.forecast.stages.iter().position(|stage| stage.operators.iter().any(|op| op.id == join.id));
+        let room = hash_tables::room(megabytes, stage.is_none_or(|at| hash_tables::sorts(at, case)), case);
         let why = format!(
             "Hive believes that the hash table of {} takes {}, but it is likely to take {}, and a task can spare {}.",
             it.names(case),
             size(it.believed),
             size(it.likely),
-            size(room as i64)
+            size(room)
         );
-        Some((join, it, why))
+        (it.likely > room).then_some((join, it, why))
     };
     case.forecast.joins.iter().filter(is_hashed).filter_map(described).collect()
 }
@@ -133,20 +122,23 @@ fn round_below(bytes: i64) -> i64 {
     lower / unit * unit
 }
 
-fn just_missed(case: &Case) -> Option<Change> {
-    let bytes = container(case).unwrap_or(DEFAULT_CONTAINER << 20) as f64;
-    let (room, spare) = ((bytes * MAP_JOIN_SHARES.1) as i64, bytes * HASH_SHARE);
-    let is_possible = case.forecast.is_sure()
-        && case.tuning.map_joins
-        && (case.tuning.sure_map_joins || case.tuning.engine != Engine::MapReduce);
+/// For want of a higher threshold, or because map joins are off.
+fn just_missed(case: &Case) -> Option<Vec<Change>> {
+    let megabytes = container(case).unwrap_or(DEFAULT_CONTAINER);
+    let room = ((megabytes << 20) as f64 * MAP_JOIN_SHARES.1) as i64;
+    let spare = hash_tables::room(megabytes, true, case) as f64;
+    let is_possible =
+        case.forecast.is_sure() && (case.tuning.sure_map_joins || case.tuning.engine != Engine::MapReduce);
     let shuffled = case.forecast.joins.iter().filter(|join| is_possible && join.method == Method::Shuffle);
     let missed: Vec<Hashing> = shuffled
         .filter_map(|join| Hashing::of(join, case))
-        .filter(|it| it.believed > case.tuning.map_join_bytes)
+        .filter(|it| it.believed > case.tuning.map_join_bytes || !case.tuning.map_joins)
         .collect();
     // Somewhat more than is needed, so that a table may grow.
-    let threshold =
-        |it: &Hashing| ROUND_THRESHOLDS.into_iter().find(|&round| round > it.believed / 10 * 11).unwrap_or(i64::MAX);
+    let threshold = |it: &Hashing| {
+        let round = ROUND_THRESHOLDS.into_iter().find(|&round| round > it.believed / 10 * 11).unwrap_or(i64::MAX);
+        round.max(case.tuning.map_join_bytes)
+    };
     // A table may grow until Hive's size of it meets the threshold, and must fit then too.
     let fits = |it: &Hashing, threshold: i64| it.at_most as f64 * threshold as f64 / it.believed as f64 <= spare;
     let is_safe =
@@ -161,7 +153,9 @@ fn just_missed(case: &Case) -> Option<Change> {
         size(best.likely),
         size(saved(best))
     );
-    Some(Change::new(key::MAP_JOIN_BYTES, threshold(best), why))
+    let is_raised = threshold(best) > case.tuning.map_join_bytes;
+    let raised = is_raised.then(|| Change::new(key::MAP_JOIN_BYTES, threshold(best), &why));
+    Some(raised.into_iter().chain((!case.tuning.map_joins).then(|| Change::new(key::MAP_JOINS, true, &why))).collect())
 }
 
 /// Tez ignores the setting, and so does an outer join.

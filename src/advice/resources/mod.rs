@@ -1,8 +1,10 @@
 //! Advice on everything but the reducer counts. Each item needs a reason in the plan, the statistics or the settings.
 
 mod cures;
+mod hash_tables;
 mod joins;
 mod memory;
+pub mod other_cures;
 mod shuffles;
 mod spark;
 mod splits;

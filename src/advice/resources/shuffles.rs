@@ -1,7 +1,7 @@
 //! When reducers start, skewed groups, and jobs that could run side by side.
 
 use super::{Case, Change, Proposal};
-use crate::advice::{Fit, Outcome, Remark};
+use crate::advice::{Fit, Likely, Outcome, Remark};
 use crate::base::Engine;
 use crate::base::Purpose;
 use crate::base::number::{counted, grouped, size};
@@ -16,10 +16,13 @@ pub const PARALLEL: &str = "hive.exec.parallel";
 /// Tez's master hears that a task is done before it hears of the task's size. If that one task is a quarter of the
 /// senders or more, it may start the reducers unmerged.
 const FEWEST_SENDERS: i64 = 4;
+/// Grouping in the mappers is advised if it leaves less than one row of this many.
+const LEAST_REDUCTION: f64 = 3.0;
 const THREADS: &str = "hive.exec.parallel.thread.number";
 
 pub fn proposals(case: &Case) -> Vec<Proposal> {
-    [gather_later(case), later_start(case), spread_groups(case), side_by_side(case)].map(Proposal::of).into()
+    let advisers = [gather_later, later_start, group_in_mappers, spread_groups, side_by_side];
+    advisers.map(|changes| Proposal::of(changes(case))).into()
 }
 
 /// Hive adds a stage to a write that gathers the new rows' column statistics, and it can be the slowest.
@@ -65,6 +68,23 @@ fn later_start(case: &Case) -> Vec<Change> {
         .into_iter()
         .filter(|(key, share)| case.settings.value::<f32>(key) < Some(*share));
     raised.map(|(key, share)| Change::new(key, share, &why)).collect()
+}
+
+/// An aggregate that keeps its rows, such as `collect_list`, gains nothing from it, and may be why it is off.
+fn group_in_mappers(case: &Case) -> Vec<Change> {
+    let saving = |(stage, likely): (&Stage, &Option<Likely>)| {
+        let (reduce, likely) = (stage.reduce()?, likely.as_ref()?);
+        let sent = likely.keys?.saturating_mul(mappers_of(stage, case)?) as f64;
+        let sent = sent.min(likely.records * (1.0 - likely.null_share));
+        let is_worthwhile = likely.bytes.mid > case.goal.target && likely.records > sent * LEAST_REDUCTION;
+        (reduce.purpose == Purpose::GroupBy && reduce.distinct_calls == 0 && is_worthwhile).then(|| {
+            let (name, rows) = (&stage.name, counted(likely.records as i64, "row"));
+            format!("{name} gets {rows}. Mappers that group would send at most {}.", grouped(sent as i64))
+        })
+    };
+    let is_free = !case.tuning.map_aggregation && !case.forecast.collects_rows;
+    let why = case.forecast.stages.iter().zip(&case.forecast.likely).filter(|_| is_free).find_map(saving);
+    Vec::from_iter(why.map(|why| Change::new(key::MAP_AGGREGATION, true, why)))
 }
 
 /// Without a hash table in the mappers, every row of a hot key goes to one reducer.

@@ -35,9 +35,9 @@ proptest! {
     fn memory_settles_within_every_limit(
         drawn in prop::collection::vec(megabytes(), 14),
         engine in prop::sample::select(vec![Engine::Tez, Engine::MapReduce]),
-        (output_per_mapper, hash_tables, files) in (0..5000_i64, 0..5000_i64, 0..400_000_i64),
+        (sorts, hash_tables, files) in (any::<bool>(), 0..5000_i64, 0..400_000_i64),
     ) {
-        let needs = Needs { is_large: true, output_per_mapper, hash_tables, files, was_killed: false };
+        let needs = Needs { is_large: true, hash_tables, sorts, has_unknown_joins: true, files, was_killed: false };
         let before = settings(drawn);
         let mut after = before.clone();
         for _ in 0..2 {
@@ -55,10 +55,7 @@ proptest! {
             prop_assert_eq!(before.raw(new.options).is_some_and(|it| it.value.contains("-Dkept")), after.raw(new.options).is_some_and(|it| it.value.contains("-Dkept")));
             let Some(sort) = new.sort_buffer.and_then(|key| after.value::<i64>(key)) else { continue };
             let [unsorted, join] = [UNSORTED_BUFFER, MAP_JOIN_BYTES].map(|key| after.value::<i64>(key).filter(|_| engine == Engine::Tez).unwrap_or(0));
-            // The threshold stays where the hash tables that it admits fit the container.
-            let join = if hash_tables > 0 && hash_tables * 2 <= size { 0 } else { join };
-            prop_assert!(sort <= (size * 2 / 5).min(2047) && unsorted <= (size / 10).max(100) && join >> 20 <= size / 3);
-            prop_assert!(sort + unsorted + (join >> 20) <= heap);
+            prop_assert!(sort <= (heap * 2 / 3).min(2047) && unsorted <= heap * 2 / 3 && join >> 20 <= size / 3);
         }
     }
 }

@@ -12,10 +12,12 @@ use crate::catalog::TableName;
 use crate::settings::{key, keys::declared};
 
 const SMALL_FILE: &str = "hive.merge.smallfiles.avgsize";
-const MOST_FILES: &str = "hive.exec.max.created.files";
+pub const MOST_FILES: &str = "hive.exec.max.created.files";
 const MOST_PARTITIONS: &str = "hive.exec.max.dynamic.partitions.pernode";
-/// Fewer small files than this are not worth a job that merges them.
+/// Fewer small files than this are not worth a remark.
 const FEW_FILES: i64 = 10;
+/// Merging is a job of its own, which slows the write for the sake of its readers. It is advised from this many files on.
+const WORTH_MERGING: i64 = 1000;
 /// This many burden the name node and every later reader. An arbitrary bound.
 const FLOOD: i64 = 10_000;
 
@@ -140,11 +142,8 @@ impl<'a> Files<'a> {
     }
 
     fn remark(&self, case: &Case) -> Option<Remark> {
-        let sorting = match declared(case.tuning.release, key::MOST_OPEN_PARTITIONS) {
-            Some(_) => format!("{}=1", key::MOST_OPEN_PARTITIONS),
-            None => format!("{}=true", key::SORT_PARTITIONS),
-        };
-        let remedy = format!("DISTRIBUTE BY the partition keys, or {sorting}, leaves one file in each.");
+        let (key, value) = sorting(case);
+        let remedy = format!("DISTRIBUTE BY the partition keys, or {key}={value}, leaves one file in each.");
         let limit = case.settings.value::<i64>(MOST_FILES).unwrap_or(i64::MAX);
         let stop = format!("Hive stops a job at {} ({MOST_FILES}), before any merging.", counted(limit, "file"));
         let Some((count, described)) = self.count().zip(self.describe()) else {
@@ -169,6 +168,21 @@ impl<'a> Files<'a> {
         let is_flood = count >= FLOOD && (self.is_scattered || merging.is_some_and(|(_, is_on)| !is_on));
         Some(if count > limit || is_flood { Remark::trouble(text) } else { Remark::note(text) })
     }
+}
+
+/// The setting that sorts the rows of a write by their dynamic partitions.
+fn sorting(case: &Case) -> (&'static str, &'static str) {
+    match declared(case.tuning.release, key::MOST_OPEN_PARTITIONS) {
+        Some(_) => (key::MOST_OPEN_PARTITIONS, "1"),
+        None => (key::SORT_PARTITIONS, "true"),
+    }
+}
+
+/// For a run that made too many files, if each task writes to each partition.
+pub fn gathering(case: &Case) -> Option<Change> {
+    let ((key, value), why) = (sorting(case), "Each task writes to each partition now. This leaves one file in each.");
+    let is_scattered = Files::all(case).iter().any(|it| it.is_scattered);
+    (is_scattered && case.settings.value::<String>(key).as_deref() != Some(value)).then(|| Change::new(key, value, why))
 }
 
 /// A sentence on the files that the writes of `after` leave, if they may not be those of `before`.
@@ -202,7 +216,8 @@ pub fn has_misfit_writer(case: &Case) -> bool {
 /// Merging would undo an order or a grouping that the query has asked for.
 pub fn proposals(case: &Case) -> Vec<Proposal> {
     let change = |files: &Files| {
-        let key = files.merge_switch(case).filter(|key| case.settings.value(key) == Some(false))?;
+        let is_worthwhile = files.count()? >= WORTH_MERGING;
+        let key = files.merge_switch(case).filter(|key| is_worthwhile && case.settings.value(key) == Some(false))?;
         Some(Change { is_about_files: true, ..Change::new(key, true, files.describe()?) })
     };
     let all = Files::all(case);

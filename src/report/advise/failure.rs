@@ -1,9 +1,10 @@
-//! A process of a real run that lacked memory.
+//! What went wrong in a real run.
 
 use serde::Serialize;
 
+use super::Statement;
 use crate::advice::failure::explain;
-use crate::paste::memory_failure::{Cause, MemoryFailure, Process};
+use crate::paste::failure::{Cause, Failure, Process};
 
 #[derive(Debug, Serialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
@@ -21,7 +22,7 @@ pub struct FailureView {
 }
 
 impl FailureView {
-    pub(super) fn new(failure: &MemoryFailure) -> Self {
+    pub(super) fn new(failure: &Failure) -> Self {
         let usage = if failure.cause == Cause::VirtualLimit { failure.virtual_memory } else { failure.physical };
         Self {
             cause: failure.cause,
@@ -32,5 +33,11 @@ impl FailureView {
             line: failure.line,
             explanation: explain(failure),
         }
+    }
+}
+
+impl Statement {
+    pub(crate) fn failures(&self) -> impl Iterator<Item = &FailureView> {
+        self.memory_failures.iter().chain(&self.other_failures)
     }
 }

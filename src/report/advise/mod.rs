@@ -73,6 +73,8 @@ pub struct Statement {
     pub stages: Vec<StageView>,
     /// Where the run that `--observed` shows lacked memory.
     pub memory_failures: Vec<FailureView>,
+    /// Where it passed a limit on partitions or files, or hangs.
+    pub other_failures: Vec<FailureView>,
     /// Findings about the statistics that Hive's sizes come from.
     pub repairs: Vec<FindingView>,
     /// The changes only.
@@ -160,7 +162,8 @@ impl Statement {
             changes_files: advice.changes_files,
             note: now.shortcut.map(|why| format!("No job runs: {}.", describe_shortcut(why))),
             stages: StageView::all(findings, matches!(subject, Subject::Table(_))),
-            memory_failures: now.failures.iter().map(FailureView::new).collect(),
+            memory_failures: now.failures.iter().filter(|it| it.cause.is_of_memory()).map(FailureView::new).collect(),
+            other_failures: now.failures.iter().filter(|it| !it.cause.is_of_memory()).map(FailureView::new).collect(),
             repairs: repairs.into_iter().map(FindingView::new).collect(),
             recommended: advice.settings.iter().chain(&advice.others).filter_map(change).collect(),
             settings: advice.settings.iter().map(view).collect(),
@@ -203,6 +206,7 @@ impl Statement {
             note: None,
             stages,
             memory_failures: Vec::new(),
+            other_failures: Vec::new(),
             repairs,
             recommended,
             settings,

@@ -22,9 +22,9 @@ impl Statement {
     fn render(&self, explain: bool, page: &mut Page) {
         page.title(&format!("{} on {}", self.title, self.engine));
         page.text(0, &self.summary());
-        if !self.memory_failures.is_empty() {
+        if self.failures().next().is_some() {
             page.heading("What went wrong in the run");
-            self.memory_failures.iter().for_each(|it| page.bullet(&it.explanation));
+            self.failures().for_each(|it| page.bullet(&it.explanation));
         }
         if !self.repairs.is_empty() {
             page.heading("Repair the statistics first, then advise again");

@@ -6,74 +6,19 @@
 use std::sync::LazyLock;
 
 use regex_lite::Regex;
-use serde::Serialize;
 
+use super::{Cause, Failure, Process, Usage, after, find};
 use crate::base::text::pattern;
 
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct MemoryFailure {
-    pub line: usize,
-    pub cause: Cause,
-    pub process: Process,
-    /// Tez's name for it.
-    pub vertex: Option<String>,
-    pub physical: Option<Usage>,
-    pub virtual_memory: Option<Usage>,
-    /// In MiB, from the command line that YARN prints when it kills.
-    pub heap: Option<i64>,
-}
-
-/// In MiB, as YARN has rounded them.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Usage {
-    pub used: i64,
-    pub limit: i64,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
-#[cfg_attr(test, derive(schemars::JsonSchema))]
-#[serde(rename_all = "snake_case")]
-#[non_exhaustive]
-pub enum Cause {
-    /// YARN killed the container for its physical memory.
-    PhysicalLimit,
-    /// YARN killed the container for its virtual memory.
-    VirtualLimit,
-    /// Java's heap was full.
-    Heap,
-    /// Hive gave up a map join whose hash table was filling the heap.
-    HashTable,
-    /// Java lacked something else: threads, direct buffers or room for classes.
-    OffHeap,
-    /// Exit code 137, with no reason given.
-    Killed,
-    /// Exit code 143, with no reason given.
-    Stopped,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
-#[cfg_attr(test, derive(schemars::JsonSchema))]
-#[serde(rename_all = "snake_case")]
-#[non_exhaustive]
-pub enum Process {
-    Mapper,
-    Reducer,
-    /// The log does not say which kind.
-    Task,
-    /// The application master.
-    Master,
-    /// Hive's command line, HiveServer2, or their child that builds MapReduce's hash tables.
-    Client,
-}
-
-/// In lower case. The last two causes show only in an exit code.
-const SIGNS: [(Cause, &[&str]); 7] = [
+/// In lower case. The last three causes show only in an exit code.
+const SIGNS: [(Cause, &[&str]); 9] = [
     (
         Cause::PhysicalLimit,
         &["beyond physical memory", "beyond the 'physical'", "exceeding physical memory", "yarn for exceeding memory"],
     ),
     (Cause::VirtualLimit, &["beyond virtual memory", "beyond the 'virtual'", "exceeding virtual memory"]),
     (Cause::HashTable, &["mapjoinmemoryexhaustion"]),
+    (Cause::Buffer, &["less than the available task memory", "invalid \"mapreduce.task.io.sort.mb\""]),
     (
         Cause::Heap,
         &[
@@ -89,28 +34,30 @@ const SIGNS: [(Cause, &[&str]); 7] = [
     ),
     (Cause::Killed, &[]),
     (Cause::Stopped, &[]),
+    (Cause::Exited, &[]),
+];
+/// The classes that show, at the top of a stack, what was filling the heap.
+const FILLERS: [(Cause, &[&str]); 2] = [
+    (Cause::HashTable, &["hashtableloader", "tablecontainer", "bytesbytesmultihashmap", "vectormapjoinfast"]),
+    (Cause::Sorter, &["pipelinedsorter.allocatespace", "defaultsorter.<init>", "mapoutputbuffer.init"]),
 ];
 /// YARN's own codes, and those of a process that got a signal.
-const EXIT_CODES: [(Cause, i32); 4] =
-    [(Cause::PhysicalLimit, -104), (Cause::VirtualLimit, -103), (Cause::Killed, 137), (Cause::Stopped, 143)];
+const EXIT_CODES: [(Cause, i32); 5] = [
+    (Cause::PhysicalLimit, -104),
+    (Cause::VirtualLimit, -103),
+    (Cause::Killed, 137),
+    (Cause::Stopped, 143),
+    (Cause::Exited, 255),
+];
 /// The figures of a kill follow its sign within this many bytes, and its command line within ten times as many.
 const NEAR: usize = 400;
 
-impl Cause {
-    /// Whether it came from outside the JVM.
-    pub fn is_kill(self) -> bool {
-        matches!(self, Self::PhysicalLimit | Self::VirtualLimit | Self::Killed)
-    }
-}
-
-/// The first failure of each cause in the log of one run, which begins at `first_line`.
-pub fn read(log: &str, first_line: usize) -> Vec<MemoryFailure> {
-    // A terminal wraps these long lines at any blank. Offsets stay as they are.
-    let flat = log.to_ascii_lowercase().replace(['\n', '\r', '\t'], " ");
-    let codes = exit_codes(&flat);
+/// The first failure of each cause, with its place in `flat`: the log in lower case, on one line.
+pub fn read(flat: &str) -> Vec<(usize, Failure)> {
+    let codes = exit_codes(flat);
     let place = |&(cause, signs): &(Cause, &[&str])| {
         let by_code = || codes.iter().find(|(_, code)| EXIT_CODES.contains(&(cause, *code))).map(|(at, _)| *at);
-        Some((cause, signs.iter().filter_map(|sign| find(&flat, sign)).min().or_else(by_code)?))
+        Some((cause, signs.iter().filter_map(|sign| find(flat, sign)).min().or_else(by_code)?))
     };
     let mut found: Vec<(Cause, usize)> = SIGNS.iter().filter_map(place).collect();
     let has = |found: &[(Cause, usize)], causes: &[Cause]| found.iter().any(|(it, _)| causes.contains(it));
@@ -119,7 +66,7 @@ pub fn read(log: &str, first_line: usize) -> Vec<MemoryFailure> {
         found.extend(errors.next());
     }
     // Every kill ends in a signal, and so does a task that its master no longer needs.
-    let is_explained = found.iter().any(|(it, _)| ![Cause::Killed, Cause::Stopped].contains(it));
+    let is_explained = found.iter().any(|(it, _)| ![Cause::Killed, Cause::Stopped, Cause::Exited].contains(it));
     let is_routine = ["killed by the applicationmaster", "preempted"].iter().any(|it| flat.contains(it));
     let is_killed = has(&found, &[Cause::Killed]);
     found.retain(|(cause, _)| match cause {
@@ -127,18 +74,15 @@ pub fn read(log: &str, first_line: usize) -> Vec<MemoryFailure> {
         Cause::Stopped => !is_explained && !is_routine && !is_killed,
         _ => true,
     });
-    let line = |at: usize| first_line + log[..at].matches('\n').count();
-    found.into_iter().map(|(cause, at)| MemoryFailure { line: line(at), ..failure(cause, &flat, at) }).collect()
+    let mut failures: Vec<_> = found.into_iter().map(|(cause, at)| (at, failure(cause, flat, at))).collect();
+    failures.dedup_by_key(|(_, it)| it.cause);
+    failures
 }
 
-/// Where `words` stand, with any run of blanks between them.
-fn find(text: &str, words: &str) -> Option<usize> {
-    let (first, rest) = words.split_once(' ').unwrap_or((words, ""));
-    let goes_on = |at: &usize| {
-        let mut text = &text[at + first.len()..];
-        rest.split_whitespace().all(|word| text.trim_start().strip_prefix(word).map(|after| text = after).is_some())
-    };
-    text.match_indices(first).map(|(at, _)| at).find(goes_on)
+/// What filled the heap that is found full at `at`.
+fn filler(text: &str, at: usize) -> Option<Cause> {
+    let stack = after(text, at, 3 * NEAR);
+    FILLERS.iter().find(|(_, classes)| classes.iter().any(|it| stack.contains(it))).map(|(cause, _)| *cause)
 }
 
 /// `exitCode=-104`, `exitCode: -104`, `Exit code is 143` and `Exit status: 137`, each with its place.
@@ -148,11 +92,7 @@ fn exit_codes(text: &str) -> Vec<(usize, i32)> {
     text.match_indices("exit").filter_map(code).collect()
 }
 
-fn after(text: &str, at: usize, length: usize) -> &str {
-    &text[at..text.floor_char_boundary(at + length)]
-}
-
-fn failure(cause: Cause, text: &str, at: usize) -> MemoryFailure {
+fn failure(cause: Cause, text: &str, at: usize) -> Failure {
     static PATTERNS: LazyLock<[Regex; 2]> = LazyLock::new(|| {
         [r"([\d.,]+) *([kmgt]?)i?b +of +([\d.,]+) *([kmgt]?)i?b +(physical|virtual)", r"-xmx(\d+)([kmgt]?)"]
             .map(pattern)
@@ -169,14 +109,12 @@ fn failure(cause: Cause, text: &str, at: usize) -> MemoryFailure {
     let heap = heap.captures_iter(command).last().and_then(|found| mebibytes(&found[1], &found[2]));
     let (process, vertex) = process(text, at);
     let heap = heap.filter(|&it| it > 0 && cause.is_kill());
-    MemoryFailure {
-        line: 0,
-        cause,
-        process,
-        vertex,
+    let told = filler(text, at).filter(|_| cause == Cause::Heap).unwrap_or(cause);
+    Failure {
         physical: usage("physical"),
         virtual_memory: usage("virtual"),
         heap,
+        ..Failure::new(told, process, vertex)
     }
 }
 
@@ -187,9 +125,9 @@ fn mebibytes(number: &str, unit: &str) -> Option<i64> {
 }
 
 /// Goes by the nearest sign before the failure at `at`.
-fn process(text: &str, at: usize) -> (Process, Option<String>) {
+pub fn process(text: &str, at: usize) -> (Process, Option<String>) {
     static PATTERNS: LazyLock<[Regex; 2]> =
-        LazyLock::new(|| [r"^vertexname=(map|reducer) +(\d+)", r"containerid=container_\w+_000001\]"].map(pattern));
+        LazyLock::new(|| [r"^vertexname=(map|reducer) +(\d+)", r"^container_\w+_000001\b"].map(pattern));
     let [vertex, first_container] = &*PATTERNS;
     let before = &text[..at];
     let failed = before.rfind("vertex failed, vertexname=").map(|at| at + "vertex failed, ".len());
@@ -210,13 +148,13 @@ fn process(text: &str, at: usize) -> (Process, Option<String>) {
         (Process::Client, "return code -101"),
         (Process::Task, "starting job = "),
     ];
-    let places = signs.into_iter().map(|(process, sign)| (before.rfind(sign), process)).chain([(failed, of_vertex)]);
-    let nearest = places.filter(|(at, _)| at.is_some()).max_by_key(|(at, _)| *at).map(|(_, process)| process);
     // YARN gives an application's first container to its master.
-    match nearest.unwrap_or(Process::Task) {
-        _ if first_container.is_match(&before[before.ceil_char_boundary(at.saturating_sub(NEAR / 4))..]) => {
-            (Process::Master, None)
-        }
-        process => (process, name.filter(|_| process == of_vertex)),
-    }
+    let master = before.rfind("container_").filter(|&at| first_container.is_match(after(text, at, 80)));
+    let places = signs
+        .into_iter()
+        .map(|(process, sign)| (before.rfind(sign), process))
+        .chain([(failed, of_vertex), (master, Process::Master)]);
+    let nearest = places.filter(|(at, _)| at.is_some()).max_by_key(|(at, _)| *at).map(|(_, process)| process);
+    let process = nearest.unwrap_or(Process::Task);
+    (process, name.filter(|_| process == of_vertex))
 }

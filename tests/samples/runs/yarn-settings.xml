@@ -1,0 +1,17 @@
+<configuration>
+<property><name>hive.exec.reducers.bytes.per.reducer</name><value>16000000</value></property>
+<property><name>hive.security.authorization.enabled</name><value>false</value></property>
+<property><name>hive.tez.container.size</name><value>1024</value></property>
+<property><name>tez.am.resource.memory.mb</name><value>512</value></property>
+<property><name>mapreduce.map.memory.mb</name><value>1024</value></property>
+<property><name>mapreduce.reduce.memory.mb</name><value>1024</value></property>
+<property><name>yarn.app.mapreduce.am.resource.mb</name><value>512</value></property>
+<property><name>yarn.app.mapreduce.am.command-opts</name><value>-Xmx400m</value></property>
+<property><name>hive.query.reexecution.enabled</name><value>false</value></property>
+<property><name>tez.am.task.max.failed.attempts</name><value>1</value></property>
+<property><name>tez.am.max.app.attempts</name><value>1</value></property>
+<property><name>mapreduce.map.maxattempts</name><value>1</value></property>
+<property><name>mapreduce.reduce.maxattempts</name><value>1</value></property>
+<property><name>yarn.scheduler.minimum-allocation-mb</name><value>256</value></property>
+<property><name>yarn.scheduler.maximum-allocation-mb</name><value>3072</value></property>
+</configuration>

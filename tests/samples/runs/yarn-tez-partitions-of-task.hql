@@ -1,0 +1,7 @@
+set hive.execution.engine=tez;
+set hive.exec.dynamic.partition.mode=nonstrict;
+set hive.optimize.sort.dynamic.partition.threshold=-1;
+set hive.exec.max.dynamic.partitions.pernode=10;
+drop table if exists made;
+create external table made (id bigint, visitor bigint, item int, shop int, kind string, code string, cents bigint, page string) partitioned by (day string) row format delimited fields terminated by ',' location '/var/hadoop/yarn-4.0/output';
+insert overwrite table made partition (day) select id, visitor, item, shop, kind, code, cents, page, day from recent;

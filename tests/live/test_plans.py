@@ -36,7 +36,9 @@ class Plans(unittest.TestCase):
         cases = corpus.cases("shop")
         recording = Recording(RECORDED / "shop/plans.txt", cases)
         for profile in corpus.profiles(hive.line):
-            answers = {it: starting_counts(recording.of(it).get(profile, REFUSED)) for it in cases}
+            # Hive planned each case alone, and in one script a write changes what later queries read.
+            in_order = sorted(cases, key=lambda it: "insert " in it.sql.lower())
+            answers = {it: starting_counts(recording.of(it).get(profile, REFUSED)) for it in in_order}
             answers = {case: counts for case, counts in answers.items() if counts is not None}
             script = "".join(f"{case.text}reset;\n" for case in answers)
             statements = hive.report("advise", "-f-", "--database=shop", *profile.flags, stdin=script)["statements"]

@@ -59,7 +59,8 @@ class Comparison:
         samples.has_failed |= run.error is not None
         samples.rows |= set() if run.error else {rows}
         variants = [name for name, it in self.scripts.items() if it == script] or [BY_HAND]
-        print(self.job.trouble, variants, run.seconds, run.mb_seconds, run.tasks, bool(run.error), file=sys.stderr)
+        outcome = "fails" if run.error else f"rows {rows[:12]}"
+        print(self.job.trouble, variants, run.seconds, run.mb_seconds, run.tasks, outcome, file=sys.stderr)
         return samples
 
     def search_by_hand(self, runner: Runner) -> None:

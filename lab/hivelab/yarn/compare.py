@@ -22,7 +22,6 @@ LEAST_SAVING, MOST_LOSS, MOST_OVER_HAND = 0.25, 0.10, 1.3
 class Samples:
     seconds: list[float] = field(default_factory=list)
     mb_seconds: list[float] = field(default_factory=list)
-    tasks: list[int] = field(default_factory=list)
     rows: set[str] = field(default_factory=set)
     has_failed: bool = False
 
@@ -55,7 +54,6 @@ class Comparison:
         run, rows = self.trial.run(runner, script)
         samples.seconds.append(run.seconds)
         samples.mb_seconds.append(run.mb_seconds)
-        samples.tasks.append(run.tasks)
         samples.has_failed |= run.error is not None
         samples.rows |= set() if run.error else {rows}
         variants = [name for name, it in self.scripts.items() if it == script] or [BY_HAND]

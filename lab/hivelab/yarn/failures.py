@@ -24,7 +24,9 @@ PROGRESS = {
     "hive.server2.in.place.progress": "false",
 }
 KEPT_LINES = 260
-RANKS = "select r, count(*) from (select row_number() over (partition by visitor order by code) r from {}) s group by r"
+RANKS = (
+    "select r, count(*) from (select row_number() over (partition by visitor order by code) r from events) s group by r"
+)
 BY_ITEM = "select item, count(*) from recent group by item"
 ACCOUNTS = "select count(*), max(a.token) from readings r join accounts a on r.sensor * 1000 + r.minute = a.account"
 DAYS = "partition (day) select id, visitor, item, shop, kind, code, cents, page, day from recent"
@@ -78,7 +80,7 @@ FAILURES = [
     ),
     replace(MASTER, needs_more=True),
     replace(MASTER, name="tez-master-containers", in_containers="OutOfMemoryError"),
-    failure("tez-killed", RANKS.format("events"), "hive.tez.container.size=512", "hive.tez.java.opts=-Xmx2048m"),
+    failure("tez-killed", RANKS, "hive.tez.container.size=512", "hive.tez.java.opts=-Xmx2048m"),
     failure("tez-buffer", BY_ITEM, "tez.runtime.io.sort.mb=1024"),
     failure(
         "tez-partitions-of-task", DAYS, DYNAMIC, UNSORTED, "hive.exec.max.dynamic.partitions.pernode=10", columns=BY_DAY

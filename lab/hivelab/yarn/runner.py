@@ -25,8 +25,6 @@ class Run:
     # The rows of a query, and what Hive printed of a failure.
     printed: str
     error: str | None
-    # The folder of each application's logs.
-    logs: list[Path]
 
 
 class Runner:
@@ -43,10 +41,9 @@ class Runner:
             while not self.cluster.is_idle():
                 time.sleep(0.2)
         applications = self.cluster.applications()[earlier:]
-        logs = [self.cluster.logs / it["id"] for it in applications]
-        work = [work_of(*it) for it in zip(applications, logs, strict=True)]
+        work = [work_of(it, self.cluster.logs / it["id"]) for it in applications]
         seconds, tasks = sum(it[0] for it in work), sum(it[1] for it in work)
-        return Run(seconds, sum(it["memorySeconds"] for it in applications), tasks, printed, error, logs)
+        return Run(seconds, sum(it["memorySeconds"] for it in applications), tasks, printed, error)
 
     @contextmanager
     def killing_after(self, seconds: float) -> Iterator[None]:

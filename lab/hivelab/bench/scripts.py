@@ -53,7 +53,7 @@ def both_sources(warehouse: Warehouse, database: str, folder: Path) -> dict[str,
 
 def whole_tpcds(warehouse: Warehouse, seed: int, folder: Path) -> None:
     database, queries = f"tpcds_{seed}", tpc.queries("tpcds").values()
-    settings = TEZ | {"hive.strict.checks.cartesian.product": "false"}
+    settings = TEZ | tpc.SETTINGS
     script = folder / "tpcds.hql"
     script.write_text("".join(f"{sql};\n" for sql in queries))
     with Session(warehouse) as session:

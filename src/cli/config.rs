@@ -175,6 +175,13 @@ impl Config {
         self.metastore.is_some()
             || !self.conf.is_empty()
             || self.hiveconf.0.iter().any(|(key, _)| key.contains("metastore."))
+            || self.starts_from_settings()
+    }
+
+    /// A file is known by its content, so `init` can bring in a site file or printed settings as `conf` does.
+    fn starts_from_settings(&self) -> bool {
+        let setup = input::setup(self.init.iter().map(|path| self.path_to(path)));
+        !setup.is_ok_and(|it| it.site_files.is_empty() && it.printed.is_empty())
     }
 
     /// Says which file an error is about.

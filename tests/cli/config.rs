@@ -79,4 +79,13 @@ fn one_that_was_only_found_cannot_say_where_a_password_goes() {
     project.run_in("", "check . --user=ci --config=hivetune.toml", &password).assert_error("connection refused");
     project.run("check .").assert_error("connection refused");
     assert_eq!(project.run("lint .").status, 0);
+
+    let property = "<property><name>hive.metastore.uris</name><value>thrift://127.0.0.1:1</value></property>";
+    project.write("hivetune.toml", "init = ['start']");
+    project.write("start", format!("<configuration>{property}</configuration>"));
+    project.run_in("", "check . --user=ci", &password).assert_error("name it with --config");
+    project.write("start", "set hive.exec.reducers.max=9;");
+    project
+        .run_in("", "check . --user=ci --metastore=thrift://127.0.0.1:1", &password)
+        .assert_error("connection refused");
 }

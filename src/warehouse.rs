@@ -31,6 +31,11 @@ pub struct Options {
     pub conf: Vec<PathBuf>,
     /// Keys and values, as with `--hiveconf`. Hive's client keys here choose TLS and the login.
     pub settings: Vec<(String, String)>,
+    /// A client certificate for TLS, as with `--cert-file`: a PEM file, or a JKS or PKCS12 key store whose password is
+    /// in `HIVETUNE_KEYSTORE_PASSWORD`.
+    pub cert_file: Option<PathBuf>,
+    /// The PEM file with that certificate's key, unless it is in the same file.
+    pub key_file: Option<PathBuf>,
     /// Values for the placeholders of templates and wrappers, as with `--var`.
     pub vars: Vec<(String, String)>,
     /// Real bytes for each reducer. None is 256,000,000.
@@ -68,7 +73,12 @@ type Opened = anyhow::Result<Box<dyn Source>>;
 impl Warehouse {
     /// `uris` is one address or several, such as `thrift://a:9083,thrift://b:9083`.
     pub fn connect(uris: &str, options: &Options) -> Result<Self, Error> {
-        let access = Access { uris: Some(uris.to_owned()), ..Access::default() };
+        let access = Access {
+            uris: Some(uris.to_owned()),
+            cert_file: options.cert_file.clone(),
+            key_file: options.key_file.clone(),
+            ..Access::default()
+        };
         Self::open(options, Some("default"), |setup| Ok(Box::new(access.open(setup)?.0)))
     }
 

@@ -79,6 +79,8 @@ pub struct Config {
     pub timeout: Option<Text>,
     pub connections: Option<Text>,
     pub max_rps: Option<Text>,
+    pub cert_file: Option<PathBuf>,
+    pub key_file: Option<PathBuf>,
 
     pub hive_version: Option<Text>,
     pub engine: Option<Text>,

@@ -50,6 +50,12 @@ pub struct Common {
     /// Use TLS, and trust the authorities in this PEM file or Java trust store
     #[arg(long, global = true, value_name = "FILE", help_heading = "Login")]
     ca_file: Option<PathBuf>,
+    /// Use TLS, and present the client certificate in this PEM file, or in this key store with HIVETUNE_KEYSTORE_PASSWORD
+    #[arg(long, global = true, value_name = "FILE", help_heading = "Login")]
+    cert_file: Option<PathBuf>,
+    /// The PEM file with that certificate's key [default: the same file]
+    #[arg(long, global = true, value_name = "FILE", help_heading = "Login")]
+    key_file: Option<PathBuf>,
     /// Let a password or token go unencrypted to another machine
     #[arg(long, global = true, help_heading = "Login")]
     allow_cleartext: bool,
@@ -101,6 +107,10 @@ impl Common {
         self.timeout = self.timeout.or(config.parsed("timeout", &config.timeout, seconds)?);
         self.connections = self.connections.or(config.parsed("connections", &config.connections, connections)?);
         self.max_rps = self.max_rps.or(config.parsed("max-rps", &config.max_rps, positive)?);
+        if self.cert_file.is_none() {
+            self.cert_file = config.cert_file.as_ref().map(|it| config.path_to(it));
+            self.key_file = self.key_file.or(config.key_file.as_ref().map(|it| config.path_to(it)));
+        }
         self.database = self.database.or(config.database.clone());
         self.hive_version = self.hive_version.or(config.parsed("hive-version", &config.hive_version, str::parse)?);
         self.engine = self.engine.or(config.parsed("engine", &config.engine, str::parse)?);
@@ -144,6 +154,8 @@ impl Common {
             catalog: self.catalog.clone(),
             user: self.user.clone(),
             ca_file: self.ca_file.clone(),
+            cert_file: self.cert_file.clone(),
+            key_file: self.key_file.clone(),
             allows_cleartext: self.allow_cleartext,
             file_systems: self.file_system.clone(),
             timeout: self.timeout.map_or(usual.timeout, Duration::from_secs_f64),

@@ -1,5 +1,5 @@
 //! Finds out why a server hung up on us. Most mismatches end in a bare close, so other openings are tried on new
-//! connections. None of them carries a credential, and none is used for more than naming the cause.
+//! connections. None of them carries a password, a token or a ticket, and none is used for more than naming the cause.
 
 use std::time::Duration;
 
@@ -7,7 +7,7 @@ use super::connection::Connection;
 use super::error::Symptom;
 use super::{Fault, Mismatch};
 use crate::transport::sasl::Wanted;
-use crate::transport::{Endpoint, Login, Profile, Scheme, wanted_login};
+use crate::transport::{Endpoint, Login, Profile, Scheme, certificate_refusal, wanted_login};
 
 const PROBE_TIMEOUT: Duration = Duration::from_secs(2);
 const USUAL_PORT: u16 = 9083;
@@ -24,7 +24,10 @@ enum Probed {
 pub fn explain(fault: Fault, endpoint: &Endpoint, profile: &Profile, timeout: Duration) -> Fault {
     let timeout = timeout.min(PROBE_TIMEOUT);
     let (symptom, timeout) = match fault {
-        Fault::Closed(_) => (Symptom::HungUp, timeout),
+        Fault::Closed(_) => match certificate_refusal(endpoint, profile, timeout) {
+            Some(message) => return Fault::Mismatch(Mismatch::Denied(message)),
+            None => (Symptom::HungUp, timeout),
+        },
         Fault::Malformed { .. } | Fault::TooLarge(_) => (Symptom::NotThrift, timeout),
         // A server that takes frames waits for the rest of an unframed call, but one that is stalled must not hold us up.
         Fault::TimedOut { after, .. } => (Symptom::Silent(after), timeout / 8),

@@ -9,7 +9,7 @@ use crate::base::{HiveVersion, Release};
 use crate::metastore::{Options, Server};
 use crate::settings::Settings;
 use crate::source::{FileSystems, Live};
-use crate::transport::{Endpoint, HostName, Login, Principal, Profile, Protection, Scheme, Secret, Trust};
+use crate::transport::{Endpoint, HostName, Identity, Login, Principal, Profile, Protection, Scheme, Secret, Trust};
 
 /// What the user says beyond the settings.
 #[derive(Clone, Debug)]
@@ -18,6 +18,10 @@ pub struct Access {
     pub catalog: Option<String>,
     pub user: Option<String>,
     pub ca_file: Option<PathBuf>,
+    /// A client certificate in PEM, or a key store.
+    pub cert_file: Option<PathBuf>,
+    /// Its key, unless that is in the same file.
+    pub key_file: Option<PathBuf>,
     pub allows_cleartext: bool,
     /// Whether a file that the user did not name has a say in the address.
     pub withholds_secrets: bool,
@@ -35,6 +39,8 @@ impl Default for Access {
             catalog: None,
             user: None,
             ca_file: None,
+            cert_file: None,
+            key_file: None,
             allows_cleartext: false,
             withholds_secrets: false,
             file_systems: Vec::new(),
@@ -54,6 +60,12 @@ fn refuse<T>(message: impl Into<String>) -> Result<T> {
     Err(Error::Request(message.into()))
 }
 
+fn withhold<T>(what: &str) -> Result<T> {
+    refuse(format!(
+        "a hivetune.toml that was only found may not say where {what} goes; if you trust it, name it with --config"
+    ))
+}
+
 impl Access {
     /// Whether a flag, the environment or the settings give an address.
     pub fn names_a_metastore(&self, setup: &Setup) -> Result<bool> {
@@ -68,14 +80,15 @@ impl Access {
     /// Nothing is contacted until the source is asked something.
     pub fn open(&self, setup: &Setup) -> Result<(Live, Arc<Server>)> {
         let keys = Keys::of(setup)?;
-        let wants_tls = keys.is_on("use.SSL")? || self.ca_file.is_some();
+        let identity = self.identity(&keys)?;
+        let wants_tls = keys.is_on("use.SSL")? || self.ca_file.is_some() || identity.is_some();
         let endpoints = self.endpoints(&keys, wants_tls)?;
         let is_http = endpoints[0].scheme != Scheme::Thrift;
         let profile = Profile {
             is_framed: keys.is_on("thrift.framed.transport.enabled")?,
             is_compact: keys.is_on("thrift.compact.protocol.enabled")?,
             trust: (wants_tls || endpoints.iter().any(|it| it.scheme == Scheme::Https))
-                .then(|| self.trust(&keys))
+                .then(|| self.trust(&keys).map(|it| it.presenting(identity)))
                 .transpose()?,
             login: self.login(&keys, is_http)?,
             allows_cleartext: self.allows_cleartext,
@@ -135,6 +148,23 @@ impl Access {
         trust.or_else(|why| refuse(format!("cannot use the trust store {}: {why}", path.display())))
     }
 
+    /// `hive.metastore.keystore.path` is not read. It holds the server's own key, and Hive's client presents none.
+    fn identity(&self, keys: &Keys) -> Result<Option<Identity>> {
+        let path = match (&self.cert_file, &self.key_file) {
+            (None, None) => return Ok(None),
+            (None, Some(_)) => return refuse("a key is given without its certificate; give that with --cert-file"),
+            (Some(_), _) if self.withholds_secrets => return withhold("a client certificate"),
+            (Some(path), _) => path,
+        };
+        let read = |path: &PathBuf| {
+            std::fs::read(path).or_else(|error| refuse(format!("cannot read {}: {error}", path.display())))
+        };
+        let (bytes, key) = (read(path)?, self.key_file.as_ref().map(read).transpose()?);
+        Identity::read(&bytes, key.as_deref(), keys.secret("HIVETUNE_KEYSTORE_PASSWORD")?.as_ref())
+            .map(Some)
+            .or_else(|why| refuse(format!("cannot use the client certificate {}: {why}", path.display())))
+    }
+
     /// What the settings choose comes first, so a stray variable cannot weaken it.
     fn login(&self, keys: &Keys, is_http: bool) -> Result<Login> {
         let (mode, user) = (
@@ -143,9 +173,7 @@ impl Access {
         );
         let (password, token) = (keys.secret("HIVETUNE_PASSWORD")?, keys.secret("HIVETUNE_TOKEN")?);
         if self.withholds_secrets && (password.is_some() || token.is_some()) {
-            return refuse(
-                "a hivetune.toml that was only found may not say where a password or token goes; if you trust it, name it with --config",
-            );
+            return withhold("a password or token");
         }
         let is_kerberos =
             mode == "KERBEROS" || keys.is_on("sasl.enabled")? && !["PLAIN", "JWT"].contains(&mode.as_str());

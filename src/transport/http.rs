@@ -1,17 +1,21 @@
 //! Thrift over HTTP: one POST for each call.
 
 use std::io::{self, BufRead, BufReader, ErrorKind, Read};
+use std::sync::Arc;
 use std::time::Duration;
 
 use reqwest::blocking::Client;
 use reqwest::redirect::Policy;
 
-use super::{Endpoint, Error, Login, Profile, READ_BUFFER, Scheme, Watched, tls};
+use super::offer::Offer;
+use super::{Endpoint, Error, Login, Profile, READ_BUFFER, Scheme, Trust, Watched, tls};
 
 pub struct Caller {
     client: Client,
     url: String,
     login: Login,
+    /// Given for TLS.
+    offer: Option<Arc<Offer>>,
     pub reply: BufReader<Watched<Box<dyn Read + Send>>>,
 }
 
@@ -32,8 +36,10 @@ impl Caller {
     pub fn new(endpoint: &Endpoint, profile: &Profile, timeout: Duration) -> Result<Self, Error> {
         let builder = Client::builder().no_proxy().redirect(Policy::none()).connect_timeout(timeout);
         tls::cryptography();
-        let builder = match profile.trust.as_ref().filter(|_| endpoint.scheme == Scheme::Https) {
-            Some(trust) => builder.tls_backend_preconfigured(rustls::ClientConfig::clone(&trust.0)),
+        let (config, offer) =
+            profile.trust.as_ref().filter(|_| endpoint.scheme == Scheme::Https).map(Trust::config).unzip();
+        let builder = match config {
+            Some(config) => builder.tls_backend_preconfigured(config),
             None => builder.tls_certs_only([]),
         };
         let client = builder.build().map_err(|error| Error::Denied(error.to_string()))?;
@@ -41,6 +47,7 @@ impl Caller {
             client,
             url: endpoint.to_string(),
             login: profile.login.clone(),
+            offer,
             reply: BufReader::new(Watched::new(Box::new(io::empty()))),
         })
     }
@@ -67,8 +74,13 @@ impl Caller {
                 format!("{status}: {}", &line[..line.floor_char_boundary(200)])
             }
         };
+        let asked = self.offer.as_ref().filter(|it| it.was_asked_for());
         Err(match (status.as_u16(), &self.login) {
             (200, _) => return Ok(()),
+            // Some proxies finish the handshake whatever the certificate, and refuse the request instead.
+            (400 | 495 | 496, _) | (403, Login::User(_)) if let Some(offer) = asked => {
+                Error::Denied(offer.refusal(&format!("HTTP {}", reason())))
+            }
             (401 | 403, Login::Token(_)) => Error::Denied(format!(
                 "the server refused the token; check HIVETUNE_TOKEN and whether it has expired ({})",
                 reason()

@@ -5,6 +5,8 @@ mod endpoint;
 mod frames;
 mod gssapi;
 mod http;
+mod identity;
+mod offer;
 mod principal;
 mod profile;
 pub mod sasl;
@@ -17,6 +19,7 @@ use std::time::Duration;
 
 pub use endpoint::{Endpoint, Scheme};
 pub use frames::{FRAME_TOO_LARGE, Frames};
+pub use identity::Identity;
 pub use principal::{HostName, Principal};
 pub use profile::{Login, Profile, Protection, Secret};
 use socket::{Deadline, Socket};
@@ -125,7 +128,12 @@ fn connect(endpoint: &Endpoint, profile: &Profile, timeout: Duration) -> Result<
     Ok((stream, deadline))
 }
 
-/// The login that a server wants, found without sending any credential. None if it speaks no SASL.
+/// What to say if the server wants a client certificate, or another than ours.
+pub fn certificate_refusal(endpoint: &Endpoint, profile: &Profile, timeout: Duration) -> Option<String> {
+    profile.trust.as_ref()?.refusal(Socket::connect(endpoint, timeout).ok()?.0, &endpoint.host)
+}
+
+/// The login that a server wants, found without sending a password or a ticket. None if it speaks no SASL.
 pub fn wanted_login(endpoint: &Endpoint, profile: &Profile, timeout: Duration) -> Option<sasl::Wanted> {
     sasl::probe(connect(endpoint, profile, timeout).ok()?.0)
 }

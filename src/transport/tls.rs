@@ -1,6 +1,6 @@
 //! TLS, with the certificates of a PEM file, a Java trust store or the system. The host name is always verified.
 
-use std::io;
+use std::io::{self, ErrorKind, Read};
 use std::sync::Arc;
 
 use p12_keystore::{KeyStoreEntry, Pkcs12ImportPolicy};
@@ -14,8 +14,9 @@ use rustls::{
 use x509_parser::parse_x509_certificate;
 
 use super::certificate::{Flaw, Verifier};
+use super::offer::Offer;
 use super::socket::Socket;
-use super::{Error, Secret};
+use super::{Error, Identity, Secret};
 
 const JKS_MAGIC: [u8; 4] = [0xfe, 0xed, 0xfe, 0xed];
 const DER_SEQUENCE: u8 = 0x30;
@@ -27,15 +28,49 @@ pub fn cryptography() -> Arc<CryptoProvider> {
     rustls::crypto::ring::default_provider().into()
 }
 
-/// The authorities whose word we take for a server's identity.
+/// What a file of certificates or keys is, by its content.
+pub(super) enum Format {
+    Jks,
+    Pkcs12,
+    /// One, in DER.
+    Certificate,
+    Text,
+}
+
+impl Format {
+    pub fn of(bytes: &[u8]) -> Self {
+        match bytes {
+            _ if bytes.starts_with(&JKS_MAGIC) => Self::Jks,
+            _ if parse_x509_certificate(bytes).is_ok() => Self::Certificate,
+            [DER_SEQUENCE, ..] => Self::Pkcs12,
+            _ => Self::Text,
+        }
+    }
+}
+
+pub(super) fn pem_certificates(bytes: &[u8]) -> Vec<CertificateDer<'static>> {
+    let (text, ..) = encoding_rs::UTF_8.decode(bytes);
+    CertificateDer::pem_slice_iter(text.as_bytes()).flatten().collect()
+}
+
+/// The authorities whose word we take for a server's identity, and our own if we have one.
 #[derive(Clone, Debug)]
-pub struct Trust(pub(super) Arc<ClientConfig>);
+pub struct Trust {
+    config: Arc<ClientConfig>,
+    identity: Option<Identity>,
+}
+
+impl From<ClientConfig> for Trust {
+    fn from(config: ClientConfig) -> Self {
+        Self { config: config.into(), identity: None }
+    }
+}
 
 impl Trust {
     pub fn of_system() -> Result<Self, String> {
         let roots = roots(&rustls_native_certs::load_native_certs().certs);
         let roots = roots.ok_or("this machine trusts no authority; give --ca-file")?;
-        Ok(Self(builder()?.with_root_certificates(roots).with_no_client_auth().into()))
+        Ok(builder()?.with_root_certificates(roots).with_no_client_auth().into())
     }
 
     /// The error says what is wrong with the store.
@@ -44,8 +79,8 @@ impl Trust {
         let locked = || {
             "it is damaged, or its password is wrong; give that in hive.metastore.truststore.password or HIVETUNE_TRUSTSTORE_PASSWORD".to_owned()
         };
-        let certificates: Vec<Vec<u8>> =
-            if bytes.starts_with(&JKS_MAGIC) {
+        let given: Vec<CertificateDer> = match Format::of(bytes) {
+            Format::Jks => {
                 // As in Java, the password only guards against changes, and without one that check is left out.
                 let mut store = jks::KeyStore::new();
                 if store.load(bytes, text.as_bytes()).is_err() && (password.is_some() || store.is_empty()) {
@@ -54,48 +89,80 @@ impl Trust {
                 store
                     .aliases()
                     .iter()
-                    .filter_map(|alias| Some(store.get_trusted_certificate_entry(alias).ok()?.certificate.content))
+                    .filter_map(|alias| {
+                        Some(store.get_trusted_certificate_entry(alias).ok()?.certificate.content.into())
+                    })
                     .collect()
-            } else if parse_x509_certificate(bytes).is_ok() {
-                vec![bytes.to_vec()]
-            } else if bytes.first() == Some(&DER_SEQUENCE) {
+            }
+            Format::Pkcs12 => {
                 let store =
                     p12_keystore::KeyStore::from_pkcs12(bytes, text, Pkcs12ImportPolicy::Raw).map_err(|_| locked())?;
                 store
                     .entries()
                     .filter_map(|(_, entry)| {
-                        if let KeyStoreEntry::Certificate(it) = entry { Some(it.as_der().to_vec()) } else { None }
+                        if let KeyStoreEntry::Certificate(it) = entry {
+                            Some(it.as_der().to_vec().into())
+                        } else {
+                            None
+                        }
                     })
                     .collect()
-            } else {
-                let (text, ..) = encoding_rs::UTF_8.decode(bytes);
-                CertificateDer::pem_slice_iter(text.as_bytes()).flatten().map(|it| it.to_vec()).collect()
-            };
-        let given: Vec<_> = certificates.into_iter().map(CertificateDer::from).collect();
+            }
+            Format::Certificate => vec![bytes.to_vec().into()],
+            Format::Text => pem_certificates(bytes),
+        };
         let roots =
             roots(&given).ok_or("it holds no trusted certificate; give a PEM file, or a JKS or PKCS12 trust store")?;
         let verifier = Verifier { given, roots, algorithms: cryptography().signature_verification_algorithms };
-        Ok(Self(
-            builder()?.dangerous().with_custom_certificate_verifier(Arc::new(verifier)).with_no_client_auth().into(),
-        ))
+        Ok(builder()?.dangerous().with_custom_certificate_verifier(Arc::new(verifier)).with_no_client_auth().into())
     }
 
-    pub(super) fn secure(
-        &self,
-        mut socket: Socket,
-        host: &str,
-    ) -> Result<StreamOwned<ClientConnection, Socket>, Error> {
-        let name = ServerName::try_from(host.to_owned())
-            .map_err(|_| Error::Denied(format!("no certificate can be for the name {host}")))?;
-        let mut connection =
-            ClientConnection::new(self.0.clone(), name).map_err(|error| Error::Denied(error.to_string()))?;
-        while connection.is_handshaking() {
-            connection
-                .complete_io(&mut socket)
-                .map_err(|error| explain(&error).map_or(Error::Handshake(error), Error::Denied))?;
-        }
-        Ok(StreamOwned::new(connection, socket))
+    pub fn presenting(self, identity: Option<Identity>) -> Self {
+        Self { identity, ..self }
     }
+
+    /// For one connection, with what it answers when asked for a certificate.
+    pub(super) fn config(&self) -> (ClientConfig, Arc<Offer>) {
+        let (mut config, offer) = (ClientConfig::clone(&self.config), Arc::new(Offer::new(self.identity.clone())));
+        config.client_auth_cert_resolver = offer.clone();
+        (config, offer)
+    }
+
+    pub(super) fn secure(&self, socket: Socket, host: &str) -> Result<Secured, Error> {
+        shake_hands(self.config().0, socket, host)
+    }
+
+    /// Why the server turns away our certificate, or our lack of one. None if it does not.
+    ///
+    /// In TLS 1.3 its verdict follows the handshake, and a request that crosses it can make it get lost. So this
+    /// sends nothing, and listens until the socket's deadline.
+    pub(super) fn refusal(&self, socket: Socket, host: &str) -> Option<String> {
+        let (config, offer) = self.config();
+        let end = match shake_hands(config, socket, host) {
+            Ok(mut stream) if offer.was_asked_for() => match stream.read(&mut [0]) {
+                Ok(0) => ErrorKind::UnexpectedEof.into(),
+                outcome => outcome.err()?,
+            },
+            Err(Error::Handshake(error)) => error,
+            _ => return None,
+        };
+        offer.explain(&end)
+    }
+}
+
+type Secured = StreamOwned<ClientConnection, Socket>;
+
+fn shake_hands(config: ClientConfig, mut socket: Socket, host: &str) -> Result<Secured, Error> {
+    let name = ServerName::try_from(host.to_owned())
+        .map_err(|_| Error::Denied(format!("no certificate can be for the name {host}")))?;
+    let mut connection =
+        ClientConnection::new(config.into(), name).map_err(|error| Error::Denied(error.to_string()))?;
+    while connection.is_handshaking() {
+        connection
+            .complete_io(&mut socket)
+            .map_err(|error| explain(&error).map_or(Error::Handshake(error), Error::Denied))?;
+    }
+    Ok(StreamOwned::new(connection, socket))
 }
 
 /// None if there is none.

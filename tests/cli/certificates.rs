@@ -1,9 +1,12 @@
 //! Which certificates `--ca-file` lets in. The live tests try those that Java's `keytool` makes on a real metastore.
 
+use std::sync::Arc;
+
 use rcgen::{
     BasicConstraints, Certificate, CertificateParams, DnType, GeneralSubtree, IsCa, Issuer, KeyPair, NameConstraints,
 };
 use rustls::ServerConfig;
+use rustls::crypto::CryptoProvider;
 use rustls::pki_types::PrivateKeyDer;
 
 use crate::scripted::{Reply, Server, Warehouse};
@@ -11,25 +14,36 @@ use crate::support::{Output, Scratch, run};
 
 const WRONG_NAME: &str = "connect by a host name that the certificate holds";
 
-struct Identity {
+pub struct Identity {
     params: CertificateParams,
-    key: KeyPair,
-    certificate: Certificate,
+    pub key: KeyPair,
+    pub certificate: Certificate,
 }
 
-fn named(common_name: &str, listed: &[&str]) -> CertificateParams {
+impl Identity {
+    pub fn private_key(&self) -> PrivateKeyDer<'static> {
+        PrivateKeyDer::Pkcs8(self.key.serialize_der().into())
+    }
+}
+
+#[allow(deprecated, reason = "it is the provider that hivetune is built with")]
+pub fn provider() -> Arc<CryptoProvider> {
+    rustls::crypto::ring::default_provider().into()
+}
+
+pub fn named(common_name: &str, listed: &[&str]) -> CertificateParams {
     let mut params = CertificateParams::new(listed.iter().map(ToString::to_string).collect::<Vec<_>>()).unwrap();
     params.distinguished_name.push(DnType::CommonName, common_name);
     params
 }
 
 /// As `openssl req -x509` makes it.
-fn as_authority(mut params: CertificateParams) -> CertificateParams {
+pub fn as_authority(mut params: CertificateParams) -> CertificateParams {
     params.is_ca = IsCa::Ca(BasicConstraints::Unconstrained);
     params
 }
 
-fn issue(params: CertificateParams, signer: Option<&Identity>) -> Identity {
+pub fn issue(params: CertificateParams, signer: Option<&Identity>) -> Identity {
     let key = KeyPair::generate().unwrap();
     let certificate = match signer {
         Some(signer) => params.signed_by(&key, &Issuer::from_params(&signer.params, &signer.key)),
@@ -40,12 +54,12 @@ fn issue(params: CertificateParams, signer: Option<&Identity>) -> Identity {
 
 /// Connects to `localhost`.
 fn connect(server: &Identity, store: impl AsRef<[u8]>) -> Output {
-    #[allow(deprecated, reason = "it is the provider that hivetune is built with")]
-    let builder = ServerConfig::builder_with_provider(rustls::crypto::ring::default_provider().into());
-    let config = builder.with_safe_default_protocol_versions().unwrap().with_no_client_auth().with_single_cert(
-        vec![server.certificate.der().clone()],
-        PrivateKeyDer::Pkcs8(server.key.serialize_der().into()),
-    );
+    let builder = ServerConfig::builder_with_provider(provider());
+    let config = builder
+        .with_safe_default_protocol_versions()
+        .unwrap()
+        .with_no_client_auth()
+        .with_single_cert(vec![server.certificate.der().clone()], server.private_key());
     let server =
         Server::start(Warehouse { tls: Some(config.unwrap().into()), ..Warehouse::of(1, 0) }, |_| Reply::Usual);
     let uri = format!("thrift://localhost:{}", server.port);

@@ -18,7 +18,9 @@ fn pages() -> Vec<(PathBuf, String)> {
 /// Runs a line as a user would, in a folder that has the files which the docs speak of. `--metastore` is the demo.
 fn shell(line: &str, folder: &std::path::Path) -> std::process::Output {
     let wrapper = r#"hivetune() { case "$*" in *--demo*|*--desc*|*--snapshot*|*--plan*|lint*|settings*|man*|completions*) "$BIN" "$@";; *) "$BIN" "$@" --snapshot sales.snapshot;; esac; }"#;
-    let line = regex_lite::Regex::new(r" --metastore \S+| --(user|ca-file) \S+").unwrap().replace_all(line, "");
+    let line = regex_lite::Regex::new(r" --metastore \S+| --(user|ca-file|cert-file|key-file) \S+")
+        .unwrap()
+        .replace_all(line, "");
     let mut command = Command::new("/bin/sh");
     command.args(["-c", &format!("{wrapper}\n{line}")]).env_clear().env("BIN", env!("CARGO_BIN_EXE_hivetune"));
     command.env("HOME", folder).current_dir(folder).output().unwrap()

@@ -13,6 +13,7 @@ mod faults;
 mod fields;
 mod files;
 mod growth;
+mod identities;
 mod imports;
 mod inputs;
 mod joins;

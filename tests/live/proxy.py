@@ -1,5 +1,6 @@
-"""Stands between hivetune and the real metastore, to make faults happen at a chosen request."""
+"""Stands between hivetune and the real metastore, to make faults happen at a chosen request, or to end TLS."""
 
+import select
 import socket
 import socketserver
 import threading
@@ -25,10 +26,38 @@ def proxy(port, allow):
                 threading.Thread(target=copy, args=(server, self.request), daemon=True).start()
                 copy(self.request, server, allow)
 
-    with socketserver.ThreadingTCPServer(("127.0.0.1", 0), Handler) as listener:
+    with serving(Handler) as own_port:
+        yield f"thrift://127.0.0.1:{own_port}"
+
+
+@contextmanager
+def terminator(port, context):
+    """Yields a port on which TLS ends as `context` says. One thread serves both ways, as a TLS socket requires."""
+
+    class Handler(socketserver.BaseRequestHandler):
+        def handle(self):
+            with (
+                suppress(OSError),
+                context.wrap_socket(self.request, server_side=True) as client,
+                socket.create_connection(("127.0.0.1", port)) as server,
+            ):
+                other = {client: server, server: client}
+                while True:
+                    source = select.select(other, [], [])[0][0]
+                    if not (data := source.recv(1 << 20)):
+                        return
+                    other[source].sendall(data)
+
+    with serving(Handler) as own_port:
+        yield own_port
+
+
+@contextmanager
+def serving(handler):
+    with socketserver.ThreadingTCPServer(("127.0.0.1", 0), handler) as listener:
         listener.daemon_threads = True
         threading.Thread(target=listener.serve_forever, daemon=True).start()
         try:
-            yield f"thrift://127.0.0.1:{listener.server_address[1]}"
+            yield listener.server_address[1]
         finally:
             listener.shutdown()

@@ -2,15 +2,18 @@
 
 import json
 import shutil
+import ssl
 import tempfile
 import time
 import unittest
 from pathlib import Path
 
 import hive
+from client_certificates import ClientCertificates
 from hivelab import hivetune
 from hivelab.secure import PROTECTIONS, USER, secured
 from hivelab.warehouse import Warehouse, site_file
+from proxy import terminator
 
 EVERYWHERE = ["framed", "compact", "framed+compact", "tls", "selfsigned", *PROTECTIONS]
 FROM_4 = ["password", "password+tls", "http", "jwt", "jwt+tls", "kerberos-conf+tls"]
@@ -68,6 +71,7 @@ class Logins(unittest.TestCase):
         key = "hive.metastore.thrift.framed.transport.enabled"
         self.check_error(f"needs {key}=true", settings={key: None})
         self.check_error("takes no login", flags=["--user=etl"], variables={"HIVETUNE_PASSWORD": "FAKE-VALUE"})
+        self.check_client_certificates("thrift")
 
     def check_compact(self, _):
         key = "hive.metastore.thrift.compact.protocol.enabled"
@@ -125,6 +129,24 @@ class Logins(unittest.TestCase):
         self.check_success(uri=plain, settings={"metastore.client.thrift.transport.mode": "http"})
         self.check_error("speaks HTTP", uri=plain)
         self.check_error("usually /metastore", uri=f"{self.setup.uri()}/other")
+        self.check_client_certificates("https")
+
+    def check_client_certificates(self, scheme):
+        """The metastore cannot demand one, so a proxy does."""
+        files = ClientCertificates(self.setup)
+        variables = {"HIVETUNE_KEYSTORE_PASSWORD": files.password}
+        for version in (ssl.TLSVersion.TLSv1_2, ssl.TLSVersion.TLSv1_3):
+            with terminator(self.setup.port, files.demanding(version)) as port:
+                way = {"uri": f"{scheme}://localhost:{port}", "variables": variables}
+                for names in (["rsa.pem", "rsa.key"], ["ec.pem", "ec.key"], ["rsa.p12"], ["ec.jks"]):
+                    self.check_success(**way, flags=files.flags(*names))
+                self.check_error("wants a client certificate", **way, flags=files.flags())
+                self.check_error("refused the client certificate", **way, flags=files.flags("own.pem", "own.key"))
+        self.check_error("does not fit", **way, flags=files.flags("rsa.pem", "ec.key"))
+        self.check_error("key is encrypted", **way, flags=files.flags("rsa.pem", "locked.key"))
+        variables["HIVETUNE_KEYSTORE_PASSWORD"] = "FAKE-VALUE"
+        for name in ("rsa.p12", "ec.jks"):
+            self.check_error("password is wrong", **way, flags=files.flags(name))
 
     def check_jwt(self, _):
         self.check_error("refused the token", variables={"HIVETUNE_TOKEN": self.setup.token(seconds=-3600)})

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Self
 
+from . import old_statistics
 from .fuzz.tables import Table
 from .paths import CORPUS
 from .releases import RELEASES
@@ -112,6 +113,9 @@ def load(corpus: str, warehouse: Warehouse, session: Session, tables: Sequence[T
         warehouse.drop_files(corpus)
         if tables:
             session.new_database(corpus)
+        elif not session.release.is_mirrored:
+            session.script(f"drop database if exists {corpus} cascade;")
+            old_statistics.run_script(script_of(corpus, tables), corpus, session)
         else:
             session.script(f"drop database if exists {corpus} cascade;\n{script_of(corpus, tables)}")
         for table in tables:

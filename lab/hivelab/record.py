@@ -15,7 +15,7 @@ from .fuzz.scripts import SMALL_QUERIES, Scripts
 from .net import corpora
 from .net.record import record_plans, record_snapshots
 from .paths import PROJECT, RECORDED
-from .releases import RELEASES, WHOLE_RELEASES
+from .releases import MIRRORED_RELEASES, RELEASES, WHOLE_RELEASES
 from .session import Json, Session
 from .warehouse import Warehouse
 
@@ -59,7 +59,7 @@ def main() -> None:
     names, lines = options.corpus or corpora.NAMES, options.release or list(RELEASES)
     whole = [line for line in lines if line in WHOLE_RELEASES]
     if options.what == "plans":
-        for line in lines:
+        for line in (line for line in lines if line in MIRRORED_RELEASES):
             record_plans(line, names, options.engine, options.details, is_again=options.again)
     elif options.what == "snapshots":
         for line in whole:

@@ -48,10 +48,17 @@ class Release:
     sorts_writes_by_cost: bool = True
     # Where the lab runs only the compiler: the release whose metastore and warehouse it plans against.
     hosted_by: str | None = None
+    # Whether hivetune mirrors its planner. If not, the lab only measures how near the plans come, and records none.
+    is_mirrored: bool = True
+    other_artifacts: tuple[str, ...] = ()
 
     @property
     def host(self) -> "Release":
         return RELEASES[self.hosted_by] if self.hosted_by else self
+
+    @property
+    def is_hive_1(self) -> bool:
+        return self.line.startswith("1.")
 
     @property
     def jars(self) -> Path:
@@ -94,7 +101,7 @@ class Release:
         parts = ["hive-exec", self.server_artifact, "hive-metastore", None if self.hosted_by else "hive-cli"]
         wanted = [f"org.apache.hive:{part}:{self.hive}" for part in parts if part]
         wanted += [f"org.apache.hadoop:hadoop-{name}:{self.hadoop}" for name in ("client", "hdfs")]
-        wanted += ["com.lmax:disruptor:3.4.4", "org.postgresql:postgresql:42.7.3"]
+        wanted += ["com.lmax:disruptor:3.4.4", "org.postgresql:postgresql:42.7.3", *self.other_artifacts]
         wanted += [f"org.apache.tez:tez-{name}:{self.tez}" for name in ("dag", "mapreduce", "runtime-library")]
         if "spark" in self.engines:
             wanted.append("org.apache.spark:spark-core_2.11:2.3.0")
@@ -130,9 +137,18 @@ BEFORE_4: dict[str, Any] = {
     "has_beeline": True,
     "sorts_writes_by_cost": False,
 }
+BEFORE_2_3: dict[str, Any] = {"jdk": 8, "sorts_writes_by_cost": False, "is_mirrored": False}
+# Hive and Tez would bring these parts of Hadoop in an older version than the rest.
+HADOOP_2_7 = tuple(
+    f"org.apache.hadoop:hadoop-{name}:2.7.7"
+    for name in ("yarn-api", "yarn-client", "yarn-common", "yarn-server-common", "mapreduce-client-common")
+)
+LOG4J_1 = ("log4j:log4j:1.2.17", "org.slf4j:slf4j-log4j12:1.7.10")
 RELEASES = {
     release.line: release
     for release in (
+        Release("1.2", "1.2.2", "2.7.7", "0.7.0", other_artifacts=HADOOP_2_7 + LOG4J_1, **BEFORE_2_3),
+        Release("2.1", "2.1.1", "2.7.7", "0.8.4", other_artifacts=HADOOP_2_7, **BEFORE_2_3),
         Release("2.3", "2.3.10", "2.7.7", "0.9.2", **BEFORE_4),
         Release("3.1", "3.1.3", "3.1.1", "0.10.1", schema_artifact="hive-standalone-metastore", **BEFORE_4),
         Release("4.0", "4.0.1", "3.3.6", "0.10.4", schema_artifact=SERVER, server_artifact=SERVER),
@@ -140,8 +156,9 @@ RELEASES = {
         Release("4.2", "4.2.0", "3.4.1", "0.10.5", jdk=21, hosted_by="4.0"),
     )
 }
-# Those that the lab runs whole: with their own metastore, command line and jobs.
-WHOLE_RELEASES = [line for line, release in RELEASES.items() if not release.hosted_by]
+MIRRORED_RELEASES = [line for line, release in RELEASES.items() if release.is_mirrored]
+# Those of them that the lab runs whole: with their own metastore, command line and jobs.
+WHOLE_RELEASES = [line for line in MIRRORED_RELEASES if not RELEASES[line].hosted_by]
 
 
 def fetched(artifacts: list[str], folder: Path) -> list[Path]:

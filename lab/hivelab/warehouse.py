@@ -23,7 +23,9 @@ CAPABILITIES = (
     "EXTWRITE,EXTREAD,HIVEBUCKET2,HIVEFULLACIDREAD,HIVEFULLACIDWRITE,HIVECACHEINVALIDATE,HIVEMANAGESTATS,"
     "HIVEMANAGEDINSERTWRITE,HIVEMANAGEDINSERTREAD,HIVESQL,HIVEMQT,HIVEONLYMQTWRITE,ACCEPTS_UNMODIFIED_METADATA"
 )
-LOG_CONFIG = """rootLogger.level = warn
+LOG_CONFIG = """appenders = file
+rootLogger.level = warn
+rootLogger.appenderRefs = file
 rootLogger.appenderRef.file.ref = file
 appender.file.type = File
 appender.file.name = file
@@ -31,6 +33,12 @@ appender.file.append = false
 appender.file.fileName = {}
 appender.file.layout.type = PatternLayout
 appender.file.layout.pattern = %d %p %c{{1}} %m%n
+"""
+LOG_CONFIG_OF_HIVE_1 = """log4j.rootLogger = warn, file
+log4j.appender.file = org.apache.log4j.FileAppender
+log4j.appender.file.append = false
+log4j.appender.file.file = {}
+log4j.appender.file.layout = org.apache.log4j.TTCCLayout
 """
 START_SECONDS = 300
 
@@ -163,6 +171,8 @@ class Warehouse:
             (conf / name).write_text(site_file(site))
         for name in ("log4j2", "hive-log4j2", "metastore-log4j2", "hive-exec-log4j2"):
             (conf / f"{name}.properties").write_text(LOG_CONFIG.format(self.dir / f"{role}.log"))
+        for name in ("log4j", "hive-log4j", "hive-exec-log4j") if release.is_hive_1 else ():
+            (conf / f"{name}.properties").write_text(LOG_CONFIG_OF_HIVE_1.format(self.dir / f"{role}.log"))
         command = [
             *release.java(),
             "-Xmx1900m" if role == "client" else "-Xmx4g",  # local Tez keeps its heap size in an int

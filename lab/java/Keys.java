@@ -1,11 +1,12 @@
+import java.lang.annotation.Annotation;
 import java.lang.reflect.Field;
+import java.util.Collections;
 import java.util.Map;
 import java.util.TreeMap;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.hive.conf.HiveConf;
 import org.apache.hadoop.hive.conf.Validator;
 import org.apache.hadoop.hive.ql.processors.SetProcessor;
-import org.apache.tez.common.annotation.ConfigurationProperty;
 
 /** Prints every key that Hive, Tez or Hadoop declares as a line of: key, owner, type, default, constraint. */
 public final class Keys {
@@ -33,7 +34,9 @@ public final class Keys {
     addHadoop(hadoop, HADOOP_FLOATS, "float");
     addHadoop(hadoop, HADOOP_STRINGS, "string");
     for (String name : TEZ_CLASSES) {
-      addTez(Class.forName(name));
+      if (Keys.class.getResource("/" + name.replace('.', '/') + ".class") != null) {
+        addTez(Class.forName(name));
+      }
     }
     for (HiveConf.ConfVars key : HiveConf.ConfVars.values()) {
       add(key.varname, "hive", typeName((Class<?>) read(key, "valClass")), key.getDefaultExpr(), constraint((Validator) read(key, "validator")));
@@ -41,14 +44,23 @@ public final class Keys {
     // What HiveServer2 lets a session change once authorization is on.
     HiveConf hive = new HiveConf();
     add(WHITELIST, "hive", "string", null, "stock " + hive.get(WHITELIST));
-    Field retired = SetProcessor.class.getDeclaredField("removedConfigs");
-    retired.setAccessible(true);
-    for (Object key : (Iterable<?>) retired.get(null)) {
+    for (Object key : retired()) {
       if (!LINES.containsKey(key.toString())) {
         add(key.toString(), "retired", "string", null, "");
       }
     }
     LINES.values().forEach(System.out::println);
+  }
+
+  /** The keys that SET accepts and nothing declares. Hive 1 has none. */
+  private static Iterable<?> retired() throws Exception {
+    try {
+      Field keys = SetProcessor.class.getDeclaredField("removedConfigs");
+      keys.setAccessible(true);
+      return (Iterable<?>) keys.get(null);
+    } catch (NoSuchFieldException none) {
+      return Collections.emptyList();
+    }
   }
 
   private static void addHadoop(Configuration defaults, String keys, String type) {
@@ -61,8 +73,7 @@ public final class Keys {
       if (key == null || !key.toString().matches("tez\\..*[^.]") || field.getName().endsWith("_DEFAULT")) {
         continue;
       }
-      ConfigurationProperty property = field.getAnnotation(ConfigurationProperty.class);
-      String type = property == null ? "string" : property.type().replace("integer", "int");
+      String type = declaredType(field);
       try {
         Object value = declaring.getField(field.getName() + "_DEFAULT").get(null);
         add(key.toString(), "tez", value == null ? type : typeName(value.getClass()), value, "");
@@ -72,12 +83,22 @@ public final class Keys {
     }
   }
 
+  private static String declaredType(Field field) throws Exception {
+    for (Annotation it : field.getAnnotations()) {
+      if (it.annotationType().getSimpleName().equals("ConfigurationProperty")) {
+        return Reflect.call(it, "type").toString().replace("integer", "int");
+      }
+    }
+    return "string";
+  }
+
   private static String typeName(Class<?> type) {
     String name = type.getSimpleName().toLowerCase().replace("integer", "int");
     return name.matches("int|long|float|double|boolean") ? name : "string";
   }
 
   private static String constraint(Validator validator) throws Exception {
+    String name = validator == null ? "" : validator.getClass().getSimpleName(); // for the classes that Hive 1 lacks
     if (validator instanceof Validator.StringSet) {
       String kind = Boolean.TRUE.equals(read(validator, "caseSensitive")) ? "exactly " : "one-of ";
       return kind + String.join(" ", ((Validator.StringSet) validator).getExpected());
@@ -85,11 +106,11 @@ public final class Keys {
       return "range " + read(validator, "lower") + " " + read(validator, "upper");
     } else if (validator instanceof Validator.TimeValidator) {
       return "time " + ((Validator.TimeValidator) validator).getTimeUnit().name().toLowerCase() + bounds(validator);
-    } else if (validator instanceof Validator.SizeValidator) {
+    } else if (name.equals("SizeValidator")) {
       return "size" + bounds(validator);
     } else if (validator instanceof Validator.PatternSet) {
       return "matching " + read(validator, "expected").toString().replaceAll("^.|.$|,", "");
-    } else if (validator instanceof Validator.WritableDirectoryValidator) {
+    } else if (name.equals("WritableDirectoryValidator")) {
       return "directory writable";
     }
     return validator instanceof Validator.RatioValidator ? "range 0 1" : "";

@@ -19,7 +19,7 @@ final class Operators {
   private final Set<Operator<?>> seen = new HashSet<>();
   private final boolean wantsDetails = SessionState.get().getConf().getBoolean("lab.details", false);
 
-  void add(Operator<?> operator, int depth) {
+  void add(Operator<?> operator, int depth) throws Exception {
     if (!seen.add(operator)) {
       return;
     }
@@ -29,7 +29,9 @@ final class Operators {
     texts.put(operator.getName() + size + place(operator.getConf()) + details);
     depths.put(depth);
     if (operator.getChildOperators() != null) {
-      operator.getChildOperators().forEach(child -> add(child, depth + 1));
+      for (Operator<?> child : operator.getChildOperators()) {
+        add(child, depth + 1);
+      }
     }
   }
 
@@ -44,7 +46,7 @@ final class Operators {
     return "";
   }
 
-  private static String details(Object desc) {
+  private static String details(Object desc) throws Exception {
     if (desc instanceof TableScanDesc) {
       TableScanDesc scan = (TableScanDesc) desc;
       String filter = scan.getFilterExpr() == null ? "" : " where " + scan.getFilterExpr().getExprString();
@@ -58,9 +60,10 @@ final class Operators {
       return group.getMode() + expressions(group.getKeys()) + group.getAggregatorStrings();
     } else if (desc instanceof JoinDesc && ((JoinDesc) desc).getConds() != null) {
       JoinDesc join = (JoinDesc) desc;
+      List<?> residual = Reflect.has(join, "getResidualFilterExprs") ? (List<?>) Reflect.call(join, "getResidualFilterExprs") : null;
       String big = desc instanceof MapJoinDesc ? " big " + ((MapJoinDesc) desc).getPosBigTable() : "";
       return Arrays.stream(join.getConds()).map(JoinCondDesc::getJoinCondString).reduce("", String::concat)
-          + expressions(join.getResidualFilterExprs()) + big;
+          + expressions(residual) + big;
     } else if (desc instanceof ReduceSinkDesc) {
       ReduceSinkDesc sink = (ReduceSinkDesc) desc;
       return expressions(sink.getKeyCols()) + expressions(sink.getPartitionCols()) + expressions(sink.getValueCols())
@@ -71,10 +74,10 @@ final class Operators {
     return "";
   }
 
-  private static String expressions(List<ExprNodeDesc> list) {
+  private static String expressions(List<?> list) {
     List<String> texts = new ArrayList<>();
-    for (ExprNodeDesc expression : list == null ? new ArrayList<ExprNodeDesc>() : list) {
-      texts.add(expression.getExprString().replace("_col", "_").replace("reducesinkkey", "k"));
+    for (Object expression : list == null ? new ArrayList<>() : list) {
+      texts.add(((ExprNodeDesc) expression).getExprString().replace("_col", "_").replace("reducesinkkey", "k"));
     }
     return "{" + String.join(" ", texts) + "}";
   }

@@ -3,6 +3,7 @@ import java.lang.management.ThreadMXBean;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -72,8 +73,9 @@ final class Plans {
       }
     }
     JSONObject vertices = new JSONObject();
-    for (List<String> row : SessionState.get().getProgressMonitor().rows()) { // name, mode, status, total, ...
-      vertices.put(row.get(0).replaceAll("[ .]+$", ""), Integer.parseInt(row.get(3)));
+    for (Object next : (List<?>) Reflect.call(Reflect.call(SessionState.get(), "getProgressMonitor"), "rows")) {
+      List<?> row = (List<?>) next; // name, mode, status, total, ...
+      vertices.put(row.get(0).toString().replaceAll("[ .]+$", ""), Integer.parseInt(row.get(3).toString()));
     }
     answer.put("vertex_tasks", vertices);
     answer.put("output_bytes", edges).put("tasks", counters.findCounter(DAGCounter.NUM_SUCCEEDED_TASKS).getValue());
@@ -152,12 +154,16 @@ final class Plans {
       stage.put("reducers", auto ? reduce.getMaxReduceTasks() : reduce.getNumReduceTasks());
       stage.put("lowest", auto ? reduce.getMinReduceTasks() : reduce.getNumReduceTasks());
     }
-    for (String sender : work.getInputSourceToRuntimeValuesInfo().keySet()) {
-      stage.append("semijoins", sender);
+    if (Reflect.has(work, "getInputSourceToRuntimeValuesInfo")) {
+      for (Object sender : ((Map<?, ?>) Reflect.call(work, "getInputSourceToRuntimeValuesInfo")).keySet()) {
+        stage.append("semijoins", sender);
+      }
     }
     Operators operators = new Operators();
     if (!(work instanceof UnionWork)) {
-      work.getAllRootOperators().forEach(root -> operators.add(root, 0));
+      for (Operator<?> root : work.getAllRootOperators()) {
+        operators.add(root, 0);
+      }
     }
     return stage.put("operators", operators.texts).put("depths", operators.depths);
   }

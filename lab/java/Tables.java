@@ -17,7 +17,7 @@ import org.json.JSONObject;
 /**
  * Gives an existing table partitions, sparse files and statistics through the metastore's API, which is
  * many times quicker than a statement for each figure. A request is
- * {table, location?, parts: [{values, bytes, parameters, columns}]}.
+ * {table, location?, parts: [{values, exists?, bytes, parameters?, columns}]}.
  */
 final class Tables {
   static void create(JSONObject request, String database) throws Exception {
@@ -38,25 +38,36 @@ final class Tables {
         values.add(part.getJSONArray("values").getString(v));
       }
       ColumnStatisticsDesc about = new ColumnStatisticsDesc(values.isEmpty(), database, table.getTableName());
-      String location = table.getSd().getLocation();
       if (values.isEmpty()) {
-        replace(table.getParameters(), part);
-        writer.store(table);
+        writeFile(table.getSd(), part.getLong("bytes"));
+        if (part.has("parameters")) {
+          replace(table.getParameters(), part);
+          writer.store(table);
+        }
       } else {
         about.setPartName(Warehouse.makePartName(table.getPartitionKeys(), values));
-        Partition partition = client.appendPartition(database, table.getTableName(), values);
-        location = partition.getSd().getLocation();
-        replace(partition.getParameters(), part);
-        writer.store(partition);
-      }
-      if (part.getLong("bytes") > 0) {
-        try (RandomAccessFile file = new RandomAccessFile(new File(new Path(location).toUri().getPath(), "000000_0"), "rw")) {
-          file.setLength(part.getLong("bytes"));
+        Partition partition = part.optBoolean("exists")
+            ? client.getPartition(database, table.getTableName(), values)
+            : client.appendPartition(database, table.getTableName(), values);
+        writeFile(partition.getSd(), part.getLong("bytes"));
+        if (part.has("parameters")) {
+          replace(partition.getParameters(), part);
+          writer.store(partition);
         }
       }
       ColumnStatistics statistics = new ColumnStatistics(about, columns(table, part.getJSONObject("columns")));
       if (statistics.getStatsObjSize() > 0) {
         writer.store(statistics);
+      }
+    }
+  }
+
+  private static void writeFile(StorageDescriptor storage, long bytes) throws Exception {
+    if (bytes > 0) {
+      File folder = new File(new Path(storage.getLocation()).toUri().getPath());
+      folder.mkdirs();
+      try (RandomAccessFile file = new RandomAccessFile(new File(folder, "000000_0"), "rw")) {
+        file.setLength(bytes);
       }
     }
   }

@@ -1,6 +1,6 @@
-import java.lang.reflect.Method;
 import java.util.Collections;
 import java.util.HashMap;
+import java.util.Map;
 import org.apache.hadoop.hive.metastore.IMetaStoreClient;
 import org.apache.hadoop.hive.metastore.api.*;
 
@@ -12,34 +12,42 @@ final class Writer implements AutoCloseable {
   private final IMetaStoreClient client;
   private final Table table;
   private final EnvironmentContext asGiven = new EnvironmentContext(new HashMap<>());
+  private final boolean isHive1;
   private long transaction;
   private long writeId;
 
   Writer(IMetaStoreClient client, Table table) throws Exception {
     this.client = client;
     this.table = table;
+    isHive1 = !Reflect.has(client, "alter_table_with_environmentContext");
     asGiven.putToProperties("DO_NOT_UPDATE_STATS", "true");
     if ("true".equals(table.getParameters().get("transactional")) && Partition._Fields.findByName("writeId") != null) {
       transaction = client.openTxn("lab");
-      writeId = (Long) call(client, "allocateTableWriteId", transaction, table.getDbName(), table.getTableName());
+      writeId = (Long) Reflect.call(client, "allocateTableWriteId", transaction, table.getDbName(), table.getTableName());
     }
   }
 
   void store(Table changed) throws Exception {
-    if (writeId == 0) {
-      client.alter_table_with_environmentContext(table.getDbName(), table.getTableName(), changed, asGiven);
+    if (isHive1) {
+      markAsCounted(changed.getParameters());
+      client.alter_table(table.getDbName(), table.getTableName(), changed);
+    } else if (writeId == 0) {
+      Reflect.call(client, "alter_table_with_environmentContext", table.getDbName(), table.getTableName(), changed, asGiven);
     } else {
-      call(changed, "setWriteId", writeId);
-      call(client, "alter_table", "hive", table.getDbName(), table.getTableName(), changed, asGiven, validWriteIds());
+      Reflect.call(changed, "setWriteId", writeId);
+      Reflect.call(client, "alter_table", "hive", table.getDbName(), table.getTableName(), changed, asGiven, validWriteIds());
     }
   }
 
   void store(Partition changed) throws Exception {
-    if (writeId == 0) {
-      client.alter_partition(table.getDbName(), table.getTableName(), changed, asGiven);
+    if (isHive1) {
+      markAsCounted(changed.getParameters());
+      Reflect.call(client, "alter_partition", table.getDbName(), table.getTableName(), changed);
+    } else if (writeId == 0) {
+      Reflect.call(client, "alter_partition", table.getDbName(), table.getTableName(), changed, asGiven);
     } else {
-      call(changed, "setWriteId", writeId);
-      call(client, "alter_partition", "hive", table.getDbName(), table.getTableName(), changed, asGiven, validWriteIds());
+      Reflect.call(changed, "setWriteId", writeId);
+      Reflect.call(client, "alter_partition", "hive", table.getDbName(), table.getTableName(), changed, asGiven, validWriteIds());
     }
   }
 
@@ -47,9 +55,9 @@ final class Writer implements AutoCloseable {
     if (writeId != 0) {
       SetPartitionsStatsRequest request = new SetPartitionsStatsRequest();
       request.setColStats(Collections.singletonList(statistics));
-      call(request, "setWriteId", writeId);
-      call(request, "setValidWriteIdList", validWriteIds());
-      call(request, "setEngine", "hive");
+      Reflect.call(request, "setWriteId", writeId);
+      Reflect.call(request, "setValidWriteIdList", validWriteIds());
+      Reflect.call(request, "setEngine", "hive");
       client.setPartitionColumnStatistics(request);
     } else if (statistics.getStatsDesc().isIsTblLevel()) {
       client.updateTableColumnStatistics(statistics);
@@ -70,12 +78,14 @@ final class Writer implements AutoCloseable {
     return table.getDbName() + "." + table.getTableName() + ":" + writeId + ":" + Long.MAX_VALUE + "::";
   }
 
-  private static Object call(Object target, String name, Object... arguments) throws Exception {
-    for (Method method : target.getClass().getMethods()) {
-      if (method.getName().equals(name) && method.getParameterCount() == arguments.length) {
-        return method.invoke(target, arguments);
-      }
+  /**
+   * Hive 1 cannot be told to keep a partition's figures. It measures the files itself, and believes a count of rows
+   * only if it comes with this mark.
+   */
+  private static void markAsCounted(Map<String, String> parameters) {
+    parameters.remove("totalSize");
+    if (!parameters.getOrDefault("numRows", "-1").equals("-1")) {
+      parameters.put("STATS_GENERATED_VIA_STATS_TASK", "true");
     }
-    throw new NoSuchMethodException(name);
   }
 }

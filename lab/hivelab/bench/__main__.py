@@ -4,15 +4,15 @@ import argparse
 import sys
 
 from ..releases import RELEASES, WHOLE_RELEASES
-from . import audit, compile, growth, outputs, runs, scale, scripts, tpch
+from . import audit, compile, growth, outputs, runs, scale, scripts, shop, tpch
 from .safety import run as safety
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(prog="lab/bench", description=__doc__)
-    others = ["audit", "compile", "growth", "outputs", "runs", "safety", "scale", "tpch"]
+    others = ["audit", "compile", "growth", "outputs", "runs", "safety", "scale", "shop", "tpch"]
     parser.add_argument("benchmark", choices=sorted([*others, *scripts.BENCHMARKS]))
-    parser.add_argument("release", choices=WHOLE_RELEASES, nargs="?", default="4.0")
+    parser.add_argument("release", choices=RELEASES, nargs="?", default="4.0")
     parser.add_argument("--seed", type=int, default=2, help="hivetune was fitted and tuned on seed 1")
     parser.add_argument("--count", type=int, help="statements: 500 for each engine in `safety`, 50 in `outputs`")
     parser.add_argument("--engine", choices=["mr", "tez", "spark"], help="for `safety`; by default, each in turn")
@@ -21,7 +21,11 @@ def main() -> None:
     parser.add_argument("--variant", choices=variants, action="append", help="for `runs`; all unless given")
     parser.add_argument("--record", action="store_true", help="for `runs`; writes tests/recorded/sizes")
     options = parser.parse_args()
-    if options.benchmark == "scale":
+    if options.benchmark == "shop" and not RELEASES[options.release].hosted_by:
+        shop.main(options.release)
+    elif options.release not in WHOLE_RELEASES:
+        parser.error(f"this benchmark does not run on Hive {options.release}")
+    elif options.benchmark == "scale":
         scale.main()
     elif options.benchmark == "growth":
         sys.exit(0 if growth.main(options.release) else 1)

@@ -7,7 +7,7 @@ use serde::Serialize;
 
 macro_rules! releases {
     ($($name:ident = ($major:literal, $minor:literal) judged by $judge:literal,)*) => {
-        /// A line of Hive whose planner is mirrored. `estimate/quirks.rs` has the differences.
+        /// A line of Hive whose settings are known. `estimate/quirks.rs` has the differences between their planners.
         #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
         pub enum Release {
             $(#[doc = concat!("Checked against ", $judge, ".")] $name,)*
@@ -30,6 +30,8 @@ macro_rules! releases {
 }
 
 releases! {
+    V1_2 = (1, 2) judged by "1.2.2",
+    V2_1 = (2, 1) judged by "2.1.1",
     V2_3 = (2, 3) judged by "2.3.10",
     V3_1 = (3, 1) judged by "3.1.3",
     V4_0 = (4, 0) judged by "4.0.1",
@@ -38,6 +40,28 @@ releases! {
 }
 
 impl Release {
+    /// Older releases have their own settings and defaults, and this one's planner.
+    pub(crate) const OLDEST_MIRRORED: Release = Release::V2_3;
+
+    pub(crate) fn is_mirrored(self) -> bool {
+        self >= Self::OLDEST_MIRRORED
+    }
+
+    /// Whether `COLUMN_STATS_ACCURATE` names the columns that have statistics. Hive 1 has a bare `true` or `false`.
+    pub(crate) fn marks_columns(self) -> bool {
+        self > Release::V1_2
+    }
+
+    /// Whether a table's size is that of its LOCATION. Hive 1 measures the folder that it would have had by default.
+    pub(crate) fn measures_given_locations(self) -> bool {
+        self > Release::V1_2
+    }
+
+    /// Whether ANALYZE on MapReduce gives Parquet a raw size other than rows x columns.
+    pub(crate) fn can_measure_parquet(self) -> bool {
+        self > Release::V2_1
+    }
+
     pub(crate) fn has_engine(self, engine: Engine) -> bool {
         engine != Engine::Spark || self < Release::V4_0
     }
@@ -99,7 +123,8 @@ impl FromStr for HiveVersion {
             return Err(format!("`{text}` is not a Hive version; write it like 2.3, 3.1.3 or 4.0"));
         };
         let minor = number(1).and_then(Result::ok);
-        let release = Release::nearest(major, minor.unwrap_or(0));
+        // A bare `2` stands for the line that is mirrored.
+        let release = Release::nearest(major, minor.unwrap_or(if major == 2 { 3 } else { 0 }));
         let is_preview = parts.get(3).is_some_and(|part| ["alpha", "beta", "SNAPSHOT"].contains(part));
         Ok(Self {
             text: text.to_owned(),
@@ -178,7 +203,13 @@ mod tests {
             ("4.2.0", Release::V4_2, true, false),
             ("4.3.0-SNAPSHOT", Release::V4_2, false, false),
             ("5.0", Release::V4_2, false, false),
-            ("1.2.1000.2.6.5.0-292", Release::V2_3, false, true),
+            ("0.14.0", Release::V1_2, false, false),
+            ("1.1.0-cdh5.16.2", Release::V1_2, false, true),
+            ("1.2.1000.2.6.5.0-292", Release::V1_2, true, true),
+            ("2", Release::V2_3, true, false),
+            ("2.0.1", Release::V2_1, false, false),
+            ("2.1.1-cdh6.3.2", Release::V2_1, true, true),
+            ("2.2.0", Release::V2_3, false, false),
             ("3.1.3-amzn-2", Release::V3_1, true, true),
             ("3.1.3000", Release::V3_1, true, true),
         ] {

@@ -78,7 +78,7 @@ pub struct Common {
     /// A script of SET statements to run first, such as a .hiverc
     #[arg(short, global = true, value_name = "FILE", help_heading = "Session")]
     pub init: Vec<PathBuf>,
-    /// The Hive that runs the queries: 2.3, 3.1, 4.0, 4.1 or 4.2 [default: the metastore's]
+    /// The Hive that runs the queries: 1.2, 2.1, 2.3, 3.1, 4.0, 4.1 or 4.2 [default: the metastore's]
     #[arg(long, global = true, value_name = "VERSION", help_heading = "Session")]
     pub hive_version: Option<HiveVersion>,
     /// mr, tez or spark [default: as the settings say, or else tez]

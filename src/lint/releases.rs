@@ -16,12 +16,19 @@ pub fn check(it: &Assignment, is_named: bool) -> Vec<Flaw> {
     let others: Vec<_> = others.map(|release| (release, flaws(&Assignment { release, ..*it }))).collect();
 
     let is_shared = |flaw: &Flaw| flaw.severity == Severity::Error || flaw.rule == own[worst].rule;
-    let takers: Vec<String> =
-        others.iter().filter(|(_, flaws)| !flaws.iter().any(is_shared)).map(|(it, _)| it.to_string()).collect();
+    let takers = others.iter().filter(|(_, flaws)| !flaws.iter().any(is_shared)).map(|&(release, _)| release);
+    // Few run a release before 2.3, so one of those excuses a line only if the given release is that old too.
+    let could_be = |release: Release| release.is_mirrored() || !it.release.is_mirrored();
+    let is_excused = !is_sure && takers.clone().any(could_be);
+    let takers: Vec<String> = takers.map(|it| it.to_string()).collect();
     let Some((last_taker, takers)) = takers.split_last() else {
         // Where only other releases have the key, what they have against its value is the better help.
         let is_foreign = !is_sure && !has_key(&it.release);
-        return others.into_iter().next().filter(|_| is_foreign).map_or(own, |(_, flaws)| flaws);
+        return others
+            .into_iter()
+            .find(|&(release, _)| could_be(release))
+            .filter(|_| is_foreign)
+            .map_or(own, |(_, flaws)| flaws);
     };
     let takers = if takers.is_empty() { last_taker.clone() } else { format!("{} and {last_taker}", takers.join(", ")) };
     let flaw = &mut own[worst];
@@ -30,7 +37,7 @@ pub fn check(it: &Assignment, is_named: bool) -> Vec<Flaw> {
         (true, _) => format!("; it suits Hive {takers}, and may suit {version} (--hive-version)"),
         (false, _) => format!("; it suits Hive {takers}, so name your release with --hive-version"),
     };
-    if !is_sure {
+    if is_excused {
         (flaw.severity, flaw.is_refused, flaw.fix) = (Severity::Info, false, None);
     }
     own

@@ -18,7 +18,8 @@ pub fn split(linter: &Linter, file: &File) -> Split {
     if own.likely.works() || linter.is_release_named {
         return own;
     }
-    let others = Release::ALL.into_iter().map(|release| hql::split_script(&file.text, release));
+    let others =
+        Release::ALL.into_iter().filter(|it| it.is_mirrored()).map(|release| hql::split_script(&file.text, release));
     others.into_iter().find(|split| split.likely.works()).unwrap_or(own)
 }
 

@@ -10,8 +10,9 @@ const FILTER_BY_NAMES: i32 = 0;
 /// From 4.0, each engine has column statistics of its own.
 const STATS_ENGINE: &str = "hive";
 
-/// What `Client::version` gives where the calls do not tell releases apart: 1.2 to 2.2, and 3.0 and 3.1.
-pub const BEFORE_2_3: &str = "1.2";
+/// What `Client::version` gives where the calls do not tell releases apart: before 2.0, 2.0 to 2.2, and 3.0 and 3.1.
+pub const BEFORE_2: &str = "1.2";
+pub const EARLY_2: &str = "2.1";
 pub const ANY_3: &str = "3.1";
 
 fn capabilities() -> ClientCapabilities {
@@ -68,8 +69,11 @@ impl Client {
         if self.catalog().is_some() {
             return Err(self.error(Fault::Mismatch(Mismatch::LacksCatalogs)));
         }
-        let has_table_requests = self.try_call(self.table_request("default", "hivetune_probe"))?.is_some();
-        Ok(Some(if has_table_requests { "2.3" } else { BEFORE_2_3 }.into()))
+        let (database, table) = ("default", "hivetune_probe");
+        if self.try_call(self.table_request(database, table))?.is_some() {
+            return Ok(Some("2.3".into()));
+        }
+        Ok(Some(if self.knows_keys(database, table)? { EARLY_2 } else { BEFORE_2 }.into()))
     }
 
     /// The values that the metastore has for these keys. A key that is unset or withheld is left out.

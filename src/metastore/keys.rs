@@ -51,6 +51,13 @@ impl Client {
         Ok((all, wanted))
     }
 
+    /// Whether the metastore has a call for keys. The table need not exist.
+    pub(super) fn knows_keys(&mut self, database: &str, table: &str) -> Result<bool, Error> {
+        let request =
+            PrimaryKeysRequest { cat_name: DEFAULT_CATALOG.into(), db_name: database.into(), tbl_name: table.into() };
+        Ok(self.try_call(GetPrimaryKeys { request })?.is_some())
+    }
+
     /// A metastore that lacks the call for a kind of key can hold none of that kind.
     fn if_supported<C: Call<Reply: Default>>(&mut self, call: C) -> Result<C::Reply, Error> {
         let outcome = self.try_call(call)?.unwrap_or(Outcome::NotFound);

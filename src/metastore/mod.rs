@@ -9,7 +9,7 @@ mod keys;
 mod mismatch;
 mod traffic;
 
-pub use calls::{ANY_3, BEFORE_2_3};
+pub use calls::{ANY_3, BEFORE_2, EARLY_2};
 pub use client::{Client, Options, Server};
 #[cfg(any(fuzzing, test))]
 pub use connection::read as read_reply;

@@ -42,7 +42,7 @@ pub use setup::Setup;
 pub use what_if::Answers;
 
 use crate::advice::Goal;
-use crate::base::HiveVersion;
+use crate::base::{HiveVersion, Release};
 use crate::catalog::{Table, TableName};
 use crate::hql::{self, ast};
 use crate::report::Context;
@@ -171,7 +171,14 @@ impl Session {
                 ),
             ),
             (
-                !version.is_modelled(),
+                !release.is_mirrored(),
+                format!(
+                    "Hive {version} is planned with the settings of {release} and the rules of {}, so counts are approximate.",
+                    Release::OLDEST_MIRRORED
+                ),
+            ),
+            (
+                release.is_mirrored() && !version.is_modelled(),
                 format!(
                     "Hive {version} is planned as {release}, the nearest release that is modelled, so counts are approximate."
                 ),

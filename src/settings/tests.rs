@@ -30,9 +30,11 @@ fn read(settings: &mut Settings, name: &str, body: &str) -> Result<(), Error> {
 #[test]
 fn defaults_follow_the_release() {
     let read = Release::ALL.map(|release| Tuning::read(&stock(release)).unwrap());
-    assert_eq!(read.map(|it| it.fetch_column_stats), [false, false, true, true, true]);
-    assert_eq!(read.map(|it| it.deserialization_factor), [1.0, 10.0, 10.0, 10.0, 10.0]);
-    assert_eq!(read.map(|it| it.engine), [Engine::Tez; 5]);
+    assert_eq!(read.map(|it| it.fetch_column_stats), [false, false, false, false, true, true, true]);
+    assert_eq!(read.map(|it| it.deserialization_factor), [1.0, 1.0, 1.0, 10.0, 10.0, 10.0, 10.0]);
+    assert_eq!(read.map(|it| it.engine), [Engine::Tez; 7]);
+    assert_eq!(read.map(|it| it.answer_from_stats), [false, false, true, true, true, true, true]);
+    assert_eq!(read.map(|it| it.bloom_filters), [false, false, true, true, true, true, true]);
 }
 
 #[test]

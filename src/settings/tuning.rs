@@ -89,7 +89,7 @@ tuning! {
     least_cte_uses: i32, LEAST_CTE_USES = "hive.optimize.cte.materialize.threshold", -1;
     materialize_only_totals: bool, MATERIALIZE_ONLY_TOTALS = "hive.optimize.cte.materialize.full.aggregate.only", false;
     push_predicates: bool, PUSH_PREDICATES = "hive.optimize.ppd", true;
-    point_lookup: bool, POINT_LOOKUP = "hive.optimize.point.lookup", true;
+    point_lookup: bool, POINT_LOOKUP = "hive.optimize.point.lookup", false;
     point_lookup_min: i32, POINT_LOOKUP_MIN = "hive.optimize.point.lookup.min", 31;
     most_in_values_expanded: i32, MOST_IN_VALUES_EXPANDED = "hive.optimize.transform.in.maxnodes", 0;
     propagate_constants: bool, PROPAGATE_CONSTANTS = "hive.optimize.constant.propagation", true;
@@ -101,7 +101,7 @@ tuning! {
     merge_shuffles_min: i32, MERGE_SHUFFLES_MIN = "hive.optimize.reducededuplication.min.reducer", 4;
     drop_inner_order: bool, DROP_INNER_ORDER = "hive.remove.orderby.in.subquery", false;
     group_by_position: bool, GROUP_BY_POSITION = "hive.groupby.position.alias", false;
-    order_by_position: bool, ORDER_BY_POSITION = "hive.orderby.position.alias", true;
+    order_by_position: bool, ORDER_BY_POSITION = "hive.orderby.position.alias", false;
     both_by_position: bool, BOTH_BY_POSITION = "hive.groupby.orderby.position.alias", false;
 
     map_aggregation: bool, MAP_AGGREGATION = "hive.map.aggr", true;
@@ -121,7 +121,7 @@ tuning! {
     sort_predicates: bool, SORT_PREDICATES = "hive.optimize.filter.preds.sort", false;
     merge_distinct_unions: bool, MERGE_DISTINCT_UNIONS = "hive.optimize.merge.adjacent.union.distinct", false;
     least_grouping_set_rows: i64, LEAST_GROUPING_SET_ROWS = "hive.optimize.grouping.set.threshold", -1;
-    semi_joins: bool, SEMI_JOINS = "hive.optimize.semijoin.conversion", true;
+    semi_joins: bool, SEMI_JOINS = "hive.optimize.semijoin.conversion", false;
     drop_lookups: bool, DROP_LOOKUPS = "hive.optimize.constraints.join", false;
     group_before_joins: bool, GROUP_BEFORE_JOINS = "hive.transpose.aggr.join.unique", false;
     anti_joins: bool, ANTI_JOINS = "hive.auto.convert.anti.join", false;
@@ -139,7 +139,7 @@ tuning! {
     spark_joins_by_scans: bool, SPARK_JOINS_BY_SCANS = "hive.spark.use.ts.stats.for.mapjoin", false;
     spark_joins_by_files: bool, SPARK_JOINS_BY_FILES = "hive.spark.use.file.size.for.mapjoin", false;
     tie_joins: bool, TIE_JOINS = "hive.optimize.joinreducededuplication", false;
-    bloom_filters: bool, BLOOM_FILTERS = "hive.tez.dynamic.semijoin.reduction", true;
+    bloom_filters: bool, BLOOM_FILTERS = "hive.tez.dynamic.semijoin.reduction", false;
     bloom_filters_for_map_joins: bool, BLOOM_FILTERS_FOR_MAP_JOINS = "hive.tez.dynamic.semijoin.reduction.for.mapjoin", false;
     merge_bloom_filters: bool, MERGE_BLOOM_FILTERS = "hive.tez.dynamic.semijoin.reduction.multicolumn", false;
     least_bloom_benefit: f32, LEAST_BLOOM_BENEFIT = "hive.tez.dynamic.semijoin.reduction.threshold", 0.5;

@@ -52,7 +52,8 @@ pub enum Kind {
 /// For a version that a metastore gave, or that was told from its calls.
 fn version_basis(version: Option<&str>) -> &'static str {
     match version {
-        Some(metastore::BEFORE_2_3) => "a guess: the metastore's calls show only that it is older than 2.3",
+        Some(metastore::BEFORE_2) => "the metastore's release, or else an older one",
+        Some(metastore::EARLY_2) => "the metastore's release, or else 2.0 or 2.2, which have the same calls",
         _ => "the metastore's release",
     }
 }

@@ -205,3 +205,17 @@ fn a_conflict_that_is_only_put_back_is_not_reported_again() {
     assert!(under_site(format!("set hivevar:was=${{hiveconf:{heap}}};\n{}", around("${hivevar:was}"))).is_empty());
     assert_eq!(under_site(around("-Xmx6000m")), ["3 heap-over-container"]);
 }
+
+/// Hive 1.2 declares this key, and 2.1 no longer does.
+#[test]
+fn a_release_before_2_3_excuses_a_line_only_where_it_is_named() {
+    let lint = |flags: &[&str]| {
+        crate::support::run_with(&[&["lint", "-"], flags].concat(), b"set hive.stats.jdbcdriver=org.h2.Driver;")
+    };
+    let unnamed = lint(&[]);
+    assert_eq!(unnamed.status, 1);
+    assert!(unnamed.stdout.contains("suits Hive 1.2"), "{}", unnamed.stdout);
+    for (version, status) in [("1.2", 0), ("1.2.1000.2.6.5.0-292", 0), ("2.1", 1), ("2.1.1-cdh6.3.2", 0)] {
+        assert_eq!(lint(&["--hive-version", version]).status, status, "{version}");
+    }
+}

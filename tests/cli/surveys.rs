@@ -189,8 +189,11 @@ fn a_release_is_told_by_its_calls_and_a_guess_is_marked() {
     };
     assert!(lacking(&[]).contains("Hive 3.1 is the metastore's release, or else 3.0"));
     assert!(lacking(&["get_metastore_db_uuid"]).contains("Hive 2.3 is the metastore's release."));
-    let oldest = lacking(&["get_metastore_db_uuid", "get_table_req", TABLES]);
-    assert!(oldest.contains("Hive 1.2 is a guess") && oldest.contains("counts are approximate"), "{oldest}");
+    let older = lacking(&["get_metastore_db_uuid", "get_table_req", TABLES]);
+    assert!(older.contains("Hive 2.1 is the metastore's release, or else 2.0 or 2.2"), "{older}");
+    let oldest = lacking(&["get_metastore_db_uuid", "get_table_req", TABLES, "get_primary_keys"]);
+    assert!(oldest.contains("Hive 1.2 is the metastore's release, or else an older one"), "{oldest}");
+    assert!(older.contains("counts are approximate") && oldest.contains("counts are approximate"));
 }
 
 #[test]

@@ -16,7 +16,7 @@ fn is_within(part: &str, whole: &str) -> bool {
 fn scripts_are_cut_as_the_real_clients_cut_them() {
     let mut checked = 0;
     // The lab has no clients of later releases.
-    for release in Release::ALL.into_iter().filter(|&it| it <= Release::V4_0) {
+    for release in Release::ALL.into_iter().filter(|&it| it.is_mirrored() && it <= Release::V4_0) {
         let file = format!("{}/tests/recorded/scripts/{release}.jsonl", env!("CARGO_MANIFEST_DIR"));
         for line in std::fs::read_to_string(file).unwrap().lines() {
             let case: Value = serde_json::from_str(line).unwrap();

@@ -234,6 +234,13 @@ impl Client {
         names: &[String],
         columns: &[String],
     ) -> Result<Option<AggrStats>, Error> {
-        self.call(GetAggrStatsFor { request: self.partitions_request(database, table, names, columns) })
+        match self.call(GetAggrStatsFor { request: self.partitions_request(database, table, names, columns) }) {
+            // Before 2.3 the server cannot write its own reply for a date column, and hangs up each time that it is
+            // asked. Hive's planner then goes without statistics, as it does after any refusal.
+            Err(Error { fault: Fault::Closed(method), .. }) if self.lacks::<GetTableReq>() => {
+                Err(self.error(Fault::Refused { method, message: "it cannot combine these columns".into() }))
+            }
+            outcome => outcome,
+        }
     }
 }

@@ -106,6 +106,11 @@ impl Client {
         }
     }
 
+    /// Whether the server has been found to lack a method.
+    pub(super) fn lacks<C: Call>(&self) -> bool {
+        lock(&self.server.unknown_methods).contains(C::METHOD)
+    }
+
     /// None if the thing asked for is not there.
     pub(super) fn call<C: Call>(&mut self, call: C) -> Result<Option<C::Reply>, Error> {
         let outcome = self.try_call(call)?.unwrap_or(Outcome::UnknownMethod);

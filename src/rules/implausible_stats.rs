@@ -4,7 +4,7 @@
 //! Hive uses them as they are. Rows x columns is one byte for each value, so a shuffle gets far too few reducers.
 //!
 //! Fix: `ANALYZE TABLE .. COMPUTE STATISTICS`. On 2.3, run it on MapReduce: the other engines record rows x columns
-//! again.
+//! again. Before 2.3 every engine does, so analyze the columns and have Hive fetch their statistics.
 
 use super::{Action, Observation, Repair, Severity, Subject, affected};
 use crate::base::Engine;
@@ -30,7 +30,7 @@ pub fn check(subject: &Subject) -> Option<Observation> {
         && !subject.tuning.release.reads_parquet_footers()
         && subject.tuning.engine != Engine::MapReduce
         && subject.tuning.fetch_column_stats
-        && parts.iter().all(|part| !part.accuracy.columns.is_empty());
+        && has_column_stats(subject, &parts);
     if is_bypassed {
         return None;
     }
@@ -45,13 +45,21 @@ pub fn check(subject: &Subject) -> Option<Observation> {
     Some(found.misleading(flaw != Flaw::NoFiles).repaired_by(Repair::new(Action::Analyze, subject, &parts)))
 }
 
+fn has_column_stats(subject: &Subject, parts: &[&Part]) -> bool {
+    match subject.tuning.release.marks_columns() {
+        true => parts.iter().all(|part| !part.accuracy.columns.is_empty()),
+        false => subject.selection.columns.as_ref().is_some_and(|it| !it.is_partial && !it.columns.is_empty()),
+    }
+}
+
 fn flaw(part: &Part, subject: &Subject) -> Option<Flaw> {
     let (table, stats) = (&subject.selection.table, part.stats);
     let stored = || {
         [stats.rows, stats.raw_bytes, stats.total_bytes, stats.files].into_iter().filter_map(|figure| figure.stored())
     };
     let by_columns = stats.rows.positive().and_then(|rows| rows.checked_mul(table.columns.len() as i64));
-    let has_no_files = part.listing().map_or(stats.total_bytes.known() == Some(0), |listing| listing.bytes == 0);
+    let records_no_files = stats.total_bytes.known() == Some(0) && !subject.may_record_no_files();
+    let has_no_files = part.listing().map_or(records_no_files, |listing| listing.bytes == 0);
     if stored().any(|figure| figure < -1) {
         Some(Flaw::Negative)
     } else if stored().any(|figure| figure >= LARGEST_PLAUSIBLE) {

@@ -94,13 +94,20 @@ impl Subject<'_> {
         self.selection.parts.iter().filter(|part| keep(part)).collect()
     }
 
+    /// Whether a file size of 0 may be on record whatever the table holds, and even after ANALYZE.
+    fn may_record_no_files(&self) -> bool {
+        !self.selection.table.is_partitioned() && !self.tuning.release.measures_given_locations()
+    }
+
     /// A test of whether a part may hold data that Hive has no row count or raw size for.
     fn lacks_stats(&self) -> impl Fn(&Part) -> bool {
         // Where some part has rows beside a file size of 0, that size proves no part empty.
         let is_sizeless = |part: &Part| part.stats.total_bytes.known() == Some(0);
         let trusts_zero = !self.selection.parts_in(RowState::Counted).any(is_sizeless);
+        let is_unmeasured = self.selection.table.is_external() && self.may_record_no_files();
         let wants_raw_size = repair::can_measure_raw_size(self);
         move |part| match part.row_state() {
+            RowState::Unknown if is_unmeasured && part.listing().is_none() => true,
             RowState::Unknown => part.file_bytes() != Some(0) || !trusts_zero,
             RowState::Counted => part.stats.raw_bytes.positive().is_none() && wants_raw_size,
             RowState::ZeroWithData | RowState::Empty => false,

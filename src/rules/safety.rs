@@ -17,6 +17,8 @@ const FILES_OF_OTHERS: &str = "CONCATENATE can lose files that another program w
     hive.merge.tezfiles=true.";
 const FILES_TAKEN_FOR_RETRIES: &str = "Before Hive 3.1, CONCATENATE can delete files that it cannot merge, if their \
     names look like attempts of one task, as those from Spark do. Run it only if Hive named every file, or keep a copy.";
+const NO_PARQUET_SIZE: &str = "On every engine, this release records rows x columns as the raw size of Parquet, and \
+    shuffles then get far too few reducers. Analyze the columns too, and set hive.stats.fetch.column.stats=true.";
 const NO_ATOMIC_RENAME: &str = "CONCATENATE replaces the files by renaming them, which an object store does by copying. \
     A failure half way can lose files, so keep a copy.";
 
@@ -30,6 +32,9 @@ pub(super) fn caution(action: Action, subject: &Subject) -> Option<&'static str>
         && !tuning.release.reads_parquet_footers()
         && tuning.engine != Engine::MapReduce;
     match action {
+        Action::Analyze if table.format() == FileFormat::Parquet && !tuning.release.can_measure_parquet() => {
+            Some(NO_PARQUET_SIZE)
+        }
         Action::Analyze if spoils_raw_size && risks_stale_counts => Some(WRONG_PARQUET_SIZE_AND_STALE_COUNTS),
         Action::Analyze if spoils_raw_size => Some(WRONG_PARQUET_SIZE),
         Action::Analyze | Action::AnalyzeColumns => risks_stale_counts.then_some(STALE_COUNTS),

@@ -32,7 +32,8 @@ pub fn check(subject: &Subject) -> Option<Observation> {
 
 fn is_outgrown(part: &Part, subject: &Subject) -> bool {
     let exceeds = |a: i64, b: i64| a as f64 > b as f64 * TOLERANCE + SLACK_BYTES;
-    let listed = part.listing().zip(part.stats.total_bytes.known());
+    let recorded = part.stats.total_bytes.known().filter(|&bytes| bytes > 0 || !subject.may_record_no_files());
+    let listed = part.listing().zip(recorded);
     // However small a new file is, COUNT(*) misses its rows. Markers such as `_SUCCESS` hold next to nothing.
     let has_new_files = |listing: Listing, total: i64| {
         part.stats.files.known().is_some_and(|files| {

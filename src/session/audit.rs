@@ -161,7 +161,11 @@ impl Auditor<'_> {
         Depth {
             parameters: false,
             list: if self.options.checks_files { List::Visible } else { List::None },
-            columns: if self.tuning.fetches_column_stats() { Columns::IfMarked } else { Columns::None },
+            columns: match self.tuning.fetches_column_stats() {
+                true if self.tuning.release.marks_columns() => Columns::IfMarked,
+                true => Columns::All,
+                false => Columns::None,
+            },
         }
     }
 

@@ -13,6 +13,14 @@ from hivelab.releases import RELEASES  # noqa: E402
 
 # For a release of which the lab has the compiler and the classes, but no server or client.
 WITHOUT_SERVER = ["test_idl", "test_lint"]
+# For one whose planner is not mirrored.
+FOR_OLD_RELEASES = [
+    *WITHOUT_SERVER,
+    "old_releases",
+    "test_reading.Reading.test_describe_gives_what_the_warehouse_script_stored",
+    "test_reading.Reading.test_more_partitions_than_the_server_allows_in_a_request",
+    "test_reading.Reading.test_an_avro_table_has_the_columns_of_its_schema_or_is_marked",
+]
 
 
 def main():
@@ -27,10 +35,11 @@ def main():
         with hive.started(line):
             loader = unittest.TestLoader()
             loader.testNamePatterns = [f"*{options.k}*"] if options.k else None
-            is_hosted = RELEASES[line].hosted_by is not None
-            tests = loader.loadTestsFromNames(WITHOUT_SERVER) if is_hosted else loader.discover(str(HERE))
+            release = RELEASES[line]
+            names = WITHOUT_SERVER if release.hosted_by else None if release.is_mirrored else FOR_OLD_RELEASES
+            tests = loader.loadTestsFromNames(names) if names else loader.discover(str(HERE))
             result = unittest.TextTestRunner().run(tests)
-        if not result.wasSuccessful() or result.skipped or not (result.testsRun or (is_hosted and options.k)):
+        if not result.wasSuccessful() or result.skipped or not (result.testsRun or (names and options.k)):
             failed.append(line)
     sys.exit(f"failed on Hive {', '.join(failed)}" if failed else 0)
 

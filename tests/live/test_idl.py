@@ -26,7 +26,18 @@ NEW_IN_3 = {
     *["PrimaryKeysRequest.catName", "ForeignKeysRequest.catName"],
 }
 CATALOGS = {f"{name}Request.catName" for name in ("GetTable", "GetTables", "TableStats", "PartitionsStats")}
+NEW_IN_2_3 = {
+    *["ClientCapabilities", "GetTableRequest", "GetTableResult", "GetTablesRequest", "GetTablesResult"],
+    *["get_table_req", "get_table_objects_by_name_req"],
+}
+NEW_IN_2 = {
+    *["SQLPrimaryKey", "PrimaryKeysRequest", "PrimaryKeysResponse", "get_primary_keys"],
+    *["SQLForeignKey", "ForeignKeysRequest", "ForeignKeysResponse", "get_foreign_keys"],
+}
+BEFORE_2_3 = NEW_IN_4 | NEW_IN_3 | NEW_IN_2_3 | {"TableStatsRequest.catName", "PartitionsStatsRequest.catName"}
 ABSENT = {
+    "1.2": NEW_IN_2 | BEFORE_2_3 - {"PrimaryKeysRequest.catName", "ForeignKeysRequest.catName"},
+    "2.1": BEFORE_2_3,
     # 2.3.10 knows the catalog of a PartitionsStatsRequest, and of no other.
     "2.3": NEW_IN_4 | NEW_IN_3 | CATALOGS - {"PartitionsStatsRequest.catName"},
     "3.1": NEW_IN_4,
@@ -70,7 +81,7 @@ class Idl(unittest.TestCase):
                     absent.add(f"{name}.{field}")
                     self.assertNotIn(id_and_type, theirs[name].values(), f"{name}.{field} would be misread")
         self.assertEqual(absent, ABSENT[hive.line])
-        self.assertGreater(checked, 130)
+        self.assertGreater(checked, 130 if hive.warehouse.release.is_mirrored else 100)
 
     def test_the_version_that_the_metastore_gives_names_its_release(self):
         if hive.warehouse.release.hosted_by:
@@ -81,4 +92,6 @@ class Idl(unittest.TestCase):
         else:
             report = hive.report("advise", "shop.orders")
         self.assertEqual(report["release"], hive.line)
-        self.assertEqual([note for note in report["notes"] if "approximate" in note], [])
+        is_marked = not hive.warehouse.release.is_mirrored
+        self.assertEqual(any("approximate" in note for note in report["notes"]), is_marked)
+        self.assertEqual({it["approximate"] for it in report["statements"][0]["stages"]}, {is_marked})

@@ -17,6 +17,7 @@ WITHOUT_SERVER = ["test_idl", "test_lint"]
 FOR_OLD_RELEASES = [
     *WITHOUT_SERVER,
     "old_releases",
+    "test_logins",
     "test_reading.Reading.test_describe_gives_what_the_warehouse_script_stored",
     "test_reading.Reading.test_more_partitions_than_the_server_allows_in_a_request",
     "test_reading.Reading.test_an_avro_table_has_the_columns_of_its_schema_or_is_marked",

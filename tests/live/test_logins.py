@@ -19,6 +19,8 @@ EVERYWHERE = ["framed", "compact", "framed+compact", "tls", "selfsigned", *PROTE
 FROM_4 = ["password", "password+tls", "http", "jwt", "jwt+tls", "kerberos-conf+tls"]
 # Without --full, each mode runs on one release.
 USUAL = {
+    "1.2": ["kerberos"],
+    "2.1": ["kerberos-conf"],
     "2.3": ["framed", "kerberos", "selfsigned"],
     "3.1": ["compact", "tls", "kerberos-int"],
     "4.0": ["kerberos-conf", "password", "http", "jwt+tls", "kerberos-conf+tls"],
@@ -37,7 +39,8 @@ class Logins(unittest.TestCase):
         shutil.copytree(hive.warehouse.dir / "db", warehouse.dir / "db", ignore=shutil.ignore_patterns("*.lck"))
         (warehouse.dir / "has-schema").touch()
         self.expected = totals(hive.output("audit", "shop", "--format=json"))
-        for modes in EVERYWHERE + FROM_4 * (hive.line == "4.0") if hive.is_full else USUAL[hive.line]:
+        is_full = hive.is_full and hive.warehouse.release.is_mirrored  # the older metastores have no TLS
+        for modes in EVERYWHERE + FROM_4 * (hive.line == "4.0") if is_full else USUAL[hive.line]:
             with self.subTest(modes), secured(warehouse, modes) as self.setup:
                 self.check_success()
                 for mode in modes.split("+"):

@@ -57,7 +57,7 @@ pub enum Mode {
 pub struct ReduceSink {
     /// What the rows are sorted by.
     pub keys: Vec<Expr>,
-    /// The keys of a window that are sorted downwards. Only shared work asks.
+    /// The keys that are sorted downwards.
     pub descending: Vec<Expr>,
     /// What picks the reducer.
     pub partition_by: Vec<Expr>,
@@ -86,8 +86,18 @@ pub struct Join {
     pub terms: Vec<Expr>,
     pub columns: Vec<Column>,
     pub method: Method,
+    pub naming: Naming,
     /// Why Hive may join in another way.
     pub doubt: Option<&'static str>,
+}
+
+/// Where Hive's estimates go by the names that it has given to columns and tables.
+#[derive(Clone, Debug, Default)]
+pub struct Naming {
+    /// The outputs that have the position, and so the name, that some key has in its input.
+    pub like_keys: Vec<ColumnKey>,
+    /// After Calcite, the columns of the first table of the FROM clause, which has the alias of the subquery around it.
+    pub first_table: Option<Vec<ColumnKey>>,
 }
 
 /// `big` is the position of the parent that is streamed.

@@ -22,5 +22,5 @@ pub mod transitive;
 
 pub use from_stats::is_answered_from_stats;
 pub use graph::{Graph, Id, Op};
-pub use kind::{Event, GroupBy, Join, Kind, Method, Mode, ReduceSink};
+pub use kind::{Event, GroupBy, Join, Kind, Method, Mode, Naming, ReduceSink};
 pub use lower::lower;

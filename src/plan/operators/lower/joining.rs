@@ -3,11 +3,13 @@
 
 use super::Lowering;
 use crate::base::Purpose;
+use crate::base::hashed::{Map, Set};
+use crate::estimate::ColumnKey;
 use crate::hql::ast::JoinKind;
 use crate::plan::descriptors::{Aggregate, Select, defined, unchanged};
 use crate::plan::expr::{Column, Expr, Function};
 use crate::plan::logical::{self, Node, Op};
-use crate::plan::operators::{Graph, Id, Join, Kind, Method, Mode, ReduceSink};
+use crate::plan::operators::{Graph, Id, Join, Kind, Method, Mode, Naming, ReduceSink};
 
 /// What is joined to all that stands to its left.
 struct Step {
@@ -20,6 +22,8 @@ struct Step {
     /// Terms that filter an earlier input, where no rule of Calcite has moved them there.
     filters: Vec<Expr>,
     has_residual: bool,
+    /// Whether its left keys are of one table. If not, it is merged with no outer join.
+    has_left_table: bool,
     doubt: Option<&'static str>,
 }
 
@@ -35,7 +39,7 @@ impl Step {
             let theirs = |key| Some(later.keys[1][later.keys[0].iter().position(|it| it == key)?].clone());
             own.iter().map(theirs).collect::<Option<_>>()
         };
-        let is_allowed = !later.keys[0].is_empty()
+        let is_allowed = later.has_left_table
             || [self, later].iter().flat_map(|it| &it.rights).all(|(kind, _)| !kind.pads(0) && !kind.pads(1));
         self.keys
             .iter()
@@ -50,6 +54,8 @@ impl Step {
 impl Lowering<'_> {
     pub(super) fn join(&mut self, mut node: &Node) -> Id {
         let is_join = |node: &Node| matches!(node.op, Op::Join(_));
+        let first = std::iter::successors(Some(node), |it| it.inputs.first().filter(|_| is_join(it))).last();
+        let first_table: Vec<ColumnKey> = first.into_iter().flat_map(Node::outputs).map(|it| it.key).collect();
         let mut written = Vec::new();
         while let Op::Join(join) = &node.op {
             // A join cannot stand on the right, so the sides change, or it becomes a subquery.
@@ -59,22 +65,31 @@ impl Lowering<'_> {
             node = left;
         }
         let mut last = self.subquery(node);
-        let mut steps: Vec<Step> =
-            written.into_iter().rev().map(|(join, kind, right)| self.step(join, kind, right)).collect();
+        let (mut steps, mut tables) = (Vec::new(), Map::default());
+        let mut earlier = last;
+        for (join, kind, right) in written.into_iter().rev() {
+            tables.extend(self.graph.get(earlier).outputs().iter().map(|column| (column.key, earlier)));
+            let step = self.step(join, kind, right, &tables);
+            earlier = step.rights[0].1;
+            steps.push(step);
+        }
         steps.reverse();
         while let Some(mut step) = steps.pop() {
             if self.optimizer.tuning.merge_joins {
                 self.absorb(&mut step, &mut steps);
             }
-            last = self.joined(last, step);
+            last = self.joined(last, step, &first_table);
         }
         last
     }
 
-    fn step(&mut self, join: &logical::Join, kind: JoinKind, input: &Node) -> Step {
+    /// `tables` has the source of each column to its left.
+    fn step(&mut self, join: &logical::Join, kind: JoinKind, input: &Node, tables: &Map<ColumnKey, Id>) -> Step {
         let mut right = self.subquery(input);
         if matches!(input.op, Op::Join(_)) {
-            right = self.graph.select_all(right, false);
+            let (last, columns) = (self.graph.get(right), input.outputs());
+            let is_removed = matches!(last.kind(), Kind::Join(_)) && last.outputs() == columns;
+            right = self.graph.then(right, Kind::Select(Select { is_removed, ..Select::of(unchanged(&columns)) }));
         }
         let own = self.graph.get(right).outputs();
         let (pairs, mut terms) = join.split(&own);
@@ -86,7 +101,9 @@ impl Lowering<'_> {
             right = self.without_repeats(right, &mut right_keys, tested);
         }
         let has_residual = terms.iter().any(|term| term.uses_any(&own) && (!term.uses_only(&own) || kind.pads(1)));
+        let left_tables: Set<_> = left_keys.iter().flat_map(Expr::columns).map(|it| tables.get(&it.key)).collect();
         Step {
+            has_left_table: left_tables.len() == 1,
             keys: vec![left_keys, right_keys],
             rights: vec![(kind, right)],
             partners: vec![0],
@@ -138,8 +155,9 @@ impl Lowering<'_> {
         }
     }
 
-    fn joined(&mut self, left: Id, step: Step) -> Id {
-        let (is_inner, Step { keys, rights, partners, terms, filters, has_residual, doubt }) = (step.is_inner(), step);
+    fn joined(&mut self, left: Id, step: Step, first_table: &[ColumnKey]) -> Id {
+        let (is_inner, Step { keys, rights, partners, terms, filters, has_residual, doubt, .. }) =
+            (step.is_inner(), step);
         let (kinds, rights): (Vec<JoinKind>, Vec<Id>) = rights.into_iter().unzip();
         let graph = &mut self.graph;
         let visible = rights.iter().zip(&kinds).filter(|(_, kind)| !kind.is_test()).map(|(right, _)| right);
@@ -152,6 +170,10 @@ impl Lowering<'_> {
                 None => after.push(term),
             }
         }
+        let naming = Naming {
+            like_keys: named_like_keys(graph, &inputs, &keys, &shown),
+            first_table: self.optimizer.is_cost_based.then(|| first_table.into()),
+        };
         let sink = |(input, keys): (Id, &Vec<Expr>)| {
             let input = if drops_nulls { without_null_keys(graph, input, keys) } else { input };
             graph.sink(input, ReduceSink::new(keys.clone(), keys.clone(), keys.is_empty().then_some(1), Purpose::Join))
@@ -162,11 +184,26 @@ impl Lowering<'_> {
         let hidden = (has_residual && kinds.iter().any(|kind| kind.is_test())).then(|| Select::of(unchanged(&shown)));
         let columns =
             if hidden.is_some() { sinks.iter().flat_map(|&id| graph.get(id).outputs()).collect() } else { shown };
-        let join = graph
-            .add(Kind::Join(Join { kinds, partners, keys, terms, columns, method: Method::Shuffle, doubt }), sinks);
+        let join = graph.add(
+            Kind::Join(Join { kinds, partners, keys, terms, columns, method: Method::Shuffle, naming, doubt }),
+            sinks,
+        );
         let last = graph.filtered(join, after);
         hidden.map_or(last, |select| graph.then(last, Kind::Select(select)))
     }
+}
+
+/// Hive names the columns of every operator but a scan by their positions.
+fn named_like_keys(graph: &Graph, inputs: &[Id], keys: &[Vec<Expr>], shown: &[Column]) -> Vec<ColumnKey> {
+    let mut named = Vec::new();
+    for (input, keys) in inputs.iter().map(|&id| graph.get(id)).zip(keys) {
+        if input.chain().find(|it| !it.kind().passes_columns()).is_some_and(|it| it.scan().is_none()) {
+            let outputs = input.outputs();
+            let positions = keys.iter().filter_map(|key| outputs.iter().position(|it| key.column() == Some(it)));
+            named.extend(positions.filter_map(|at| shown.get(at)).map(|column| column.key));
+        }
+    }
+    named
 }
 
 /// What Calcite does otherwise (`genNotNullFilterForJoinSourcePlan`). A key that the last filter tests is left alone.

@@ -4,7 +4,7 @@
 use super::expression::of_expression;
 use crate::catalog::{Bound, DataType};
 use crate::estimate::widths::assumed_length;
-use crate::estimate::{ByKey, ColumnEstimate, Distinct, State, Stats};
+use crate::estimate::{ByKey, ColumnEstimate, ColumnKey, Distinct, State, Stats};
 use crate::plan::descriptors::Aggregate;
 use crate::plan::expr::{AggregateCall, Column, Expr, Udaf, Value};
 use crate::plan::operators::{Kind, Mode, Op};
@@ -105,17 +105,26 @@ fn source_rows(grouping: Op, keys: &[(Column, Expr)], tuning: &Tuning) -> Option
     }
     let mut source = grouping.parent();
     let mut keys: Vec<Expr> = keys.iter().map(|(_, key)| key.clone()).collect();
-    let mut next = Some(source).filter(|_| !keys.is_empty());
+    // The keys that a sink delivers have no table's alias, so the search ends at once.
+    let mut next = Some(source).filter(|it| !keys.is_empty() && it.sink().is_none());
     while let Some(op) = next.take() {
         match op.kind() {
             Kind::ReduceSink(_) => source = op,
             // The search ends where a column changes its table's alias (`OperatorUtils.findSourceRS`).
-            Kind::Select(_) if op.parent().kind().aggregate().is_some() => break,
-            Kind::Select(_) | Kind::GroupBy(_) | Kind::Limit(_) | Kind::Join(_) => {}
-            Kind::Filter(_) if source.sink().is_some() => {}
+            Kind::Select(_) if op.parent().kind().aggregate().is_some() || op.branches() => break,
+            Kind::Select(_) | Kind::GroupBy(_) | Kind::Limit(_) | Kind::Join(_) | Kind::Filter(_) => {}
             _ => break,
         }
+        let before = keys.clone();
         Expr::inline_all(&mut keys, op.kind().definitions());
+        if let Some(first_table) = first_table_below(op, grouping) {
+            let changes_alias = |(old, new): (&Expr, &Expr)| {
+                old.column().is_some() && new.column().is_some_and(|it| !first_table.contains(&it.key))
+            };
+            if before.iter().zip(&keys).any(changes_alias) {
+                break;
+            }
+        }
         let results = ByKey::new(op.kind().aggregate().map_or(&[][..], |(aggregate, _)| &aggregate.calls));
         let is_result = |key: &Expr| key.column().is_some_and(|column| results.get(column.key).is_some());
         next = op.parents().find(|parent| {
@@ -125,6 +134,18 @@ fn source_rows(grouping: Op, keys: &[(Column, Expr)], tuning: &Tuning) -> Option
         });
     }
     Some(source.stats()?.rows)
+}
+
+/// If the operator is the SELECT that ends a subquery of joins, the columns that keep their alias across it.
+fn first_table_below<'g>(op: Op<'g>, grouping: Op) -> Option<&'g [ColumnKey]> {
+    let Kind::Select(select) = op.kind() else { return None };
+    // Calcite computes the expressions of a grouping in a subquery.
+    let computes = || grouping.kind().expressions().iter().any(|expr| expr.column().is_none());
+    let ends_subquery = !select.is_star || op.id == grouping.parent().id && computes();
+    match op.parent().chain().find(|it| !it.kind().passes_columns())?.kind() {
+        Kind::Join(join) if ends_subquery => join.naming.first_table.as_deref(),
+        _ => None,
+    }
 }
 
 fn fits_in_memory(keys: &[ColumnEstimate], aggregate: &Aggregate, tuning: &Tuning) -> bool {
@@ -141,11 +162,12 @@ fn result(column: &Column, call: &AggregateCall, rows: i64, input: &Stats, tunin
     let mut estimate =
         ColumnEstimate::new(column.key, column.ty.clone(), assumed_length(&column.ty, tuning) as f64, rows);
     let argument = match call.args.as_slice() {
-        [only] if tuning.release.gives_aggregates_ranges() => of_expression(0, only, input, tuning),
+        // The shuffle gives the argument of a DISTINCT a name under which Hive finds no estimate.
+        [only] if tuning.release.gives_aggregates_ranges() && !call.distinct => of_expression(0, only, input, tuning),
         _ => None,
     };
-    if let Some(ColumnEstimate { range: Some((low, high)), distinct, nulls, .. }) = argument {
-        let values = if call.distinct { distinct } else { input.rows.saturating_sub(nulls) };
+    if let Some(ColumnEstimate { range: Some((low, high)), nulls, .. }) = argument {
+        let values = input.rows.saturating_sub(nulls);
         let is_summable = 0.0 <= low.as_f64() && low.as_f64() <= high.as_f64();
         estimate.range = match call.function {
             Udaf::Count => Some((Bound::Whole(0), Bound::Whole(values))),

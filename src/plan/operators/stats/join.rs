@@ -68,6 +68,8 @@ fn by_keys(join: &Join, inputs: &[Input], tuning: &Tuning) -> Stats {
     let Count { rows, padded } = count(join, inputs, tuning);
     let (rows, release) = (at_least_one(rows), tuning.release);
     let fewest = |at: usize| inputs.iter().filter_map(|input| Some(input.keys[at].as_ref()?.distinct)).min();
+    let is_recounted =
+        |kind: JoinKind, side: usize| release.counts_unmatched_rows() || kind == JoinKind::Full || padded[side] != 0;
     let (mut columns, mut unknown_width) = (Vec::with_capacity(join.columns.len()), 0);
     for column in &join.columns {
         let Some((side, input, known)) =
@@ -85,6 +87,10 @@ fn by_keys(join: &Join, inputs: &[Input], tuning: &Tuning) -> Stats {
         }
         estimate.nulls = match join.kinds[..] {
             _ if !release.keeps_join_nulls() => 0,
+            // `JoinStatsRule.isJoinKey` compares the name of an output with those of the inputs.
+            [kind] if kind.pads(side) && join.naming.like_keys.contains(&column.key) && is_recounted(kind, side) => {
+                padded[side].min(rows)
+            }
             [_] => known.nulls.wrapping_add(padded[side]).min(rows),
             _ => known.nulls,
         };
@@ -132,7 +138,15 @@ fn count(join: &Join, inputs: &[Input], tuning: &Tuning) -> Count {
     let shared: Vec<i64> = (0..keys).map(|at| counts(at).into_iter().min().unwrap_or(2)).collect();
     let widest = divisors.iter().position(|&it| it == all).filter(|_| tuning.correlated_join_keys);
     let lonely_values = all - widest.map_or_else(|| with_decay(shared.clone()).unwrap_or(0), |at| shared[at]);
-    let [left, right] = [0, 1].map(|side| match combined(shared.clone()).unwrap_or(2) {
+    // Hive has by now renamed the keys that the join passes on, and does not find their counts.
+    let found = |side: usize| {
+        let exprs = inputs[side].exprs;
+        let is_renamed = |at: usize| {
+            exprs[at].column().is_some_and(|it| join.columns.contains(it)) && !exprs[..at].contains(&exprs[at])
+        };
+        (0..keys).filter(|&at| !is_renamed(at)).map(|at| shared[at]).collect()
+    };
+    let [left, right] = [0, 1].map(|side| match combined(found(side)).unwrap_or(2) {
         _ if !kind.pads(1 - side) => 0,
         own if lonely_values >= own => sizes[side],
         own => sizes[side].checked_div(own).unwrap_or(0).saturating_mul(lonely_values),

@@ -45,6 +45,8 @@ pub struct Select {
     pub is_star: bool,
     /// Hive removes a SELECT that changes nothing. We keep it for the new keys that it gives, and do not show it.
     pub is_removed: bool,
+    /// A constant was pruned from before another item, which keeps a name that its input does not have.
+    pub has_gap: bool,
     /// Hive has moved it into the expressions of the sink after it, where it changes no size.
     pub is_in_sink: bool,
 }

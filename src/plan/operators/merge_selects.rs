@@ -2,7 +2,8 @@
 
 use std::collections::HashSet;
 
-use super::{Graph, Kind};
+use super::{Graph, Kind, Op};
+use crate::base::Purpose;
 use crate::plan::descriptors::Select;
 use crate::plan::expr::Expr;
 use crate::plan::pass::Given;
@@ -37,8 +38,13 @@ pub fn remove_identities(graph: &mut Graph, _: Given) {
     let identities = graph.all().filter(|op| {
         let Kind::Select(select) = op.kind() else { return false };
         let source = op.parent().chain().find(|it| !matches!(it.kind(), Kind::Filter(_) | Kind::Limit(_)));
-        source.is_some_and(|it| matches!(it.kind(), Kind::GroupBy(_) | Kind::Select(_) | Kind::Union(_)))
-            && select.is_identity(&op.parent().outputs())
+        let is_between_joins = matches!(op.parent().kind(), Kind::Filter(_))
+            && op.only_child().and_then(Op::sink).is_some_and(|it| it.purpose == Purpose::Join);
+        source.is_some_and(|it| match it.kind() {
+            Kind::Join(_) => is_between_joins,
+            Kind::Union(_) => !select.has_gap,
+            kind => matches!(kind, Kind::GroupBy(_) | Kind::Select(_)),
+        }) && select.is_identity(&op.parent().outputs())
     });
     for id in identities.map(|op| op.id).collect::<Vec<_>>() {
         if let Kind::Select(select) = graph.kind_mut(id) {

@@ -63,6 +63,8 @@ fn narrow(graph: &mut Graph, id: Id, needed: &Needed, is_counted: bool) {
     match graph.kind_mut(id) {
         Kind::TableScan(scan) => scan.columns.retain(is_needed),
         Kind::Select(select) => {
+            let mut after = select.items.iter().skip_while(|(column, it)| is_needed(column) || it.constant().is_none());
+            select.has_gap |= after.any(|(column, _)| is_needed(column));
             let unused = select.items.extract_if(.., |(column, _)| !is_needed(column));
             select.pruned.extend(unused.filter(|_| is_counted));
         }

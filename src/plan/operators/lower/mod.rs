@@ -83,6 +83,10 @@ impl Lowering<'_> {
     /// In the text that Hive writes after Calcite, a subquery ends with a SELECT (`PlanModifierForASTConv`).
     fn subquery(&mut self, node: &Node) -> Id {
         let last = self.lower(node);
+        let filters_join = matches!(node.op, Op::Filter(_)) && matches!(node.input().op, Op::Join(_));
+        if self.optimizer.is_cost_based && filters_join && !self.optimizer.tuning.release.counts_pruned_columns() {
+            return self.graph.select_all(last, false);
+        }
         if self.optimizer.is_cost_based && !matches!(node.op, Op::Select(_) | Op::Scan(_) | Op::Join(_)) {
             self.graph.skip_id();
         }

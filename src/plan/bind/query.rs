@@ -82,7 +82,9 @@ impl Binder<'_> {
             let distribute_by = keys.split_off(keys.len() - tail.distribute_by.len());
             let is_in_subquery = is_inner && tail.limit.is_none() && keys != distribute_by;
             let is_total = !tail.order_by.is_empty();
-            node = node.then(Op::Sort(Sort { keys, distribute_by, is_total, is_sort_by, is_in_subquery }));
+            let written = tail.order_by.iter().chain(&tail.sort_by).zip(&keys);
+            let descending = written.filter(|(it, _)| !it.ascending).map(|(_, key)| key.clone()).collect();
+            node = node.then(Op::Sort(Sort { keys, descending, distribute_by, is_total, is_sort_by, is_in_subquery }));
         }
         match tail.limit {
             Some(ast::Limit { offset, rows }) => {

@@ -62,6 +62,7 @@ fn sort_groups(node: &mut Node) {
         node.inputs[0].update(|input| {
             input.then(Op::Sort(Sort {
                 keys,
+                descending: Vec::new(),
                 distribute_by: Vec::new(),
                 is_total: true,
                 is_sort_by: false,

@@ -50,6 +50,8 @@ pub enum Op {
 #[derive(Clone, Debug)]
 pub struct Sort {
     pub keys: Vec<Expr>,
+    /// Those that are sorted downwards.
+    pub descending: Vec<Expr>,
     pub distribute_by: Vec<Expr>,
     /// ORDER BY, as opposed to SORT BY.
     pub is_total: bool,
@@ -230,7 +232,7 @@ impl Op {
             Op::Explode(Explode { args: all, .. }) | Op::Write(Write { values: all, .. }) => all.iter_mut().collect(),
             Op::Window(window) => window.expressions_mut().collect(),
             Op::Aggregate(aggregate) => aggregate.expressions_mut().collect(),
-            Op::Sort(sort) => sort.keys.iter_mut().chain(&mut sort.distribute_by).collect(),
+            Op::Sort(sort) => sort.keys.iter_mut().chain(&mut sort.descending).chain(&mut sort.distribute_by).collect(),
         }
     }
 }

@@ -110,13 +110,14 @@ impl Lowering<'_> {
         self.graph.then(sink, Kind::Select(Select::of(items)))
     }
 
-    fn sort(&mut self, parent: Id, Sort { keys, distribute_by, is_total, .. }: &Sort) -> Id {
+    fn sort(&mut self, parent: Id, Sort { keys, descending, distribute_by, is_total, .. }: &Sort) -> Id {
         let purpose = match () {
             () if *is_total => Purpose::OrderBy,
             () if distribute_by.is_empty() => Purpose::SortBy,
             () => Purpose::DistributeBy,
         };
-        self.shuffle(parent, ReduceSink::new(keys.clone(), distribute_by.clone(), is_total.then_some(1), purpose))
+        let sink = ReduceSink::new(keys.clone(), distribute_by.clone(), is_total.then_some(1), purpose);
+        self.shuffle(parent, ReduceSink { descending: descending.clone(), ..sink })
     }
 
     fn window(&mut self, parent: Id, window: &Window) -> Id {

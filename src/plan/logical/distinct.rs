@@ -62,15 +62,12 @@ fn expand(node: &mut Node, columns: &mut Columns, release: Release) {
 
 /// Hive leaves these alone, since it may answer from the partition names.
 fn is_partition_key(column: &Column, input: &Node) -> bool {
-    let mut origin = Expr::from(column);
-    for node in input.chain() {
-        match &node.op {
-            Op::Select(select) => origin.inline(&select.items),
-            Op::Scan(scan) => {
-                return origin.columns().any(|it| scan.has_key(it));
-            }
-            _ => {}
-        }
-    }
-    false
+    let definitions = match &input.op {
+        Op::Scan(scan) => return scan.columns.contains(column) && scan.has_key(column),
+        Op::Select(select) => &select.items[..],
+        Op::Aggregate(aggregate) => &aggregate.keys,
+        _ => &[],
+    };
+    let origin = definitions.iter().find(|(it, _)| it == column).map_or(column.into(), |(_, expr)| expr.clone());
+    origin.columns().any(|column| input.inputs.iter().any(|input| is_partition_key(column, input)))
 }

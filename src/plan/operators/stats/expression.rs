@@ -47,6 +47,9 @@ fn constant(value: &Value, mut estimate: ColumnEstimate, rows: i64, tuning: &Tun
     if estimate.ty.is_text() {
         estimate.mean_length = value.as_text().map_or(0, |text| text.encode_utf16().count()) as f64;
     }
+    if let (DataType::Char(length), Value::Text(_)) = (&estimate.ty, value) {
+        estimate.mean_length = (*length).into();
+    }
     match value {
         Value::Null => (estimate.distinct, estimate.nulls) = (0, rows),
         Value::Whole(number) if tuning.release.gives_constants_ranges() => {

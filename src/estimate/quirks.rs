@@ -286,6 +286,9 @@ quirks! {
     narrows_joins_by_lists: V4_0..V4_1,
     /// An `IN` on several tables ties them to each other when joins are put in order. `HiveIn`
     links_tables_by_lists: ..V4_1,
+    /// An interval in the condition of a join makes the cost-based optimizer fail.
+    /// `SemanticAnalyzer.parseJoinCondPopulateAlias`
+    fails_on_joined_intervals: V3_1..V4_0,
     /// A term with an OR is not inferred for the other side of a join.
     /// `HiveJoinPushTransitivePredicatesRule.getValidPreds`
     withholds_disjunctions: V4_0..V4_1,

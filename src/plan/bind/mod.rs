@@ -8,6 +8,7 @@ mod expr;
 pub mod filling;
 mod group;
 pub mod hidden_strings;
+mod intervals;
 mod keys;
 mod limits;
 mod materialized;
@@ -68,6 +69,8 @@ pub struct Features {
     pub having_distinct: bool,
     /// A grouping whose one call is `COUNT(DISTINCT a, b)`. Calcite makes that `COUNT(a, b)`, which Hive refuses.
     pub counted_pair: bool,
+    /// A term of a WHERE that has an interval, and joins two tables.
+    pub joined_interval: bool,
     /// These two decide whether it orders the joins.
     pub joins: usize,
     pub subquery: bool,
@@ -119,6 +122,7 @@ impl Features {
         let release = tuning.release;
         let is_refused = self.sort_by && (self.limit || !release.optimizes_sort_by())
             || self.counted_pair && tuning.rewrite_distinct && tuning.engine != Engine::MapReduce
+            || self.joined_interval && release.fails_on_joined_intervals()
             || self.lateral_view && !release.optimizes_lateral_views()
             || self.having_distinct && !release.optimizes_having_distinct()
             || self.distribute_by && !release.optimizes_distribution()
@@ -212,6 +216,7 @@ impl<'a> Binder<'a> {
             _ => return Err(Failure::Unplannable(format!("{} is not modelled", statement.verb()))),
         };
         self.check_tree(&root)?;
+        self.features.joined_interval = intervals::are_in_a_join(&root);
         Ok(root)
     }
 

@@ -198,7 +198,16 @@ impl Binder<'_> {
         let function = name.parse().unwrap_or(Function::Unknown);
         coerce::narrow_literals(function, &mut args, written, self.tuning.release);
         match result_type(function, &args) {
-            Some(ty) => Ok(fold(Expr::Call(function, args, ty))),
+            Some(ty) => {
+                let is_computed = |(arg, written): (&Expr, &ast::Expr)| {
+                    arg.constant().is_some()
+                        && matches!(&written.kind, ExprKind::Call(_, operands) if operands.len() > 1)
+                };
+                if function.is_comparison() && args.iter().zip(written).any(is_computed) {
+                    self.computed_tests.push(Expr::test(function, args.clone()));
+                }
+                Ok(fold(Expr::Call(function, args, ty)))
+            }
             None if name.parse::<Udtf>().is_ok() => {
                 Err(invalid(span, format!("`{name}` must stand alone in the select list, or in a LATERAL VIEW")))
             }

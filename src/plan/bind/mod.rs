@@ -30,7 +30,7 @@ use chrono::NaiveDateTime;
 
 use crate::base::{Engine, Span};
 use crate::hql::{Problem, ast};
-use crate::plan::expr::{Column, Columns};
+use crate::plan::expr::{Column, Columns, Expr};
 use crate::plan::logical::{Node, Tree};
 use crate::plan::optimizer::Optimizer;
 use crate::plan::outline::Outline;
@@ -99,6 +99,8 @@ pub struct Binder<'a> {
     pub is_cost_based: bool,
     /// Why every stage may differ from Hive's.
     pub doubts: Vec<String>,
+    /// As in `Tree`.
+    computed_tests: Vec<Expr>,
     pub columns: Columns,
     pub reads: Vec<Read>,
     pub features: Features,
@@ -173,8 +175,9 @@ pub fn statement<'a>(
     if optimizer.is_cost_based && context.tuning.answer_from_views && !binder.features.is_rewritten {
         binder.note_materialized_views()?;
     }
-    let Binder { columns, doubts, reads, outline, blanks, materializing, .. } = binder;
-    let mut tree = Tree { root: materializing.before(root), columns, doubts, keeps_written_order: false };
+    let Binder { columns, doubts, computed_tests, reads, outline, blanks, materializing, .. } = binder;
+    let mut tree =
+        Tree { root: materializing.before(root), columns, doubts, computed_tests, keeps_written_order: false };
     if optimizer.is_cost_based && context.tuning.release.plans_with_keys() {
         keys::attach(&mut tree, tables, context.tuning.release)?;
     }
@@ -196,6 +199,7 @@ impl<'a> Binder<'a> {
             subqueries,
             shared,
             doubts,
+            computed_tests: Vec::new(),
             size: Size::default(),
             has_partitions: false,
             is_cost_based: true,

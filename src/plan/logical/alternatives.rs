@@ -9,15 +9,15 @@ use crate::plan::expr::Function::{And, Between, In, Or};
 use crate::plan::expr::{Column, Expr};
 use crate::plan::pass::Given;
 
-pub fn add_filters(tree: &mut Tree, given: Given) {
-    tree.root.each_up(&mut |node| {
+pub fn add_filters(Tree { root, computed_tests, .. }: &mut Tree, given: Given) {
+    root.each_up(&mut |node| {
         let (Op::Filter(condition), [input]) = (&mut node.op, node.inputs.as_slice()) else { return };
         if matches!(input.op, Op::Scan(_)) {
             return;
         }
         let terms = condition.conjuncts().flat_map(|term| factored(term).terms(And));
         let mut implied: Vec<Expr> =
-            terms.filter_map(|it| for_each_column(it, given.tuning.release)).flatten().collect();
+            terms.filter_map(|it| for_each_column(it, computed_tests, given.tuning.release)).flatten().collect();
         // A term that reaches its table alone is the top of a filter there, where lists are united.
         for scan in input.scans().filter(|_| given.tuning.point_lookup) {
             if let [only] = &mut implied.iter_mut().filter(|it| it.uses_only(&scan.columns)).collect::<Vec<_>>()[..] {
@@ -36,9 +36,13 @@ fn factored(term: &Expr) -> Expr {
 }
 
 /// None unless the term is an OR of terms that each test one column.
-fn for_each_column(term: Expr, release: Release) -> Option<Vec<Expr>> {
+fn for_each_column(term: Expr, computed: &[Expr], release: Release) -> Option<Vec<Expr>> {
     let with_columns = |alternative: Expr| {
-        alternative.terms(And).into_iter().map(|it| Some((tested_column(&it, release)?.clone(), it))).collect()
+        alternative
+            .terms(And)
+            .into_iter()
+            .map(|it| Some((tested_column(&it, computed, release)?.clone(), it)))
+            .collect()
     };
     let alternatives: Vec<Vec<(Column, Expr)>> = term.terms(Or).into_iter().map(with_columns).collect::<Option<_>>()?;
     let mut columns: Vec<&Column> = alternatives[0].iter().map(|(column, _)| column).collect();
@@ -49,12 +53,12 @@ fn for_each_column(term: Expr, release: Release) -> Option<Vec<Expr>> {
     (alternatives.len() > 1).then(|| columns.into_iter().map(|column| Expr::joined(Or, of_column(column))).collect())
 }
 
-fn tested_column(term: &Expr, release: Release) -> Option<&Column> {
+fn tested_column<'a>(term: &'a Expr, computed: &[Expr], release: Release) -> Option<&'a Column> {
     let is_taken = match term.call() {
         _ if release.prefilters_any_test() => true,
         (In | Between, _) => true,
         (operator, [Expr::Column(_), Expr::Constant(..)] | [Expr::Constant(..), Expr::Column(_)]) => {
-            operator.is_comparison()
+            operator.is_comparison() && !computed.contains(term)
         }
         _ => false,
     };

@@ -13,6 +13,8 @@ pub struct Tree {
     pub columns: Columns,
     /// Why every stage may differ from Hive's.
     pub doubts: Vec<String>,
+    /// The comparisons whose constant is not written as a literal, as in `year = 1999 - 1`.
+    pub computed_tests: Vec<Expr>,
     /// Whether Calcite has given up putting the joins in order, for want of statistics.
     pub keeps_written_order: bool,
 }

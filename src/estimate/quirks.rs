@@ -286,6 +286,8 @@ quirks! {
     narrows_joins_by_lists: V4_0..V4_1,
     /// An `IN` on several tables ties them to each other when joins are put in order. `HiveIn`
     links_tables_by_lists: ..V4_1,
+    /// Two inputs from one table are joined first if that is on a unique key. `LoptOptimizeJoinRule.findRemovableSelfJoins`
+    pairs_self_joins: V3_1..,
     /// An interval in the condition of a join makes the cost-based optimizer fail.
     /// `SemanticAnalyzer.parseJoinCondPopulateAlias`
     fails_on_joined_intervals: V3_1..V4_0,
@@ -298,7 +300,7 @@ quirks! {
     lifts_join_projections: V4_0..,
     /// The projection that restores the columns of ordered joins is merged away before it can exchange their sides.
     /// `CalcitePlanner.applyPostJoinOrderingTransform`
-    merges_before_commuting: V4_0..,
+    merges_before_commuting: V3_1..,
     /// The SELECT below a join leaves out the columns that only its filter reads. `HiveRelFieldTrimmer.trimFields`
     trims_filtered_columns: V4_0..,
     /// `IN` with an uncorrelated subquery starts as a semi-join, not as a join with its distinct values.

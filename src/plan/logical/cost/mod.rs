@@ -9,6 +9,7 @@ mod order;
 mod predicates;
 mod rows;
 mod selectivity;
+mod self_joins;
 
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;

@@ -7,13 +7,15 @@ use std::cell::RefCell;
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
+use super::self_joins::{self, SelfJoin};
 use super::{Model, Rel};
-use crate::base::hashed::Map;
+use crate::base::hashed::{Map, Set};
 use crate::hql::ast::JoinKind;
 use crate::plan::descriptors::{Select, unchanged};
 use crate::plan::expr::{Column, Expr, Function};
 use crate::plan::logical::Join;
 use crate::plan::logical::Op;
+use crate::plan::logical::equals::equated;
 
 /// The search takes time in the fourth power of the tables, so a group of more keeps the order that was written.
 const MOST_FACTORS: usize = 40;
@@ -35,6 +37,7 @@ struct Group<'a> {
     /// Those that the outer join's condition needs beside it.
     awaited: Members,
     weights: Vec<Vec<u8>>,
+    self_joins: Vec<SelfJoin>,
     /// Each start soon comes to the same joins. The key is the addresses of the halves, which the tree keeps alive.
     joined: RefCell<Map<[*const Rel; 2], Tree>>,
 }
@@ -80,8 +83,27 @@ pub fn all(rel: &Rc<Rel>, model: &Model, may_commute: bool) -> Rc<Rel> {
         return doubted(rel, TOO_WIDE);
     }
     let factors = factors.into_iter().map(|factor| all(factor, model, true)).collect();
-    let best = Group::new(model, factors, terms, padded).best().rel;
-    restored(doubt.map_or(best.clone(), |doubt| doubted(&best, doubt)), rel, may_commute, model)
+    let group = Group::new(model, factors, without_mirrored(terms), padded);
+    let best = group.best().rel;
+    let best = doubt.map_or(best.clone(), |doubt| doubted(&best, doubt));
+    if group.self_joins.is_empty() {
+        return restored(best, rel, may_commute, model);
+    }
+    let mut items = unchanged(&rel.outputs());
+    group.self_joins.iter().for_each(|it| Expr::inline_all(items.iter_mut().map(|(_, expr)| expr), &it.copies));
+    model.rel(Op::Select(Select::of(items)), vec![best])
+}
+
+/// Hive's plan has no key for a `b = a` that was inferred beside `a = b`.
+fn without_mirrored(mut terms: Vec<Expr>) -> Vec<Expr> {
+    let mut seen = Set::default();
+    terms.retain(|term| {
+        let Some([a, b]) = equated(term) else { return true };
+        let is_new = !seen.contains(&[b.key, a.key]);
+        seen.extend(is_new.then_some([a.key, b.key]));
+        is_new
+    });
+    terms
 }
 
 /// With a doubt on this join and on those right below it.
@@ -132,6 +154,12 @@ fn each(members: Members) -> impl Iterator<Item = usize> {
     (0..Members::BITS as usize).filter(move |at| members >> at & 1 == 1)
 }
 
+impl SelfJoin {
+    fn members(&self) -> Members {
+        1 << self.factors[0] | 1 << self.factors[1]
+    }
+}
+
 impl<'a> Group<'a> {
     fn new(model: &'a Model<'a>, factors: Vec<Rc<Rel>>, terms: Vec<Expr>, padded: Option<(usize, Join)>) -> Self {
         let members = |expr: &Expr| {
@@ -157,8 +185,16 @@ impl<'a> Group<'a> {
             }
         }
         let awaited = padded.as_ref().map_or(0, |(at, join)| members(&join.condition) & !(1 << at));
-        let terms = terms.into_iter().map(|term| (members(&term), term)).collect();
-        Self { model, factors, terms, padded, awaited, weights, joined: RefCell::default() }
+        let self_joins = match model.tuning.release.pairs_self_joins() {
+            true => self_joins::find(&factors, &terms, padded.as_ref().map(|(at, _)| *at)),
+            false => Vec::new(),
+        };
+        let mut terms: Vec<(Members, Expr)> = terms.into_iter().map(|term| (members(&term), term)).collect();
+        for pair in &self_joins {
+            let later = terms.iter_mut().filter(|(used, _)| used & !pair.members() != 0);
+            later.for_each(|(_, term)| term.inline(&pair.copies));
+        }
+        Self { model, factors, terms, padded, awaited, weights, self_joins, joined: RefCell::default() }
     }
 
     fn outer_join(&self, factor: usize) -> Option<&Join> {
@@ -173,12 +209,23 @@ impl<'a> Group<'a> {
     }
 
     fn starting_with(&self, first: usize) -> Tree {
-        let mut tree = self.leaf(first);
+        let mut tree = self.with_partner(self.leaf(first), first);
         while let Some(next) = self.next(tree.members) {
             let linked = each(tree.members).filter(|&at| self.weights[at][next] > 0).fold(0, |all, at| all | 1 << at);
             tree = self.add(&tree, next, linked | self.outer_join(next).map_or(0, |_| self.awaited));
+            tree = self.with_partner(tree, next);
         }
         tree
+    }
+
+    /// If the factor is one of a self-join, that join takes its place.
+    fn with_partner(&self, tree: Tree, factor: usize) -> Tree {
+        let Some(pair) = self.self_joins.iter().find(|it| it.factors.contains(&factor)) else { return tree };
+        match tree.halves.as_deref().cloned() {
+            _ if tree.members >> factor & 1 == 0 => tree,
+            Some([left, right]) => self.join(self.with_partner(left, factor), self.with_partner(right, factor)),
+            None => self.new_join(pair.factors.map(|it| self.leaf(it))),
+        }
     }
 
     /// The factor with the strongest tie to those added, and among such the one with the most key values.
@@ -220,7 +267,8 @@ impl<'a> Group<'a> {
     /// On top of the tree, or inside the half that has all the factors that it `needs`.
     fn add(&self, tree: &Tree, factor: usize, needs: Members) -> Tree {
         let top = self.join(tree.clone(), self.leaf(factor));
-        let (Some(halves), Op::Join(join)) = (&tree.halves, &tree.rel.op) else { return top };
+        let halves = tree.halves.as_ref().filter(|_| self.self_joins.iter().all(|it| it.members() != tree.members));
+        let (Some(halves), Op::Join(join)) = (halves, &tree.rel.op) else { return top };
         let Some(side) = (0..2).find(|&side| needs & !halves[side].members == 0 && !join.kind.pads(side)) else {
             return top;
         };

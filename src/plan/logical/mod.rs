@@ -102,6 +102,9 @@ pub const AFTER_LOADING: &[Pass<Tree>] = &[
     Pass::new("SearchTransformer", search::merge_ranges).only_in(Release::searches_ranges).when(cost_based),
     Pass::new("LoptOptimizeJoinRule", cost::order_joins).when(|it| it.orders_joins),
     Pass::new("ASTConverter", keys::nulls::drop_casts).only_in(Release::moves_join_projections).when(with_joins),
+    Pass::new("HiveCardinalityPreservingJoinRule", cost::fetch_columns_late)
+        .only_in(Release::fetches_columns_late)
+        .when(with_joins),
     Pass::new("HiveFilterSortPredicates", cost::sort_predicates)
         .switch(key::SORT_PREDICATES, |it| it.sort_predicates)
         .when(cost_based),

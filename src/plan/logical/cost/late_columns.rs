@@ -1,82 +1,170 @@
-//! Finds the plans in which Hive may carry only a table's key through the joins, and join the table again at the end
-//! for its other columns (`HiveCardinalityPreservingJoinRule`). The costs by which Hive decides are not modelled.
+//! Carries only a table's key through the joins, and joins the table again at the end for its other columns, where
+//! that costs less (`HiveCardinalityPreservingJoinRule`).
+//!
+//! The rule looks at the input of Calcite's last operator. A table qualifies if that input has one of its unique keys
+//! and something more of it.
 
-use super::Rel;
-use crate::plan::expr::{Column, Expr};
-use crate::plan::logical::{Node, Op};
+use std::cell::Cell;
+use std::sync::Arc;
+
+use super::{Model, tez};
+use crate::base::hashed::Set;
+use crate::estimate::ColumnKey;
+use crate::hql::ast::JoinKind;
+use crate::plan::descriptors::{Scan, defined, unchanged};
+use crate::plan::expr::{Column, Columns, Expr, Function};
+use crate::plan::logical::{Node, Op, Tree};
+use crate::plan::pass::Given;
 
 const DOUBT: &str = "Hive may carry only a table's key through these joins, and join that table again at the end";
-/// About the most rows of a table that Hive's costs let it hold in memory.
-const SMALL: f64 = 1e6;
 
-/// Whether the rule applies, and the joins carry some table's columns in more rows than a second join would read.
-pub fn may_pay(root: &Rel) -> bool {
-    let Some((top, columns)) = below_root(root).filter(|(top, _)| has_only_inner_joins(top)) else { return false };
-    let origins: Vec<Origin> = columns.iter().filter_map(|it| Origin::of(top, it)).collect();
-    origins.iter().any(|origin| {
-        let Op::Scan(scan) = &origin.table.op else { return false };
-        let is_shown = |column: &Column| origins.iter().any(|it| it.column == column);
-        let key = scan.keys.unique(false).find(|key| key.iter().all(is_shown));
-        let read_again = origin.table.rows + if origin.table.rows > SMALL { top.rows } else { 0.0 };
-        key.is_some_and(|key| !key.contains(origin.column)) && origin.carried > read_again
-    })
+type Items = Vec<(Column, Expr)>;
+
+pub fn fetch_columns_late(Tree { root, columns, .. }: &mut Tree, given: Given) {
+    if root.scans().all(|scan| scan.keys.unique(false).next().is_none()) {
+        return;
+    }
+    let mut changed = root.clone();
+    let Some((input, is_exact)) = last_input(&mut changed, columns) else { return };
+    let Some(rejoined) = rejoined(input, columns) else { return };
+    let model = Model { tuning: given.tuning, is_blind: Cell::new(false) };
+    let cost = |node: &Node| tez::cost(&model.of_tree(node, given.selections));
+    if cost(&rejoined) >= cost(input) {
+        return;
+    }
+    if is_exact && input.walk().all(is_modelled) {
+        *input = rejoined;
+        *root = changed;
+    } else {
+        root.each_up(&mut |node| {
+            if let Op::Join(join) = &mut node.op {
+                join.doubt.get_or_insert(DOUBT);
+            }
+        });
+    }
 }
 
-/// The stored column that an output is made of.
-struct Origin<'a> {
-    table: &'a Rel,
-    column: &'a Column,
-    /// The rows in which it goes from one join to the next.
-    carried: f64,
+/// The input of what is the last operator to Calcite, and whether Hive's is just that.
+fn last_input<'a>(node: &'a mut Node, columns: &mut Columns) -> Option<(&'a mut Node, bool)> {
+    let is_window = |node: &Node| matches!(node.op, Op::Window(_));
+    match node.op {
+        Op::Write(_) => last_input(&mut node.inputs[0], columns),
+        Op::Sort(_) | Op::Limit(_) => {
+            let projection = below(node, |it| matches!(it.op, Op::Sort(_) | Op::Limit(_)));
+            if !projection.inputs.first().is_some_and(is_window) {
+                return Some((projection, true));
+            }
+            // To Calcite the windows are part of the projection, so those that use a late column move too.
+            let read = projection.chain().take_while(|it| is_window(it) || std::ptr::eq(*it, projection));
+            let read: Set<ColumnKey> = read.flat_map(Node::used).collect();
+            let input = below(&mut projection.inputs[0], is_window);
+            let items = unchanged(&input.outputs()).into_iter().filter(|(it, _)| read.contains(&it.key)).collect();
+            input.update(|input| input.select(items));
+            Some((input, false))
+        }
+        Op::Select(_) if node.is_identity() && matches!(node.input().op, Op::Aggregate(_)) => {
+            let Node { op, inputs } = &mut node.inputs[0];
+            let mut items = Items::new();
+            for expr in op.expressions_mut() {
+                if items.iter().all(|(_, it)| it != expr) {
+                    items
+                        .push(expr.column().map_or_else(|| columns.define(expr.clone()), |it| (it.clone(), it.into())));
+                }
+                expr.replace(&|part| items.iter().find(|(_, it)| it == part).map(|(column, _)| column.into()));
+            }
+            inputs[0].update(|input| input.select(items));
+            Some((&mut inputs[0], true))
+        }
+        Op::Select(_) => Some((below(&mut node.inputs[0], is_window), true)),
+        _ => None,
+    }
 }
 
-impl<'a> Origin<'a> {
-    fn of(rel: &'a Rel, column: &'a Column) -> Option<Self> {
-        let definitions = match &rel.op {
-            Op::Scan(_) => return Some(Self { table: rel, column, carried: 0.0 }),
-            Op::Select(select) => &select.items[..],
-            Op::Aggregate(aggregate) => &aggregate.keys,
-            _ => &[],
+fn below(node: &mut Node, is_passed: fn(&Node) -> bool) -> &mut Node {
+    if is_passed(node) { below(&mut node.inputs[0], is_passed) } else { node }
+}
+
+/// Hive leaves a projection between each scan and its filter, and so reads partitions that we have not loaded.
+fn is_modelled(node: &Node) -> bool {
+    match (&node.op, node.inputs.first().map(|it| &it.op)) {
+        (Op::Filter(condition), Some(Op::Scan(scan))) => condition
+            .conjuncts()
+            .all(|term| term.call().0 == Function::IsNotNull || !term.columns().any(|it| scan.has_key(it))),
+        (op, _) => matches!(op, Op::Scan(_) | Op::Filter(_) | Op::Select(_) | Op::Join(_)),
+    }
+}
+
+/// The same rows by way of further joins. None if no table qualifies.
+fn rejoined(node: &Node, columns: &mut Columns) -> Option<Node> {
+    let origin = |column: Column| Some((column.clone(), lineage(node, &column)?));
+    let origins: Items = node.outputs().into_iter().map(origin).collect::<Option<_>>()?;
+    let stored: Vec<&Column> = origins.iter().flat_map(|(_, expr)| expr.columns()).collect();
+    let mut scans: Vec<&Scan> = node.scans().collect();
+    scans.sort_by_key(|scan| stored.iter().position(|it| scan.columns.contains(it)));
+
+    let (mut shown, mut late, mut joins) = (unchanged(&node.outputs()), Set::default(), Vec::new());
+    for scan in scans {
+        let read: Vec<Column> = scan.columns.iter().filter(|it| stored.contains(it)).cloned().collect();
+        let key = scan.keys.unique(false).find(|key| key.iter().all(|it| read.contains(it)));
+        let Some(key) = key.filter(|key| key.len() < read.len()) else { continue };
+        let copy = |it: &Column| Column { is_virtual: it.is_virtual, ..columns.add(&it.name, it.ty.clone()) };
+        let again: Vec<Column> = read.iter().map(copy).collect();
+        let copies: Items = read.iter().cloned().zip(again.iter().map(Expr::from)).collect();
+        let from_copy = |mut expr: Expr| {
+            expr.inline(&copies);
+            expr
         };
-        let defined = definitions.iter().find(|(it, _)| it == column);
-        let column = defined.map_or(Some(column), |(_, expr)| expr.columns().next())?;
-        let input = rel.inputs.iter().find(|it| it.columns.contains(&column.key))?;
-        let is_between_joins = matches!(rel.op, Op::Join(_)) && input.only_scan().is_none();
-        let origin = Self::of(input, column)?;
-        Some(Self { carried: origin.carried + if is_between_joins { input.rows } else { 0.0 }, ..origin })
+        for ((column, expr), (_, origin)) in shown.iter_mut().zip(&origins) {
+            if origin.uses_any(&read) && !origin.uses_any(key) {
+                // Hive fails on an expression that needs a second table too.
+                *expr = origin.uses_only(&read).then(|| from_copy(origin.clone()))?;
+                late.insert(column.key);
+            }
+        }
+        let term = |part: &Column| {
+            let (carrier, _) = origins.iter().find(|(_, it)| it.columns().any(|it| it == part))?;
+            Some(Expr::test(Function::Equal, vec![carrier.into(), from_copy(part.into())]))
+        };
+        let table = Node::new(Op::Scan(Scan { columns: again, keys: Arc::default(), ..scan.clone() }), Vec::new());
+        joins.push((table.select_all(), key.iter().map(term).collect::<Option<_>>()?));
+    }
+    if late.is_empty() {
+        return None;
+    }
+    let mut early = node.clone();
+    trim(&mut early, &mut defined(&origins).map(|it| it.key).filter(|key| !late.contains(key)).collect());
+    Some(joins.into_iter().fold(early, |left, (table, terms)| left.join(JoinKind::Inner, table, terms)).select(shown))
+}
+
+/// An output in terms of stored columns. None for one that is padded or aggregated (`RelMdExpressionLineage`).
+fn lineage(node: &Node, column: &Column) -> Option<Expr> {
+    let through = |items: &[(Column, Expr)]| {
+        let mut expr = items.iter().find(|(it, _)| it == column)?.1.clone();
+        let origins = expr.columns().map(|it| Some((it.clone(), lineage(node.input(), it)?)));
+        expr.inline(&origins.collect::<Option<Items>>()?);
+        Some(expr)
+    };
+    match &node.op {
+        Op::Scan(scan) => scan.columns.contains(column).then(|| column.into()),
+        Op::Select(select) => through(&select.items),
+        Op::Aggregate(aggregate) => through(&aggregate.keys),
+        Op::Filter(_) | Op::Sort(_) | Op::Limit(_) => lineage(node.input(), column),
+        Op::Join(join) => (0..2).filter(|&side| !join.kind.pads(side)).find_map(|it| lineage(&node.inputs[it], column)),
+        _ => None,
     }
 }
 
-pub fn mark(root: &mut Node) {
-    root.each_up(&mut |node| {
-        if let Op::Join(join) = &mut node.op {
-            join.doubt.get_or_insert(DOUBT);
-        }
-    });
-}
-
-/// The input of what is the last operator to Calcite, and the columns that the rule looks at.
-fn below_root(root: &Rel) -> Option<(&Rel, Vec<Column>)> {
-    let query = below(root, |op| matches!(op, Op::Write(_)));
-    let projection = below(query, |op| matches!(op, Op::Sort(_) | Op::Limit(_)));
-    let Op::Select(select) = &projection.op else { return None };
-    let input = below(&projection.inputs[0], |op| matches!(op, Op::Window(_)));
-    let used = |rel: &Rel| rel.op.expressions().into_iter().flat_map(Expr::columns).cloned().collect();
-    match &input.op {
-        Op::Aggregate(_) if std::ptr::eq(query, projection) && select.is_identity(&input.outputs()) => {
-            Some((&input.inputs[0], used(input)))
-        }
-        Op::Aggregate(aggregate) if !aggregate.calls.is_empty() => None,
-        _ if std::ptr::eq(query, projection) => Some((input, input.outputs())),
-        _ => Some((input, used(projection))),
+/// Narrows each projection to what is used, and puts one between each scan and its filter (`HiveRelFieldTrimmer`).
+fn trim(node: &mut Node, used: &mut Set<ColumnKey>) {
+    if let Op::Select(select) = &mut node.op
+        && select.items.iter().any(|(column, _)| used.contains(&column.key))
+    {
+        select.items.retain(|(column, _)| used.contains(&column.key));
     }
-}
-
-fn below(rel: &Rel, is_passed: fn(&Op) -> bool) -> &Rel {
-    if is_passed(&rel.op) { below(&rel.inputs[0], is_passed) } else { rel }
-}
-
-fn has_only_inner_joins(rel: &Rel) -> bool {
-    !matches!(&rel.op, Op::Join(join) if join.kind.pads(0) || join.kind.pads(1))
-        && rel.inputs.iter().all(|input| has_only_inner_joins(input))
+    used.extend(node.used());
+    node.inputs.iter_mut().for_each(|input| trim(input, used));
+    if let (Op::Filter(_), [scan @ Node { op: Op::Scan(_), .. }]) = (&node.op, node.inputs.as_mut_slice()) {
+        let items = unchanged(&scan.outputs()).into_iter().filter(|(it, _)| used.contains(&it.key)).collect();
+        scan.update(|scan| scan.select(items));
+    }
 }

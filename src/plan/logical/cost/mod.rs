@@ -10,6 +10,9 @@ mod predicates;
 mod rows;
 mod selectivity;
 mod self_joins;
+mod tez;
+
+pub use late_columns::fetch_columns_late;
 
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
@@ -51,9 +54,6 @@ pub fn order_joins(tree: &mut Tree, given: Given) {
     tree.keeps_written_order |= model.is_blind.get();
     if !model.is_blind.get() {
         tree.root = ordered.to_node(&|_, _| ());
-        if given.tuning.release.fetches_columns_late() && late_columns::may_pay(&ordered) {
-            late_columns::mark(&mut tree.root);
-        }
     }
 }
 

@@ -36,7 +36,8 @@ fn cost(expr: &Expr) -> Option<f64> {
     args.iter().try_fold(own as f64, |sum, arg| Some(sum + cost(arg)? + bytes(arg)?))
 }
 
-fn bytes(expr: &Expr) -> Option<f64> {
+/// Of a value that Calcite has no statistics for (`HiveRelMdSize`).
+pub fn bytes(expr: &Expr) -> Option<f64> {
     Some(match expr.ty() {
         ty if ty.is_text()
             && let Some(text) = expr.constant().and_then(|it| it.as_text()) =>

@@ -101,7 +101,6 @@ pub const BEFORE_LOADING: &[Pass<Tree>] = &[
 pub const AFTER_LOADING: &[Pass<Tree>] = &[
     Pass::new("SearchTransformer", search::merge_ranges).only_in(Release::searches_ranges).when(cost_based),
     Pass::new("LoptOptimizeJoinRule", cost::order_joins).when(|it| it.orders_joins),
-    Pass::new("ASTConverter", keys::nulls::drop_casts).only_in(Release::moves_join_projections).when(with_joins),
     Pass::new("HiveCardinalityPreservingJoinRule", cost::fetch_columns_late)
         .only_in(Release::fetches_columns_late)
         .when(with_joins),
@@ -113,6 +112,7 @@ pub const AFTER_LOADING: &[Pass<Tree>] = &[
         .only_in(Release::groups_before_joins)
         .switch(key::GROUP_BEFORE_JOINS, |it| it.group_before_joins)
         .when(with_joins),
+    Pass::new("ASTConverter", keys::nulls::drop_casts).only_in(Release::plans_with_keys).when(with_joins),
     Pass::new("HiveSemiJoinRule", semi_joins::convert_all).when(cost_based),
     Pass::new("HiveSortRemoveRule", limits::drop_outer_select).when(cost_based),
     Pass::new("HiveSortLimitRemoveRule", limits::drop_over_one_row)

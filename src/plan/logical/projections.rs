@@ -3,6 +3,7 @@
 use super::Tree;
 use super::merge::merge_selects;
 use super::{Node, Op, Side};
+use crate::plan::conditions::inlining::fixed_by;
 use crate::plan::descriptors::unchanged;
 use crate::plan::expr::{Column, Columns, Expr, Function};
 use crate::plan::pass::Given;
@@ -17,7 +18,10 @@ fn is_between_projections(joined: &Node) -> bool {
     joined.inputs.iter().all(|input| {
         // Calcite has dropped those that only rename what a grouping or a union gives.
         let is_passed = |node: &&Node| match &node.op {
-            Op::Select(select) => !select.items.iter().any(|(_, it)| it.is_function()),
+            Op::Select(select) => {
+                let may_be_constant = matches!(node.input().op, Op::Union(_));
+                select.items.iter().all(|(_, it)| !it.is_function() && (may_be_constant || it.constant().is_none()))
+            }
             op => matches!(op, Op::Filter(_)),
         };
         let source = input.chain().find(|it| !is_passed(it));
@@ -51,7 +55,30 @@ pub fn keeps_every_column(node: &Node, is_sorted: bool) -> bool {
     matches!(node.op, Op::Window(_)) || is_sorted && matches!(node.op, Op::Select(_))
 }
 
-fn is_open(node: &Node) -> bool {
+/// Whether a projection of every column has gone below this join: with an expression, or without a constant.
+pub fn has_split_projection(joined: &Node) -> bool {
+    computes(joined) || is_open(joined) && has_fixed_column(joined)
+}
+
+/// Whether a table of these joins has a projection that computes something.
+pub fn computes(node: &Node) -> bool {
+    match &node.op {
+        Op::Join(_) => node.inputs.iter().any(computes),
+        Op::Select(select) => select.items.iter().any(|(_, it)| it.is_function()),
+        _ => false,
+    }
+}
+
+/// A projection has the constant in place of such a column (`HiveReduceExpressionsRule`).
+fn has_fixed_column(node: &Node) -> bool {
+    match &node.op {
+        Op::Join(join) => (0..2).any(|side| !join.kind.pads(side) && has_fixed_column(&node.inputs[side])),
+        Op::Filter(condition) => !fixed_by(condition, true).is_empty(),
+        _ => false,
+    }
+}
+
+pub fn is_open(node: &Node) -> bool {
     matches!(&node.op, Op::Join(join) if !join.kind.is_test()) && !is_between_projections(node)
 }
 
@@ -68,7 +95,7 @@ fn push_from_earlier_conditions(
     columns: &mut Columns,
     keeps_all: bool,
 ) {
-    if keeps_all && !added.iter().any(|(_, expr)| expr.uses_only(&joined.outputs())) {
+    if keeps_all && !has_fixed_column(joined) && !added.iter().any(|(_, expr)| expr.uses_only(&joined.outputs())) {
         return;
     }
     for input in joined.inputs.iter_mut().filter(|it| is_open(it)) {

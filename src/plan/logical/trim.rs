@@ -2,6 +2,7 @@
 //!
 //! Scans and lateral views keep theirs, for Hive's own pruner.
 
+use super::projections::{has_split_projection, keeps_every_column};
 use super::{Node, Op, Tree, keys};
 use crate::base::Release;
 use crate::base::hashed::Set;
@@ -78,23 +79,46 @@ fn keep(node: &mut Node, used: &mut Used, release: Release) {
     node.inputs.iter_mut().for_each(|input| keep(input, used, release));
 }
 
-/// Gives each table below a join a SELECT of the columns that are read. Before 4.0 it has those of the filter too.
+/// Gives each table below a join a SELECT of the columns that are read. It has those of the filter too, unless a
+/// projection has come down through the join.
 pub fn inputs_of_joins(tree: &mut Tree, given: Given) {
     let mut used = tree.root.outputs().iter().map(|column| column.key).collect();
-    select_from_tables(&mut tree.root, &mut used, &mut tree.columns, given.tuning);
+    select_from_tables(&mut tree.root, Above::Nothing, &mut used, &mut tree.columns, given.tuning);
 }
 
-fn select_from_tables(node: &mut Node, used: &mut Used, columns: &mut Columns, tuning: &Tuning) {
+/// What stands right above an operator, once `HiveProjectJoinTransposeRule` has done its work.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Above {
+    Nothing,
+    Sort,
+    /// A projection that had every column at that time.
+    EveryColumn,
+    Projection,
+}
+
+impl Above {
+    fn inputs_of(self, node: &Node) -> Self {
+        match &node.op {
+            _ if keeps_every_column(node, self == Self::Sort) => Self::EveryColumn,
+            Op::Select(_) | Op::Aggregate(_) => Self::Projection,
+            Op::Join(_) if self == Self::Projection || self == Self::EveryColumn && has_split_projection(node) => self,
+            op if op.sorts() => Self::Sort,
+            _ => Self::Nothing,
+        }
+    }
+}
+
+fn select_from_tables(node: &mut Node, above: Above, used: &mut Used, columns: &mut Columns, tuning: &Tuning) {
     used.extend(node.used());
-    let is_join = matches!(node.op, Op::Join(_));
+    let (is_join, above) = (matches!(node.op, Op::Join(_)), above.inputs_of(node));
     for input in &mut node.inputs {
         let is_table =
             input.chain().find(|it| !matches!(it.op, Op::Filter(_))).is_some_and(|it| matches!(it.op, Op::Scan(_)));
         if !is_join || !is_table {
-            select_from_tables(input, used, columns, tuning);
+            select_from_tables(input, above, used, columns, tuning);
             continue;
         }
-        if !tuning.release.trims_filtered_columns() {
+        if !tuning.release.trims_filtered_columns() || above == Above::Nothing {
             used.extend(input.used());
         }
         let mut items = unchanged(&input.outputs());

@@ -3,66 +3,105 @@
 use super::are_unique;
 use super::nulls::never_null;
 use super::references::only_looks_up;
+use super::uniqueness::among;
 use crate::hql::ast::JoinKind;
 use crate::plan::descriptors::unchanged;
 use crate::plan::expr::{Column, Expr};
-use crate::plan::logical::projections::keeps_every_column;
+use crate::plan::logical::projections::{
+    computes, has_split_projection, is_open, keeps_every_column, lift_above_joins,
+};
 use crate::plan::logical::{Node, Op, Tree};
 use crate::plan::pass::Given;
 
 /// Drops such a join if nothing of the parent is used. Otherwise it need not be an outer join.
 pub fn drop_lookups(tree: &mut Tree, _: Given) {
     if tree.root.scans().any(|scan| !scan.keys.foreign.is_empty()) {
-        visit(&mut tree.root, None, false);
+        visit(&mut tree.root, false);
     }
 }
 
-/// `used` are the columns that a projection right above reads. Calcite puts one above each join that is below another.
-fn visit(node: &mut Node, used: Option<Vec<Column>>, is_sorted: bool) {
-    if keeps_every_column(node, is_sorted) {
-        return visit_whole(&mut node.inputs[0]);
-    }
-    let own = || node.op.expressions().into_iter().flat_map(Expr::columns).cloned();
-    let below: Option<Vec<Column>> = match &node.op {
-        Op::Select(_) | Op::Aggregate(_) => Some(own().collect()),
-        Op::Join(join) if join.kind.is_test() => None,
-        Op::Join(_) => used.as_ref().map(|used| used.iter().cloned().chain(own()).collect()),
+/// The rule needs a projection right above the join. Each operator that stands for one starts a search.
+fn visit(node: &mut Node, is_sorted: bool) {
+    let used = match (&node.op, node.inputs.as_slice()) {
+        (_, [joined @ Node { op: Op::Join(_), .. }]) if keeps_every_column(node, is_sorted) => Some(joined.outputs()),
+        (Op::Select(_) | Op::Aggregate(_), [Node { op: Op::Join(_), .. }]) => Some(read_by(node)),
         _ => None,
     };
-    if used.is_some_and(|used| simplify(node, &used)) {
-        return visit(node, below, false);
+    match used {
+        Some(used) => _ = visit_join(&mut node.inputs[0], &used, true),
+        None => visit_inputs(node),
     }
+}
+
+fn visit_inputs(node: &mut Node) {
     let is_sort = node.op.sorts();
-    node.inputs.iter_mut().for_each(|input| visit(input, below.clone(), is_sort));
+    node.inputs.iter_mut().for_each(|input| visit(input, is_sort));
 }
 
-/// Under a projection of every column, only the joins that an expression has moved through have more projections.
-fn visit_whole(node: &mut Node) {
-    simplify(node, &node.outputs());
-    match matches!(node.op, Op::Join(_)) && computes(node) {
-        true => node.inputs.iter_mut().for_each(visit_whole),
-        false => visit(node, None, false),
+fn read_by(node: &Node) -> Vec<Column> {
+    node.op.expressions().into_iter().flat_map(Expr::columns).cloned().collect()
+}
+
+/// For a join under a projection of `used`. `HiveProjectJoinTransposeRule` comes first: it gives each input a
+/// projection, and drops this one if it then changes nothing, unless it `is_written`. False if it has been dropped.
+fn visit_join(node: &mut Node, used: &[Column], is_written: bool) -> bool {
+    let needed = [used, &read_by(node)].concat();
+    let is_split = has_split_projection(node) || is_open(node) && node.outputs().iter().any(|it| !needed.contains(it));
+    if !is_split {
+        let was_outer = is_outer(node);
+        if simplify(node, used).is_some() {
+            visit(node, false);
+        } else if was_outer && !is_outer(node) && is_open(node) && !never_null(node).is_empty() {
+            // The casts that keep the types as they were go below the join.
+            visit_sides(node, &needed);
+        } else {
+            visit_inputs(node);
+        }
+        return true;
     }
-}
-
-fn computes(node: &Node) -> bool {
-    match &node.op {
-        Op::Join(_) => node.inputs.iter().any(computes),
-        Op::Select(select) => select.items.iter().any(|(_, it)| it.is_function() && it.same_column().is_none()),
-        _ => false,
+    // What the left input computes comes out before the columns of the right one.
+    let stays = is_written || needed.iter().any(|it| !used.contains(it)) || computes(&node.inputs[0]);
+    let are_projected = visit_sides(node, &needed);
+    if stays && simplify(node, used).is_some_and(|kept| !are_projected[kept]) {
+        match node.op {
+            Op::Join(_) => _ = simplify(node, used),
+            _ => {
+                let used = read_by(node);
+                simplify(&mut node.inputs[0], &used);
+            }
+        }
     }
+    stays
 }
 
-/// True if the join is gone.
-fn simplify(node: &mut Node, used: &[Column]) -> bool {
-    let Op::Join(join) = &node.op else { return false };
+/// Gives for each input whether its projection stays. One of which nothing is needed gives its first column.
+fn visit_sides(node: &mut Node, needed: &[Column]) -> [bool; 2] {
+    [0, 1].map(|side| {
+        let input = &mut node.inputs[side];
+        if !matches!(input.op, Op::Join(_)) {
+            visit(input, false);
+            return true;
+        }
+        let outputs = input.outputs();
+        let own = among(&outputs, needed);
+        visit_join(input, if own.is_empty() { &outputs[..outputs.len().min(1)] } else { &own }, false)
+    })
+}
+
+fn is_outer(node: &Node) -> bool {
+    matches!(&node.op, Op::Join(join) if join.kind.pads(0) || join.kind.pads(1))
+}
+
+/// If the join is gone, the side that is left.
+fn simplify(node: &mut Node, used: &[Column]) -> Option<usize> {
+    let Op::Join(join) = &node.op else { return None };
     let sides = [0, 1].map(|side| node.inputs[side].outputs());
     let pairs = join.split(&sides[0]).0;
     let plain: Vec<[&Column; 2]> = pairs.iter().filter_map(|[a, b]| Some([a.column()?, b.column()?])).collect();
     let used_of = |side: usize| used.iter().filter(|it| sides[side].contains(it)).collect::<Vec<_>>();
     let is_only_keys = |side: usize| used_of(side).iter().all(|it| plain.iter().any(|pair| pair[side] == *it));
     let kept = match (join.kind, [0, 1].map(|side| !used_of(side).is_empty())) {
-        (JoinKind::Anti | JoinKind::Full, _) => return false,
+        (JoinKind::Anti | JoinKind::Full, _) => return None,
         (JoinKind::Left, [_, false]) | (JoinKind::Inner | JoinKind::Semi, [_, false]) => 0,
         (JoinKind::Right | JoinKind::Inner, [false, true]) => 1,
         (JoinKind::Inner, _) if let Some(side) = [1, 0].into_iter().find(|&side| is_only_keys(side)) => 1 - side,
@@ -72,7 +111,7 @@ fn simplify(node: &mut Node, used: &[Column]) -> bool {
                 join.kind = JoinKind::Inner;
                 return simplify(node, used);
             }
-            return false;
+            return None;
         }
     };
     // Hive also drops a child that has at most one row for each parent, as if every parent had one.
@@ -82,7 +121,7 @@ fn simplify(node: &mut Node, used: &[Column]) -> bool {
         only_looks_up(node, 1 - kept) && keys.iter().all(|it| known.contains(it)) && are_unique(child, &keys, false)
     };
     if !(only_looks_up(node, kept) || join.kind == JoinKind::Inner && is_lone_child()) {
-        return false;
+        return None;
     }
     let known = never_null(node);
     let stand_in = |pair: &[&Column; 2]| match Expr::from(pair[kept]) {
@@ -96,12 +135,37 @@ fn simplify(node: &mut Node, used: &[Column]) -> bool {
         let items = unchanged(&sides[kept]).into_iter().filter(|(it, _)| used.contains(it)).chain(stand_ins).collect();
         node.update(|node| node.select(items));
     }
-    true
+    Some(kept)
 }
 
-/// Moves such a join after the joins that may drop rows.
-pub fn defer_lookups(tree: &mut Tree, _: Given) {
-    tree.root.each_up(&mut defer);
+/// Moves such a join after the joins and filters that may drop rows.
+pub fn defer_lookups(tree: &mut Tree, given: Given) {
+    loop {
+        let mut has_passed_filter = false;
+        tree.root.each_up(&mut |node| {
+            defer(node);
+            has_passed_filter |= filter_first(node);
+        });
+        if !has_passed_filter {
+            return;
+        }
+        // The projection above that filter now stands on a join.
+        lift_above_joins(tree, given);
+    }
+}
+
+/// `HiveFilterJoinRule.FILTER_ON_NON_FILTERING_JOIN`
+fn filter_first(node: &mut Node) -> bool {
+    let (Op::Filter(condition), [joined]) = (&node.op, &node.inputs[..]) else { return false };
+    let passes =
+        only_looks_up(joined, 0) && condition.is_deterministic() && !condition.uses_any(&joined.inputs[1].outputs());
+    if passes {
+        let filter = node.op.clone();
+        node.bypass();
+        node.inputs[0].update(|left| left.then(filter));
+        filter_first(&mut node.inputs[0]);
+    }
+    passes
 }
 
 fn defer(node: &mut Node) {

@@ -385,6 +385,8 @@ quirks! {
     /// The best of them leaves a share of the rows for the others. Before, that share was rounded down to 0.
     /// `TezCompiler.removeSemijoinOptimizationByBenefit`
     keeps_rows_after_bloom_filter: V4_2..,
+    /// An anti join needs a test of a column that has no NULL before the join. `HiveAntiSemiJoinRule`
+    wants_filled_column_for_anti_join: V4_2..,
     /// One that narrows the pruning of another table stays whether it pays or not, and an event for pruning counts as a
     /// side edge beside a map join. `TezCompiler.markSemiJoinForDPP`, `TezCompiler.findParallelSemiJoinBranch`
     spares_pruning_bloom_filters: V3_1..,

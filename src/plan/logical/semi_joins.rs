@@ -1,6 +1,7 @@
 //! Joins that only test for a match (`HiveSemiJoinRule`, `HiveRemoveGBYSemiJoinRule`, `HiveAntiSemiJoinRule`).
 
 use super::Tree;
+use super::keys::nulls::never_null;
 use super::{Join, Origin};
 use super::{Node, Op};
 use crate::base::Release;
@@ -38,14 +39,18 @@ fn is_distinct(node: &Node) -> bool {
 }
 
 /// A left join with a test that its right side is NULL, and no other use of that side.
-pub fn find_anti_joins(Tree { root, .. }: &mut Tree, _: Given) {
+pub fn find_anti_joins(Tree { root, .. }: &mut Tree, given: Given) {
     root.each_up(&mut |node| {
         let (Op::Select(_) | Op::Aggregate(_) | Op::Window(_), Some(Node { op: Op::Filter(condition), inputs, .. })) = (&node.op, node.inputs.first()) else { return };
         let Op::Join(Join { kind: JoinKind::Left, condition: on, .. }) = &inputs[0].op else { return };
         let right = inputs[0].inputs[1].outputs();
         let (tests, others): (Vec<Expr>, Vec<Expr>) = condition.clone().terms(Function::And).into_iter().partition(|term| term.uses_any(&right));
         let is_miss = |term: &Expr| matches!(term.call(), (Function::IsNull, [subject]) if subject.uses_only(&right) && subject.keeps_null(&right));
-        if *on == Expr::TRUE || tests.is_empty() || !tests.iter().all(is_miss) || uses_any(node, &right) {
+        let is_proof = |term: &Expr| {
+            !given.tuning.release.wants_filled_column_for_anti_join()
+                || term.columns().any(|it| on.rejects_null(std::slice::from_ref(it)) || is_filled(&inputs[0].inputs[1], it))
+        };
+        if *on == Expr::TRUE || !tests.iter().all(is_miss) || !tests.iter().any(is_proof) || uses_any(node, &right) {
             return;
         }
         node.inputs[0].update(|mut filter| {
@@ -54,6 +59,20 @@ pub fn find_anti_joins(Tree { root, .. }: &mut Tree, _: Given) {
             anti.filtered(others)
         });
     });
+}
+
+/// Whether a declaration or a filter leaves the column no NULL.
+fn is_filled(node: &Node, column: &Column) -> bool {
+    let is_filtered = || match &node.op {
+        Op::Filter(condition) => {
+            condition.rejects_null(std::slice::from_ref(column)) || is_filled(node.input(), column)
+        }
+        Op::Select(select) => select.items.iter().any(|(it, expr)| {
+            it == column && (expr.constant().is_some() || expr.column().is_some_and(|it| is_filled(node.input(), it)))
+        }),
+        _ => false,
+    };
+    never_null(node).contains(column) || is_filtered()
 }
 
 fn uses_any(node: &Node, columns: &[Column]) -> bool {
@@ -113,6 +132,7 @@ fn is_grouped_by_keys(joined: &Node, side: usize, is_bare: bool) -> bool {
         && aggregate.sets.is_none()
         && (aggregate.calls.is_empty() || !is_bare)
         && !keys.is_empty()
+        && keys.iter().flatten().all(|key| key.column().is_some())
         && keys.iter().all(|pair| pair[side].column().is_some_and(|it| grouped.contains(it)))
         && grouped.iter().all(|column| keys.iter().any(|pair| pair[side].column() == Some(column)))
 }

@@ -184,6 +184,8 @@ quirks! {
     unwraps_single_values: V3_1..,
     /// Pairs of comparisons become BETWEEN. `HivePointLookupOptimizerRule.analyzeRexNode`
     pairs_bounds: V4_0..,
+    /// A comparison of a year becomes a range of dates. `HiveDruidRules.FILTER_DATE_RANGE_RULE`
+    turns_years_into_ranges: V4_0..,
     /// The INs of a filter come before its other terms. `HivePointLookupOptimizerRule.RexMergeInClause`
     puts_lists_first: ..V4_0,
     /// An OR implies a filter for any tests of one column. Before, only for comparisons of a bare column with a

@@ -26,6 +26,7 @@ mod semi_joins;
 mod tree;
 mod trim;
 mod types;
+mod years;
 
 pub use destinations::{Destination, Shares, destinations};
 pub use emptiness::{gives_no_rows, is_skipped};
@@ -104,6 +105,7 @@ pub const AFTER_LOADING: &[Pass<Tree>] = &[
     Pass::new("HiveCardinalityPreservingJoinRule", cost::fetch_columns_late)
         .only_in(Release::fetches_columns_late)
         .when(with_joins),
+    Pass::new("FilterDateRangeRule", years::as_ranges).only_in(Release::turns_years_into_ranges).when(cost_based),
     Pass::new("HiveFilterSortPredicates", cost::sort_predicates)
         .switch(key::SORT_PREDICATES, |it| it.sort_predicates)
         .when(cost_based),

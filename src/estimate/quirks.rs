@@ -194,7 +194,7 @@ quirks! {
     /// Calcite gets `if` and `coalesce` as a CASE. `RexNodeConverter.visit`
     takes_if_as_case: V4_0..,
     /// A comparison moves into a CASE even if its other side is no constant. Calcite's `ReduceExpressionsRule.CaseShuttle`
-    pushes_any_test_into_cases: V4_0..,
+    pushes_any_test_into_cases: V3_1..,
     /// A test whose form is redundant, such as `x = false`, is reduced. Calcite's `RexSimplify.simplifyComparison`
     normalizes_predicates: V4_0..,
     /// A query that can give no rows is not run. `HiveRemoveEmptySingleRules`
@@ -286,6 +286,8 @@ quirks! {
     narrows_joins_by_ranges: V4_0..,
     /// So does `IN`. Calcite's `Strong.isNull`
     narrows_joins_by_lists: V4_0..V4_1,
+    /// So does LIKE. Calcite's `Strong.isNull`
+    narrows_joins_by_patterns: V3_1..,
     /// An `IN` on several tables ties them to each other when joins are put in order. `HiveIn`
     links_tables_by_lists: ..V4_1,
     /// Two inputs from one table are joined first if that is on a unique key. `LoptOptimizeJoinRule.findRemovableSelfJoins`

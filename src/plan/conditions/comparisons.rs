@@ -31,6 +31,12 @@ impl<'a> Comparison<'a> {
         compare(self.operator, value, self.value) != Value::Boolean(false)
     }
 
+    /// Whether the term lists constants for the same subject, and this admits none of them.
+    fn misses(&self, term: &Expr) -> bool {
+        let (In, [subject, values @ ..]) = term.call() else { return false };
+        subject == self.subject && values.iter().all(|it| it.constant().is_some_and(|it| !self.admits(it)))
+    }
+
     fn is_lower_bound(&self) -> bool {
         matches!(self.operator, Greater | AtLeast)
     }
@@ -70,10 +76,15 @@ pub fn merge_conjuncts(mut terms: Vec<Expr>, release: Release) -> Vec<Expr> {
             }
         }
     }
+    let is_ruled_out = |(_, it): &(usize, Comparison)| it.operator == Equal && terms.iter().any(|list| it.misses(list));
+    if release.normalizes_predicates() && comparisons.iter().any(is_ruled_out) {
+        return vec![Expr::FALSE];
+    }
     for (at, term) in terms.iter().enumerate() {
         if let (test @ (IsNotNull | IsNull), [subject]) = term.call() {
             let is_strict = |other: &Expr| match other.call() {
                 (In | Between, args) => args.contains(subject),
+                (Not, [Expr::Call(Between, args, _)]) => release.normalizes_predicates() && args[0] == *subject,
                 (operator, args) => {
                     let is_cast = |arg: &Expr| matches!(arg.call(), (Cast, [inner]) if inner == subject);
                     operator.is_comparison() && args.iter().any(|arg| arg == subject || is_cast(arg))
@@ -96,17 +107,24 @@ pub fn merge_conjuncts(mut terms: Vec<Expr>, release: Release) -> Vec<Expr> {
     if release.pairs_bounds() { pair_bounds(terms, (AtLeast, AtMost), |between| between) } else { terms }
 }
 
-/// TRUE or FALSE for a comparison that one of `facts` implies or rules out (Calcite's
+/// What is left of a test that the first of `facts` on its subject implies, rules out or narrows to one value (Calcite's
 /// `RexSimplify.simplifyUsingPredicates`).
 pub fn decided(term: &Expr, facts: &[Expr], release: Release) -> Option<Expr> {
+    if term.call().0 == IsNotNull {
+        let is_implied = facts.iter().any(|fact| fact == term || *fact == term.call().1[0]);
+        return (release.normalizes_predicates() && is_implied).then_some(Expr::TRUE);
+    }
     let subject = Comparison::of(term)?.subject;
-    facts.iter().filter(|fact| Comparison::of(fact).is_some_and(|it| it.subject == subject)).find_map(|fact| {
-        match merge_conjuncts(vec![fact.clone(), term.clone()], release).as_slice() {
+    facts
+        .iter()
+        .filter(|fact| Comparison::of(fact).is_some_and(|it| it.subject == subject && it.operator != NotEqual))
+        .take(1)
+        .find_map(|fact| match merge_conjuncts(vec![fact.clone(), term.clone()], release).as_slice() {
             [only] if only == fact => Some(Expr::TRUE),
             [only] if *only == Expr::FALSE => Some(Expr::FALSE),
+            [Expr::Call(Between, bounds, _)] if bounds[1] == bounds[2] => Some(Expr::test(Equal, bounds[..2].into())),
             _ => None,
-        }
-    })
+        })
 }
 
 /// A BETWEEN becomes its two bounds where another term compares the same subject.
@@ -192,7 +210,10 @@ pub fn with_lists_united(terms: Vec<Expr>) -> Vec<Expr> {
         let is_alike =
             |other: &&mut Expr| matches!((other.call(), term.call()), ((In, [a, ..]), (In, [b, ..])) if a == b);
         match united.iter_mut().find(is_alike) {
-            Some(Expr::Call(_, values, _)) => values.extend_from_slice(&term.call().1[1..]),
+            Some(Expr::Call(_, values, _)) => {
+                let new: Vec<Expr> = term.call().1[1..].iter().filter(|it| !values.contains(it)).cloned().collect();
+                values.extend(new);
+            }
             _ => united.push(term),
         }
     }

@@ -2,6 +2,7 @@
 
 use std::cmp::Ordering;
 
+use crate::base::Release;
 use crate::plan::conditions::{cases, comparisons};
 use crate::plan::expr::Function::*;
 use crate::plan::expr::eval::fold;
@@ -44,6 +45,9 @@ fn negate(condition: Expr, optimizer: Optimizer) -> Expr {
     let not = |inner: Expr| fold(Expr::test(Not, vec![inner]));
     let Expr::Call(name, mut args, ty) = condition else { return not(condition) };
     match (name, name.opposite()) {
+        (Equal, _) if is_cost_based && tuning.release.normalizes_predicates() && args[1] == Expr::TRUE => {
+            negate(args.remove(0), optimizer)
+        }
         (_, Some(opposite)) => Expr::test(opposite, args),
         (Not, _) => simplify(args.remove(0), optimizer),
         (And | Or, _) => connect(if name == And { Or } else { And }, args.into_iter().map(not).collect(), optimizer),
@@ -85,6 +89,18 @@ fn connect(operator: Function, mut terms: Vec<Expr>, optimizer: Optimizer) -> Ex
         }
     }
     Expr::joined(operator, if operator == Or { comparisons::merge_disjuncts(terms, optimizer) } else { terms })
+}
+
+/// Works out the parts of each OR in an AND that the other terms decide (Calcite's `RexSimplify.simplifyAndTerms`).
+pub fn with_alternatives_decided(condition: &Expr, release: Release) -> Expr {
+    let facts = condition.clone().terms(And);
+    let mut terms = facts.clone();
+    if release.normalizes_predicates() && facts.len() <= MOST_TERMS_COMPARED {
+        for term in terms.iter_mut().filter(|term| term.call().0 == Or) {
+            term.replace(&|part| comparisons::decided(part, &facts, release));
+        }
+    }
+    Expr::joined(And, terms)
 }
 
 pub fn without_repeats(terms: Vec<Expr>) -> Vec<Expr> {

@@ -121,6 +121,7 @@ impl Function {
     pub fn is_strict(self) -> bool {
         self.is_comparison()
             || matches!(self, Plus | Minus | Times | Divide | Negative | Cast | Nullability | Not | Like)
+            || matches!(self, Year | Quarter | Month | Weekofyear | Day | Hour | Minute | Second)
     }
 
     pub fn is_deterministic(self) -> bool {

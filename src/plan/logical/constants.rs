@@ -2,10 +2,12 @@
 //! up). That changes widths, distinct counts and grouping keys.
 
 use super::{Node, Op, Tree};
+use crate::base::Release;
 use crate::plan::conditions::inlining::{Constants, constant_items, fill_in, fixed_by};
-use crate::plan::conditions::simplify::simplify;
+use crate::plan::conditions::simplify::{simplify, with_alternatives_decided};
 use crate::plan::descriptors::{Aggregate, Union, defined, unchanged};
-use crate::plan::expr::{Column, Expr};
+use crate::plan::expr::Function::{Equal, IsNull};
+use crate::plan::expr::{Column, Expr, Value};
 use crate::plan::optimizer::Optimizer;
 use crate::plan::pass::Given;
 
@@ -23,9 +25,10 @@ fn propagate(node: &mut Node, optimizer: Optimizer) -> Constants {
     }
     match &mut node.op {
         Op::Filter(condition) => {
-            *condition = simplify(condition.clone(), optimizer);
-            known.extend(fixed_by(condition, true));
-            if *condition == Expr::TRUE {
+            *condition = simplify(with_alternatives_decided(condition, optimizer.tuning.release), optimizer);
+            let (fixed, is_idle) = (fixed_by(condition, true), *condition == Expr::TRUE);
+            known.extend(fixed.into_iter().filter(|it| !is_withheld(node, it, optimizer.tuning.release)));
+            if is_idle {
                 node.bypass();
             }
             known
@@ -67,6 +70,32 @@ fn propagate(node: &mut Node, optimizer: Optimizer) -> Constants {
         }
         Op::Limit(_) | Op::Window(_) | Op::Write(_) => known,
         _ => Vec::new(),
+    }
+}
+
+/// Calcite takes no column for a constant of which it knows more than an equality (`RexUtil.predicateConstants`).
+fn is_withheld(filter: &Node, (column, value): &(Column, Expr), release: Release) -> bool {
+    // From 4.0 the equality has absorbed the other tests of its own filter by then.
+    let tested = if release.normalizes_predicates() { filter.input() } else { filter };
+    match value.constant() {
+        Some(Value::Null) => filter.op.expressions()[0].conjuncts().any(|it| *it == Expr::from(column).not_null()),
+        _ => release.merges_ranges() && has_other_test(tested, column),
+    }
+}
+
+fn has_other_test(node: &Node, column: &Column) -> bool {
+    let is_other = |term: &Expr| !matches!(term.call().0, Equal | IsNull) && term.columns().any(|it| it == column);
+    let through = |items: &[(Column, Expr)]| {
+        let source = items.iter().find(|(it, _)| it == column).and_then(|(_, expr)| expr.column());
+        source.is_some_and(|it| has_other_test(node.input(), it))
+    };
+    match &node.op {
+        Op::Filter(condition) => condition.conjuncts().any(is_other) || has_other_test(node.input(), column),
+        Op::Select(select) => through(&select.items),
+        Op::Aggregate(aggregate) => through(&aggregate.keys),
+        Op::Window(_) | Op::Sort(_) | Op::Limit(_) => has_other_test(node.input(), column),
+        Op::Join(join) => (0..2).any(|side| join.kind.preserves(side) && has_other_test(&node.inputs[side], column)),
+        _ => false,
     }
 }
 

@@ -12,8 +12,8 @@ use crate::hql::ast::JoinKind;
 use crate::plan::conditions::comparisons::decided;
 use crate::plan::conditions::simplify::{MOST_TERMS_COMPARED, simplify};
 use crate::plan::descriptors::Union;
-use crate::plan::expr::Function::{And, Divide, Equal, IsNull, Minus, Or, Plus, Times};
-use crate::plan::expr::eval::fold;
+use crate::plan::expr::Function::{And, Divide, Equal, IsNull, Minus, NotEqual, Or, Plus, Times, When};
+use crate::plan::expr::eval::{fold, fold_all};
 use crate::plan::expr::types::common;
 use crate::plan::expr::{Column, ColumnSet, Expr};
 use crate::plan::optimizer::Optimizer;
@@ -22,20 +22,35 @@ use crate::plan::pass::Given;
 const CYCLE: &str =
     "these joins form a cycle, and the equalities that Hive infers in it depend on the order of its rules";
 
-/// Puts new filters below the joins. False if there were none to add.
-pub fn infer(root: &mut Node, optimizer: Optimizer) -> bool {
-    let mut has_added = false;
+const NULL_KEY: &str = "a filter wants a key of this join to be NULL, and Hive may put NULL in the place of that key";
+
+/// What one round of inference has put below the joins.
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Added {
+    #[default]
+    Nothing,
+    Filters,
+    /// An equality of two columns changes what the joins below imply, so the round ends with it.
+    Equality,
+}
+
+/// Calcite tells terms apart by their text, so `b = a` is new beside `a = b`.
+pub fn infer(root: &mut Node, optimizer: Optimizer) -> Added {
+    let mut added = Added::default();
     let has_cycle = root.walk().any(|node| matches!(&node.op, Op::Join(join) if Equals::of(join).has_three()));
-    facts(root, optimizer, has_cycle, &mut has_added);
-    has_added
+    facts(root, optimizer, has_cycle, &mut added);
+    added
 }
 
 /// Gives the terms that hold for every row of `node`. Those that span tables matter only `in_cycles`, where one join
 /// makes three columns equal.
-fn facts(node: &mut Node, optimizer: Optimizer, in_cycles: bool, has_added: &mut bool) -> Vec<Expr> {
+fn facts(node: &mut Node, optimizer: Optimizer, in_cycles: bool, added: &mut Added) -> Vec<Expr> {
     let release = optimizer.tuning.release;
     let mut each: Vec<Vec<Expr>> =
-        node.inputs.iter_mut().map(|input| facts(input, optimizer, in_cycles, has_added)).collect();
+        node.inputs.iter_mut().map(|input| facts(input, optimizer, in_cycles, added)).collect();
+    if *added == Added::Equality {
+        return Vec::new();
+    }
     match &mut node.op {
         Op::Filter(condition) => {
             each[0].extend(condition.conjuncts().filter(|term| term.is_deterministic()).cloned());
@@ -48,14 +63,17 @@ fn facts(node: &mut Node, optimizer: Optimizer, in_cycles: bool, has_added: &mut
         Op::Join(join) => {
             let sides = Side::both(&node.inputs[1]);
             align_types(join, &sides[0]);
-            *has_added |= release.merges_ranges() && reduce_condition(join, &each.concat(), optimizer);
+            if release.merges_ranges() && reduce_condition(join, &each.concat(), optimizer) {
+                *added = Added::Filters;
+            }
             let equals = Equals::of(join);
             for side in 0..2 {
                 let (mut terms, declared) = (not_null(join, &sides[0], side, release), never_null(&node.inputs[side]));
                 terms.retain(|term| !term.call().1[0].column().is_some_and(|it| declared.contains(it)));
                 if !join.kind.keeps(side) {
-                    let own = each[side].iter().filter(|_| in_cycles && !join.kind.keeps(1 - side));
-                    terms.extend(carried_over(each[1 - side].iter(), &equals, &sides[side], release));
+                    let own = each[side].iter().filter(|_| in_cycles && join.kind == JoinKind::Inner);
+                    let others = each[1 - side].iter().filter(|it| it.constant().is_none() || !join.kind.pads(side));
+                    terms.extend(carried_over(others, &equals, &sides[side], release));
                     terms.extend(carried_over(
                         own.filter(|it| it.constant().is_none()),
                         &equals,
@@ -64,21 +82,24 @@ fn facts(node: &mut Node, optimizer: Optimizer, in_cycles: bool, has_added: &mut
                     ));
                 }
                 for term in std::mem::take(&mut terms) {
-                    if [&terms, &each[side], &join.inferred].iter().all(|known| !is_among(&term, known)) {
+                    if [&terms, &each[side], &join.inferred].iter().all(|known| !known.contains(&term)) {
                         terms.push(term);
                     }
                 }
                 let contradicts =
                     |fact: &Expr| matches!(fact.call(), (IsNull, [key]) if terms.contains(&key.clone().not_null()));
-                if each[side].iter().any(contradicts) {
-                    terms.push(Expr::FALSE);
+                match each[side].iter().any(contradicts) {
+                    true if release.merges_ranges() => terms.push(Expr::FALSE),
+                    true => join.doubt = Some(NULL_KEY),
+                    false => {}
                 }
                 if terms.iter().any(|term| equated(term).is_some()) {
-                    join.doubt = Some(CYCLE);
+                    (join.doubt, *added) = (Some(CYCLE), Added::Equality);
+                } else if !terms.is_empty() {
+                    *added = Added::Filters.max(*added);
                 }
                 join.inferred.extend(terms.iter().cloned());
                 each[side].extend(terms.iter().cloned());
-                *has_added |= !terms.is_empty();
                 node.inputs[side].update(|input| input.filtered(terms));
             }
             (0..2).filter(|&side| !join.kind.preserves(side)).for_each(|side| each[side].clear());
@@ -89,7 +110,7 @@ fn facts(node: &mut Node, optimizer: Optimizer, in_cycles: bool, has_added: &mut
                 let spanning: Vec<Expr> =
                     pairs.flat_map(|it| equals.forms(it, &|_| true)).chain(join.terms()).collect();
                 for term in spanning {
-                    if equated(&term).is_some_and(|[a, b]| a != b) && !is_among(&term, &all) {
+                    if equated(&term).is_some_and(|[a, b]| a != b) && !all.contains(&term) {
                         all.push(term);
                     }
                 }
@@ -102,10 +123,22 @@ fn facts(node: &mut Node, optimizer: Optimizer, in_cycles: bool, has_added: &mut
 
 /// Works out the comparisons in a join's condition that the filters below it decide (`HiveReduceExpressionsRule`).
 fn reduce_condition(join: &mut Join, facts: &[Expr], optimizer: Optimizer) -> bool {
+    fn reduce(expr: &mut Expr, facts: &[Expr], release: Release) {
+        expr.replace(&|part| match part.call() {
+            // From 4.0 a projection below the join has computed the condition by then.
+            (When, [condition, result, ..]) if facts.contains(condition) && !release.moves_join_projections() => {
+                let mut result = result.clone();
+                reduce(&mut result, facts, release);
+                Some(result)
+            }
+            _ => decided(part, facts, release),
+        });
+    }
     let mut reduced = join.condition.clone();
-    reduced.replace(&|part| decided(part, facts, optimizer.tuning.release));
+    reduce(&mut reduced, facts, optimizer.tuning.release);
     let has_changed = reduced != join.condition;
     if has_changed {
+        fold_all(&mut reduced);
         join.condition = simplify(reduced, optimizer);
     }
     has_changed
@@ -165,7 +198,8 @@ fn not_null(join: &Join, left: &Side, side: usize, release: Release) -> Vec<Expr
         JoinKind::Inner | JoinKind::Semi => true,
         kind => is_wide && !kind.keeps(side),
     };
-    let is_strict = |term: &&Expr| term.call().0 == Equal || is_wide && term.call().0.is_comparison();
+    let is_strict =
+        |term: &&Expr| term.call().0 == Equal || is_wide && term.call().0.is_comparison() && term.call().0 != NotEqual;
     let terms = if is_filtered { join.terms() } else { Vec::new() };
     let keys = terms.iter().filter(is_strict).filter_map(|term| Some(operands(term, left)?[side].clone()));
     let tested =
@@ -189,11 +223,6 @@ fn carried_over<'a>(
         }
     };
     facts.filter(is_allowed).flat_map(|it| equals.forms(it, &|it| side.has(it))).filter(|it| !is_idle(it)).collect()
-}
-
-fn is_among(term: &Expr, terms: &[Expr]) -> bool {
-    let reversed = equated(term).map(|[a, b]| [b, a]);
-    terms.iter().any(|it| it == term || reversed.is_some() && equated(it) == reversed)
 }
 
 /// Without Calcite, Hive takes keys from the WHERE, and filters the inputs by the ON clause.

@@ -72,6 +72,7 @@ pub const BEFORE_LOADING: &[Pass<Tree>] = &[
         .switch(key::POINT_LOOKUP, |it| it.point_lookup)
         .only_in(Release::puts_lists_first)
         .when(cost_based),
+    Pass::new("RexSimplify.SargCollector", search::refute).only_in(Release::searches_ranges).when(cost_based),
     Pass::new("HiveFilterSetOpTransposeRule", emptiness::drop_branches).when(cost_based),
     Pass::new(TRIM, trim::unused_columns).when(cost_based),
     Pass::new(MERGE, merge::projections).when(cost_based),
@@ -115,6 +116,7 @@ pub const AFTER_LOADING: &[Pass<Tree>] = &[
         .switch(key::GROUP_BEFORE_JOINS, |it| it.group_before_joins)
         .when(with_joins),
     Pass::new("ASTConverter", keys::nulls::drop_casts).only_in(Release::plans_with_keys).when(with_joins),
+    Pass::new(MERGE, merge::projections).only_in(Release::plans_with_keys).when(with_joins),
     Pass::new("HiveSemiJoinRule", semi_joins::convert_all).when(cost_based),
     Pass::new("HiveSortRemoveRule", limits::drop_outer_select).when(cost_based),
     Pass::new("HiveSortLimitRemoveRule", limits::drop_over_one_row)

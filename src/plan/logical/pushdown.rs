@@ -1,7 +1,8 @@
 //! Moves each term of a filter as near to its table as it can go (`HiveFilterJoinRule`, and the rules that exchange a
 //! filter with a projection, a grouping, a sort or a union).
 
-use super::{Join, Node, Op, Side, Tree, inference, keys, keys_of};
+use super::inference::{Added, infer};
+use super::{Join, Node, Op, Side, Tree, keys, keys_of};
 use crate::base::Release;
 use crate::hql::ast::JoinKind;
 use crate::plan::conditions::inlining::through;
@@ -11,15 +12,22 @@ use crate::plan::expr::{Column, Expr, Function};
 use crate::plan::optimizer::Optimizer;
 use crate::plan::pass::Given;
 
-const MOST_ROUNDS_OF_INFERENCE: usize = 12;
+const MOST_ROUNDS_OF_FILTERS: usize = 12;
+const MOST_ROUNDS_OF_EQUALITIES: usize = 30;
 
 /// What is inferred across one join may be inferred again across the next.
 pub fn move_filters(tree: &mut Tree, Given { optimizer, .. }: Given) {
-    for round in 0..=MOST_ROUNDS_OF_INFERENCE {
+    let (mut filters, mut equalities) = (0, 0);
+    loop {
         tree.root.update(|root| push(root, Vec::new(), optimizer));
         keys::nulls::drop_tests(&mut tree.root, optimizer);
-        if round == MOST_ROUNDS_OF_INFERENCE || !optimizer.has_joins || !inference::infer(&mut tree.root, optimizer) {
+        if filters == MOST_ROUNDS_OF_FILTERS || equalities == MOST_ROUNDS_OF_EQUALITIES || !optimizer.has_joins {
             return;
+        }
+        match infer(&mut tree.root, optimizer) {
+            Added::Nothing => return,
+            Added::Filters => filters += 1,
+            Added::Equality => equalities += 1,
         }
     }
 }
@@ -52,9 +60,7 @@ fn push(mut node: Node, mut terms: Vec<Expr>, optimizer: Optimizer) -> Node {
     if still_padded.len() < padded.len() {
         let mut items = unchanged(&node.outputs());
         let is_cast = |it: &Column| padded.contains(it) && !still_padded.contains(it);
-        for (column, expr) in
-            items.iter_mut().filter(|it| optimizer.tuning.release.moves_join_projections() && is_cast(&it.0))
-        {
+        for (column, expr) in items.iter_mut().filter(|it| is_cast(&it.0)) {
             *expr = Expr::from(&*column).with_other_nullability();
         }
         node = node.select(items);
@@ -96,6 +102,8 @@ fn through_join(
     below: &mut [Vec<Expr>],
     optimizer: Optimizer,
 ) {
+    // Calcite comes to the join before the filter above it.
+    push_from_condition(join, sides, below);
     join.kind = narrowed(join.kind, terms, sides, optimizer.tuning.release);
     let mut own = join.terms();
     for term in std::mem::take(terms) {
@@ -119,6 +127,7 @@ fn narrowed(kind: JoinKind, terms: &[Expr], sides: &[Side; 2], release: Release)
     let is_understood = |part: &Expr| match part.call().0 {
         Function::In => release.narrows_joins_by_lists(),
         Function::Between => release.narrows_joins_by_ranges(),
+        Function::Like => release.narrows_joins_by_patterns(),
         _ => true,
     };
     let terms: Vec<&Expr> = terms.iter().filter(|it| it.walk().all(is_understood)).collect();

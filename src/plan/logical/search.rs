@@ -19,6 +19,17 @@ pub fn merge_ranges(tree: &mut Tree, _: Given) {
     });
 }
 
+/// A filter is FALSE if no value is in the ranges of one of its columns.
+pub fn refute(tree: &mut Tree, _: Given) {
+    tree.root.each_up(&mut |node| {
+        if let Op::Filter(condition) = &mut node.op
+            && merged(condition).conjuncts().any(|term| *term == Expr::FALSE)
+        {
+            *condition = Expr::FALSE;
+        }
+    });
+}
+
 /// The ranges of a column take the place of the first of its terms.
 fn merged(condition: &Expr) -> Expr {
     let (operator, terms) = match condition.call() {
@@ -35,6 +46,8 @@ fn merged(condition: &Expr) -> Expr {
             .filter_map(|(at, it)| Some((at, it.as_ref().filter(|it| Some(it.0) == subject)?)))
             .collect();
         match group[..] {
+            // The ranges of a column hold no NULL.
+            [] if operator == And && each.iter().flatten().any(|(it, _)| *term == (*it).clone().not_null()) => {}
             [] | [_] => kept.extend(merged(term).terms(operator)),
             [(first, (subject, _)), ..] if first == at => {
                 let ranges = Ranges::combined(operator, group.iter().map(|(_, (_, ranges))| ranges.clone()));

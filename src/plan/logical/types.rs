@@ -18,8 +18,17 @@ pub fn convert_conditions(tree: &mut Tree, Given { optimizer, .. }: Given) {
 
 pub fn simplify_conditions(tree: &mut Tree, Given { optimizer, .. }: Given) {
     tree.root.each_up(&mut |node| {
+        // Calcite takes the terms to their tables before it finds that some contradict each other.
+        let is_divided = optimizer.is_cost_based
+            && !optimizer.tuning.release.skips_empty_queries()
+            && node.chain().take(2).any(|it| matches!(it.op, Op::Join(_)));
         if let Op::Filter(condition) | Op::Join(Join { condition, .. }) = &mut node.op {
-            *condition = simplify(condition.clone(), optimizer);
+            *condition = match simplify(condition.clone(), optimizer) {
+                whole if whole == Expr::FALSE && is_divided => {
+                    Expr::joined(And, condition.conjuncts().map(|term| simplify(term.clone(), optimizer)).collect())
+                }
+                whole => whole,
+            };
         }
     });
 }

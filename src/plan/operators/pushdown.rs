@@ -62,7 +62,10 @@ fn push(graph: &mut Graph, optimizer: Optimizer, is_crossed: impl Fn(Op) -> bool
                 }
             }
             _ => {
-                terms.retain(|term| !descend(term, op, &mut below, optimizer));
+                terms.sort_by_cached_key(|term| reads_of(term, op));
+                terms.retain(|term| {
+                    reads_of(term, op) == Some(Reads::Both) || !descend(term, op, &mut below, optimizer)
+                });
                 carry_across_keys(op, &mut below);
                 if optimizer.tuning.release.carries_terms_through_equals() {
                     carry_through_equals(op, &mut below);
@@ -78,6 +81,31 @@ fn push(graph: &mut Graph, optimizer: Optimizer, is_crossed: impl Fn(Op) -> bool
             }
         }
     }
+}
+
+/// To Hive the results of windows are a table of their own, and the other columns another.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+enum Reads {
+    Results,
+    Others,
+    /// Such a term does not pass the SELECT.
+    Both,
+}
+
+/// What a term reads that stands after `op`. None unless that is a SELECT after a window.
+fn reads_of(term: &Expr, op: Op) -> Option<Reads> {
+    let is_select = |it: &Op| matches!(it.kind(), Kind::Select(_));
+    op.chain().find(|it| !is_select(it)).filter(|it| it.id != op.id && matches!(it.kind(), Kind::Ptf(_)))?;
+    let mut term = term.clone();
+    op.chain().take_while(is_select).for_each(|it| term.inline(it.kind().definitions()));
+    let is_result = |column: &Column| {
+        op.chain().any(|it| matches!(it.kind(), Kind::Ptf(window) if defined(&window.calls).any(|it| it == column)))
+    };
+    Some(match (term.columns().any(is_result), term.columns().all(is_result)) {
+        (true, true) => Reads::Results,
+        (true, false) => Reads::Both,
+        (false, _) => Reads::Others,
+    })
 }
 
 /// Tests `terms` after an operator, in the filter that is there already or in a new one.
@@ -153,7 +181,7 @@ pub fn carry_across_keys(op: Op, below: &mut [Vec<Expr>]) {
     }
 }
 
-/// So does a term on a column that an earlier join has compared with such a key.
+/// So does a term on a column that the join before has compared with such a key.
 fn carry_through_equals(op: Op, below: &mut [Vec<Expr>]) {
     let Kind::Join(join) = op.kind() else { return };
     let mut equals = Vec::new();
@@ -166,14 +194,13 @@ fn carry_through_equals(op: Op, below: &mut [Vec<Expr>]) {
     below.iter_mut().zip(renamed).skip(1).for_each(|(terms, new)| terms.extend(new));
 }
 
-/// Each key of the joins before this sink, with the key that it is compared with.
+/// Each key of the join before this sink, with the key that it is compared with.
 fn add_equal_keys(sink: Op, equals: &mut Vec<(Column, Expr)>) {
-    let Some((op, Kind::Join(join))) = source_of(sink).map(|it| (it, it.kind())) else { return };
+    let Some(Kind::Join(join)) = source_of(sink).map(Op::kind) else { return };
     for (a, b) in join.keys[0].iter().zip(&join.keys[1]) {
         let pairs = [(a, b), (b, a)].into_iter().filter_map(|(from, to)| Some((from.column()?.clone(), to.clone())));
         equals.extend(pairs);
     }
-    add_equal_keys(op.parent_at(0), equals);
 }
 
 /// What a sink's rows come from, before any filters.

@@ -113,6 +113,8 @@ quirks! {
     /// The values that prune partitions are sized as half of the whole rows, not by their own column.
     /// `DynamicPartitionPruningOptimization.generateEventOperatorPlan`
     sizes_events_by_rows: V3_1..V4_0,
+    /// The filter that stood for pruning at run time is still there when the sizes are worked out. `TezCompiler`
+    sizes_idle_filters: ..V3_1,
     /// Aggregates get ranges. `GroupByStatsRule.computeAggregateColumnMinMax`
     gives_aggregates_ranges: V4_0..,
     /// A task's memory is counted in MiB rather than MB. `GroupByStatsRule.checkMapSideAggregation`

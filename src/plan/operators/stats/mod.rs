@@ -19,8 +19,10 @@ pub use expression::of_expression;
 pub use unique_key::range_ratio;
 
 use super::{Graph, Id, Kind, Op};
+use crate::base::Engine;
 use crate::estimate::{Basis, Believed, Stats, believed_scan};
 use crate::plan::descriptors::Select;
+use crate::plan::expr::Expr;
 use crate::plan::pass::Given;
 use crate::settings::Tuning;
 
@@ -59,6 +61,9 @@ fn derive(op: Op, tuning: &Tuning) -> Option<Stats> {
         Kind::Filter(condition) => filter::derive(condition, op.parent().scan().is_some(), input()?, tuning),
         Kind::Select(select) => select::derive(select, input()?, tuning),
         Kind::GroupBy(grouping) => group_by::derive(&grouping.aggregate, grouping.mode, op, input()?, tuning)?,
+        Kind::ReduceSink(sink) if has_idle_filter(op, tuning) => {
+            select::of_sink(sink, &filter::derive(&Expr::TRUE, true, input()?, tuning), tuning)
+        }
         Kind::ReduceSink(sink) => select::of_sink(sink, input()?, tuning),
         Kind::Limit(limit) => limit::derive(limit.rows, input()?, tuning.release),
         Kind::Explode(explode) => explode::derive(explode, input()?, tuning),
@@ -67,4 +72,20 @@ fn derive(op: Op, tuning: &Tuning) -> Option<Stats> {
         Kind::Union(union) => union::derive(union, op, tuning.release)?,
         Kind::TableScan(_) | Kind::FileSink(_) | Kind::Result(_) | Kind::Event(_) => return None,
     })
+}
+
+/// Whether a sink takes a table straight to a join that may drop its rows. `SyntheticJoinPredicate` has left a filter
+/// between them, which sizes the rows afresh before it is removed.
+fn has_idle_filter(sink: Op, tuning: &Tuning) -> bool {
+    let Some((op, Kind::Join(join))) = sink.only_child().map(|it| (it, it.kind())) else { return false };
+    let may_drop = |side: usize| match side {
+        0 => !join.kinds[0].keeps(0),
+        _ => !join.kinds[side - 1].keeps(1),
+    };
+    tuning.release.sizes_idle_filters()
+        && tuning.engine == Engine::Tez
+        && tuning.dynamic_pruning
+        && sink.parent().scan().is_some()
+        && !join.is_cross()
+        && op.parents().position(|it| it.id == sink.id).is_some_and(may_drop)
 }

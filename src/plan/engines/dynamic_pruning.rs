@@ -65,6 +65,7 @@ fn branches(op: Op, given: Given) -> Vec<Branch> {
         let is_alike =
             |it: &&mut Branch| it.event.is_bloom_filter && (it.source, it.event.scan) == (source.id, event.scan);
         match branches.iter_mut().find(is_alike).filter(|_| is_merged) {
+            Some(branch) if branch.values == [value.clone()] && branch.event.keys == event.keys => {}
             Some(branch) => {
                 branch.values.push(value.clone());
                 branch.event.keys.extend_from_slice(&event.keys);

@@ -61,11 +61,28 @@ fn convert(
         let is_direct = |at: usize| method.big() == Some(at) || matches!(method, Method::SortMerge { .. });
         let direct: Vec<Id> =
             op.parents().enumerate().filter(|(at, _)| is_direct(*at)).map(|(_, sink)| sink.id).collect();
+        let beside = method.big().map_or(Vec::new(), |big| events_beside(op, big));
+        beside.into_iter().for_each(|event| graph.remove_branch(event));
         direct.into_iter().for_each(|sink| graph.bypass(sink));
         if let Kind::Join(join) = graph.kind_mut(id) {
             join.method = method;
         }
     }
+}
+
+/// The events that go with the sink of a map join's big input: those that prune partitions by its rows, and the Bloom
+/// filters from them for the other inputs (`removeCycleCreatingSemiJoinOps`).
+fn events_beside(join: Op, big: usize) -> Vec<Id> {
+    let is_hashed = |scan: Id| {
+        let mut others = join.parents().enumerate().filter(|(at, _)| *at != big);
+        others.any(|(_, input)| input.scans().any(|(it, _)| it.id == scan))
+    };
+    let goes = |op: &Op| matches!(op.kind(), Kind::Event(it) if !it.is_bloom_filter || is_hashed(it.scan));
+    let selects = join.parent_at(big).parent().children().filter(|it| matches!(it.kind(), Kind::Select(_)));
+    let ends = selects
+        .flat_map(Op::children)
+        .map(|it| it.only_child().filter(|_| it.kind().aggregate().is_some()).unwrap_or(it));
+    ends.filter(goes).map(|it| it.id).collect()
 }
 
 /// The inputs that a map join may stream: those whose unmatched rows must come out, if any must.

@@ -110,6 +110,17 @@ impl<'g> Candidate<'g> {
         defined(self.source().kind().definitions()).zip(&self.event.keys)
     }
 
+    /// The estimate of one of the source's columns. A single key keeps the name of its input, under which Hive also
+    /// finds an estimate that the SELECT has not derived afresh.
+    fn estimate_of(self, column: &Column) -> Option<&'g ColumnEstimate> {
+        let source = self.source();
+        let input = || {
+            let [(_, key)] = source.kind().definitions() else { return None };
+            source.parent().stats()?.column(key.column()?.key)
+        };
+        source.stats()?.column(column.key).or_else(input)
+    }
+
     /// The operators of the target's task that get its rows.
     fn after_target(self) -> impl Iterator<Item = Op<'g>> {
         let mut pending = vec![self.target];
@@ -120,7 +131,7 @@ impl<'g> Candidate<'g> {
 
     fn is_possible(self, tuning: &Tuning) -> bool {
         let entries = |stats: &Stats| {
-            let first = self.keys().next().and_then(|(column, _)| stats.column(column.key));
+            let first = self.keys().next().and_then(|(column, _)| self.estimate_of(column));
             first.map(|it| it.distinct).filter(|&count| count > 0).unwrap_or(stats.rows)
         };
         let merges = |op: Op| matches!(op.kind(), Kind::Join(Join { method: Method::SortMerge { .. }, .. }));
@@ -140,7 +151,7 @@ impl<'g> Candidate<'g> {
         let prunes = |op: Op| matches!(op.kind(), Kind::Event(it) if !it.is_bloom_filter);
         let has_fewer = || {
             let (column, key) = self.keys().next()?;
-            let own = self.source().stats()?.column(column.key)?.distinct;
+            let own = self.estimate_of(column)?.distinct;
             Some(own > 0 && own < self.filtered()?.column(key.only_column()?.key)?.distinct)
         };
         self.after_target().any(prunes) && has_fewer().unwrap_or(release.spares_unmeasured_bloom_filters())
@@ -179,35 +190,38 @@ impl<'g> Candidate<'g> {
 
     /// The source's keys as a share of all that there could be (`TezCompiler.getBloomFilterSelectivity`).
     fn share_passing(self, column: &Column, source: &Stats, key: &Expr, target: &Stats) -> f64 {
-        let own = source.column(column.key);
+        let own = self.estimate_of(column);
         let domain = || {
             let (own, other) = (own?, target.column(key.only_column()?.key)?);
             let (scan, stored) = origin(self.source(), column)?;
             let all = scan.stats()?.column(stored.key)?.distinct;
-            Some(match own.is_unique && range_ratio(own, other).is_some() {
+            let size = match own.is_unique && range_ratio(own, other).is_some() {
                 true => all,
                 false => all.saturating_add(other.distinct).min(whole_numbers_between(own, other).unwrap_or(i64::MAX)),
-            })
+            };
+            (size >= 0).then_some(size)
         };
         let keys = own.map_or(source.rows, |it| it.distinct);
         keys as f64 / domain().unwrap_or(source.rows.saturating_add(target.rows)) as f64
     }
 }
 
-/// The last operator before a sink, in its own task, that has several children.
-fn first_fork(sink: Op) -> Option<Op> {
-    let before = |op: &Op<'_>| op.parents().position(|it| it.sink().is_none());
-    std::iter::successors(Some(sink), |op| before(op).map(|at| op.parent_at(at))).skip(1).find(|it| it.branches())
+/// The last operator between a scan and a sink, in one task, that has several children. Hive overlooks the one right
+/// before a map join (`TezCompiler.findParallelSemiJoinBranch`).
+fn first_fork<'g>(sink: Op<'g>) -> Option<Op<'g>> {
+    let before = |op: Op<'g>| op.parents().find(|it| it.sink().is_none());
+    let next = |op: &Op<'g>| if let Kind::Join(_) = op.kind() { before(before(*op)?) } else { before(*op) };
+    std::iter::successors(before(sink), next).find(|it| it.branches()).filter(|it| it.scan().is_none())
 }
 
-/// The width of the two ranges together, for columns of whole numbers.
+/// The width of the two ranges together, for columns of whole numbers. It overflows as Hive's does.
 fn whole_numbers_between(a: &ColumnEstimate, b: &ColumnEstimate) -> Option<i64> {
     let range =
         |it: &ColumnEstimate| it.range.filter(|_| it.ty.is_integer()).map(|(low, high)| (low.as_i64(), high.as_i64()));
     let ((low, high), (from, to)) = (range(a)?, range(b)?);
     Some(match high < from || to < low {
-        true => high.saturating_sub(low).saturating_add(to.saturating_sub(from)),
-        false => high.max(to).saturating_sub(low.min(from)),
+        true => high.wrapping_sub(low).wrapping_add(to.wrapping_sub(from)),
+        false => high.max(to).wrapping_sub(low.min(from)),
     })
 }
 

@@ -51,12 +51,12 @@ fn names_its_columns(op: Op) -> bool {
     }
 }
 
-/// Whether the rows come from a shuffle by some key. Hive does not look behind a shuffle join or a union.
+/// Whether the rows come from a shuffle by some key. Hive does not look behind a union.
 fn is_partitioned(mut op: Op) -> bool {
     loop {
         op = match (op.kind(), op.parents().len()) {
             (Kind::ReduceSink(sink), _) => return !sink.partition_by.is_empty(),
-            (Kind::Join(join), _) if let Some(big) = join.method.big() => op.parent_at(big),
+            (Kind::Join(join), _) => op.parent_at(join.method.big().unwrap_or(0)),
             (_, 1) => op.parent(),
             _ => return false,
         };

@@ -418,6 +418,8 @@ quirks! {
     ties_repeated_shuffles: V3_1..V4_0,
     /// Work is shared one table after another, unfiltered scans first. `SharedWorkOptimizer.transform`
     shares_table_by_table: V4_0..,
+    /// Inputs are alike only if their scans get the same events. `SharedWorkOptimizer.compareAndGatherOps`
+    compares_events_of_inputs: V4_0..,
     /// An event for pruning does not count as a second edge between two stages.
     /// `SharedWorkOptimizer.validPreConditions`
     allows_parallel_events: V4_0..,

@@ -18,6 +18,8 @@ pub struct Graph {
     /// None for one that was taken out.
     operators: Vec<Option<Operator>>,
     pub columns: Columns,
+    /// The reads whose partitions Hive gets from the metastore by a filter, and not all at once.
+    pub listed_by_filter: Vec<usize>,
     /// The first id of each query that was appended to another.
     starts: Vec<Id>,
 }
@@ -56,7 +58,7 @@ pub struct Op<'g> {
 
 impl Graph {
     pub fn new(columns: Columns) -> Self {
-        Self { operators: Vec::new(), columns, starts: Vec::new() }
+        Self { operators: Vec::new(), columns, starts: Vec::new(), listed_by_filter: Vec::new() }
     }
 
     /// Adds the operators of a query that runs after these.
@@ -72,6 +74,7 @@ impl Graph {
             }
         }
         self.operators.extend(later.operators);
+        self.listed_by_filter.extend(later.listed_by_filter);
         self.starts.push(start);
         self.columns = later.columns;
     }

@@ -1,6 +1,6 @@
 //! Removes the terms of a filter that every selected partition answers alike (`PartitionConditionRemover`).
 
-use super::{Graph, Kind, prune};
+use super::{Graph, Kind, Op, prune};
 use crate::catalog::{DataType, Selection};
 use crate::plan::conditions::simplify::simplify;
 use crate::plan::descriptors::Scan;
@@ -10,6 +10,7 @@ use crate::plan::pass::Given;
 use crate::plan::reads::value_in_partition;
 
 pub fn remove(graph: &mut Graph, given: Given) {
+    graph.listed_by_filter = graph.scans().filter(is_listed_by_filter).map(|(_, scan)| scan.read).collect();
     let partitioned = graph.scans().filter(|(_, scan)| scan.table.is_partitioned());
     let changed = partitioned.flat_map(|(op, scan)| {
         op.children().filter_map(move |filter| {
@@ -32,6 +33,11 @@ pub fn remove(graph: &mut Graph, given: Given) {
     prune::columns(graph, given);
 }
 
+fn is_listed_by_filter((op, scan): &(Op, &Scan)) -> bool {
+    let is_on_keys = |term: &Expr| term.constant().is_none() && term.columns().all(|it| scan.has_key(it));
+    op.children().all(|it| matches!(it.kind(), Kind::Filter(condition) if condition.conjuncts().any(is_on_keys)))
+}
+
 fn settled(condition: &Expr, scan: &Scan, selection: &Selection) -> Expr {
     let patterns = Patterns::default();
     let agreed = |part: &Expr| {
@@ -46,9 +52,15 @@ fn settled(condition: &Expr, scan: &Scan, selection: &Selection) -> Expr {
             && uses_keys(part)
             && agreed(part).is_none()
     };
+    // It also gives up on an AND or an OR from which it has dropped a term, if several are left.
+    let is_thinned = |part: &Expr| {
+        let (Function::And | Function::Or, terms) = part.call() else { return false };
+        (2..terms.len()).contains(&terms.iter().filter(|it| agreed(it).is_none()).count())
+    };
     let mut settled = condition.clone();
     settled.replace(&|part| {
-        let is_tried = *part.ty() == DataType::Boolean && uses_keys(part) && !part.walk().any(varies);
+        let is_tried =
+            *part.ty() == DataType::Boolean && uses_keys(part) && !part.walk().any(|it| varies(it) || is_thinned(it));
         let answer = is_tried.then(|| agreed(part))??;
         (answer != Value::Null).then_some(Expr::Constant(answer, DataType::Boolean))
     });

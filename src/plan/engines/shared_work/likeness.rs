@@ -9,6 +9,7 @@ use foldhash::quality::FixedState;
 use crate::base::hashed::Map;
 use crate::catalog::Selection;
 use crate::estimate::ColumnKey;
+use crate::plan::descriptors::Scan;
 use crate::plan::expr::{AggregateCall, Column, Expr, Function};
 use crate::plan::operators::deduplication::trace_back;
 use crate::plan::operators::{Graph, Kind, Op};
@@ -16,7 +17,11 @@ use crate::plan::operators::{Graph, Kind, Op};
 /// By id. Two scans are alike if they read the same partitions of one table, whatever their columns.
 pub fn of_all(graph: &Graph, selections: &[Selection]) -> Vec<u64> {
     let mut numbers = vec![0; graph.size()];
-    graph.all().for_each(|op| numbers[op.id] = hash((op.kind().name(), Names::before(op).number(op, selections))));
+    // The metastore describes a transactional table's partitions in two ways, which Hive tells apart.
+    let way = |scan: &Scan| scan.table.is_transactional() && graph.listed_by_filter.contains(&scan.read);
+    for op in graph.all() {
+        numbers[op.id] = hash((op.kind().name(), op.scan().map(way), Names::before(op).number(op, selections)));
+    }
     numbers
 }
 

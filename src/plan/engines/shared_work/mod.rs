@@ -13,9 +13,14 @@ use works::Works;
 
 use super::dynamic_pruning::events;
 use crate::base::hashed::{Map, Set};
+use crate::plan::expr::Function::SqCountCheck;
 use crate::plan::operators::{Graph, Id, Kind, Op};
 use crate::plan::pass::Given;
 use crate::settings::Tuning;
+
+const COUNTED: &str = "Hive runs this subquery again to count its rows, and may share other parts of the two runs";
+
+const PRUNED_APART: &str = "Hive may run this join once with its like, though other values prune their partitions";
 
 struct Sharer<'a> {
     graph: &'a mut Graph,
@@ -59,6 +64,21 @@ pub fn share(graph: &mut Graph, Given { tuning, selections, .. }: Given) {
     if !tuning.release.shares_table_by_table() {
         sharer.merge_reducers();
     }
+    if !tuning.release.compares_events_of_inputs() {
+        let twins = sharer.pruned_twins();
+        doubt_sinks_after(graph, twins, PRUNED_APART);
+    }
+    let checks = |op: &Op| op.kind().expressions().iter().any(|it| it.walk().any(|it| it.call().0 == SqCountCheck));
+    doubt_sinks_after(graph, graph.all().filter(checks).map(|op| op.id).collect(), COUNTED);
+}
+
+fn doubt_sinks_after(graph: &mut Graph, operators: Vec<Id>, doubt: &'static str) {
+    for id in operators {
+        let sink = graph.get(id).descendants().find(|it| it.sink().is_some()).map(|it| it.id);
+        if let Some(Kind::ReduceSink(sink)) = sink.map(|id| graph.kind_mut(id)) {
+            sink.doubt = Some(doubt);
+        }
+    }
 }
 
 /// The tables with the most bytes in all come first. Scans that feed a union are never shared, so they are left out.
@@ -93,6 +113,27 @@ fn arrange_as_heap<T, K: Ord>(items: &mut [T], key: impl Fn(&T) -> K) {
 }
 
 impl Sharer<'_> {
+    /// Scans that differ from another only in their events, up to a join whose other input the two share.
+    fn pruned_twins(&self) -> Vec<Id> {
+        let path = |scan: Op| {
+            let mut numbers = vec![self.likeness[scan.id]];
+            let mut op = scan;
+            while !matches!(op.kind(), Kind::Join(_)) {
+                op = op.only_child()?;
+                numbers.push(self.likeness[op.id]);
+            }
+            let shared = op.parents().find(|it| it.sink().is_some() && it.parent().branches())?;
+            Some((numbers, shared.parent().id))
+        };
+        let mut by_path: Map<_, Vec<Id>> = Map::default();
+        for (scan, _) in self.graph.scans().filter(|(op, _)| self.events_for(op.id).next().is_some()) {
+            if let Some(path) = path(scan) {
+                by_path.entry(path).or_default().push(scan.id);
+            }
+        }
+        by_path.into_values().filter(|scans| scans.len() > 1).flatten().collect()
+    }
+
     /// Scans with the same columns go first. False if none were merged.
     fn merge_scans(&mut self, scans: &[Id], events: Events) -> bool {
         let mut has_merged = false;

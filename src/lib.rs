@@ -32,6 +32,7 @@ mod estimate;
 pub mod fuzzing;
 mod hql;
 mod input;
+mod lake;
 mod lint;
 mod metastore;
 mod paste;
@@ -66,6 +67,6 @@ pub mod reports {
     pub use crate::report::audit::{Audit, FullScan, PeriodScan, TableRow, Unreadable};
     pub use crate::report::describe::{Column, Key, Partition, Storage, Table};
     pub use crate::report::lint::{Lint, LintFinding, Plans, Unjudged};
-    pub use crate::report::{AlsoMended, Context, FindingView, Foreign, TableTotals};
+    pub use crate::report::{AlsoMended, Context, FindingView, Foreign, Iceberg, TableTotals};
     pub use crate::rules::Severity;
 }

@@ -29,7 +29,10 @@ fn of_table(selection: &Selection) -> Option<String> {
     let name = &selection.table.name;
     let has_data =
         |part: &Part| part.file_bytes() > Some(0) || part.stats.rows.positive().is_some() || part.foreign.is_some();
-    Some(match selection.parts.as_slice() {
+    Some(match selection.parts_read() {
+        [] if selection.lake.as_ref().is_some_and(|it| it.summary.files > Some(0)) => {
+            format!("The filter leaves none of the files of {name}, so nothing is known of what a real run will read.")
+        }
         [] if selection.partition_count > 0 => format!(
             "The filter matches none of the {} of {name}, so nothing is known of what a real run will read.",
             counted(selection.partition_count, "partition")

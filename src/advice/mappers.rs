@@ -36,8 +36,9 @@ pub fn of(selection: &Selection, settings: &Settings, engine: Engine, slots: Opt
     let size =
         |part: &Part| part.file_bytes().filter(|&bytes| bytes > 0).or_else(|| part.foreign.as_ref()?.bytes.positive());
     let count = |part: &Part| part.listing().map(|it| it.files).or(part.stats.files.positive()).unwrap_or(1);
-    let total = selection.parts.iter().filter_map(size).reduce(i64::saturating_add)?;
-    let counted = selection.parts.iter().filter(|part| size(part).is_some()).map(count).fold(0, i64::saturating_add);
+    let total = selection.parts_read().iter().filter_map(size).reduce(i64::saturating_add)?;
+    let counted =
+        selection.parts_read().iter().filter(|part| size(part).is_some()).map(count).fold(0, i64::saturating_add);
     let gzipped = selection.table.gzipped_files();
     let (bytes, files) = (total as f64, gzipped.unwrap_or(counted).max(1) as f64);
     let setting = |key: &str| settings.value::<i64>(key).unwrap_or(i64::MAX).max(1) as f64;
@@ -76,7 +77,9 @@ pub fn of(selection: &Selection, settings: &Settings, engine: Engine, slots: Opt
     if selection.table.format() == FileFormat::Text || gzipped.is_some() {
         low = low.min(files);
     }
-    if gzipped.is_some() || selection.table.format() == FileFormat::Text && selection.parts.iter().all(is_compressed) {
+    if gzipped.is_some()
+        || selection.table.format() == FileFormat::Text && selection.parts_read().iter().all(is_compressed)
+    {
         mid = mid.min(files);
     }
     if gzipped.is_some() {

@@ -25,7 +25,7 @@ pub enum List {
 }
 
 /// Which column statistics to read.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub enum Columns {
     None,
     /// Those of all columns, if an accuracy mark shows that the table has any.

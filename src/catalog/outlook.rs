@@ -55,7 +55,7 @@ impl Selection {
     pub fn with_parts(self, parts: Vec<Part>) -> Self {
         let columns = self.columns.as_ref().map(|summary| narrow(summary, &self.parts, &parts));
         let (table, gaps, outlook) = (self.table.clone(), self.gaps.clone(), self.outlook.clone());
-        let mut changed = Self { table, parts, columns, gaps, outlook, ..self };
+        let mut changed = Self { table, parts, columns, gaps, outlook, lake: None, ..self };
         changed.outlook.stored = self.into_stored();
         changed
     }

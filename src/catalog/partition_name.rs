@@ -60,7 +60,7 @@ pub fn name(keys: &[Column], values: &[String]) -> String {
     name
 }
 
-pub(super) fn escaped(text: &str) -> String {
+pub fn escaped(text: &str) -> String {
     let mut escaped = String::new();
     escape(text, &mut escaped);
     escaped

@@ -22,7 +22,7 @@ impl Selection {
         let name = keys.period_name(&parts.first()?.name);
         let columns = self.columns.as_ref().map(|summary| narrow(summary, &self.parts, &parts));
         let (table, gaps, outlook) = (self.table.clone(), self.gaps.clone(), self.outlook.clone());
-        Some((name, Selection { table, parts, columns, gaps, outlook, ..*self }))
+        Some((name, Selection { table, parts, columns, gaps, outlook, lake: None, ..*self }))
     }
 }
 

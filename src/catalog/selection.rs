@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{BasicStats, ColumnSummary, Figure, Outlook, Part, RowState, Table, TableKind};
+use super::{BasicStats, ColumnSummary, Figure, Lake, Outlook, Part, RowState, Table, TableKind};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Selection {
@@ -11,12 +11,16 @@ pub struct Selection {
     pub parts: Vec<Part>,
     /// How many partitions the table has, selected or not.
     pub partition_count: usize,
+    /// Whether it has more than that, which the source has filtered out without counting them.
+    pub has_uncounted: bool,
     /// None if column statistics were not asked for.
     pub columns: Option<ColumnSummary>,
     pub coverage: Coverage,
     /// What the source cannot show, and how to get it.
     pub gaps: Vec<String>,
     pub outlook: Outlook,
+    /// For an Iceberg table.
+    pub lake: Option<Arc<Lake>>,
 }
 
 /// What the parts stand for. Only a paste gives less than the whole.
@@ -45,8 +49,8 @@ pub struct Totals {
 
 impl Selection {
     pub fn new(table: Arc<Table>, parts: Vec<Part>, partition_count: usize, columns: Option<ColumnSummary>) -> Self {
-        let (gaps, outlook) = Default::default();
-        Self { table, parts, partition_count, columns, coverage: Coverage::Whole, gaps, outlook }
+        let (has_uncounted, gaps, outlook, lake) = Default::default();
+        Self { table, parts, partition_count, has_uncounted, columns, coverage: Coverage::Whole, gaps, outlook, lake }
     }
 
     /// Whether one part stands for all partitions.
@@ -57,6 +61,7 @@ impl Selection {
     /// How many partitions were selected, if that is known.
     pub fn partitions(&self) -> Option<usize> {
         match self.coverage {
+            _ if let Some(lake) = &self.lake => lake.partitions(),
             _ if !self.table.is_partitioned() || self.table.kind() == TableKind::View => Some(0),
             Coverage::Whole | Coverage::SomePartitions => Some(self.parts.len()),
             Coverage::Summed => Some(self.partition_count),
@@ -65,11 +70,11 @@ impl Selection {
     }
 
     pub fn totals(&self) -> Totals {
-        let mut is_partial = false;
+        let (parts, mut is_partial) = (self.parts_read(), false);
         let mut sum = |figure: fn(&BasicStats) -> Figure| {
-            let known = || self.parts.iter().filter_map(|part| figure(&part.stats).known());
-            is_partial |= (1..self.parts.len()).contains(&known().count());
-            let no_partitions = self.table.is_partitioned() && self.parts.is_empty();
+            let known = || parts.iter().filter_map(|part| figure(&part.stats).known());
+            is_partial |= (1..parts.len()).contains(&known().count());
+            let no_partitions = (self.table.is_partitioned() || self.lake.is_some()) && parts.is_empty();
             known().reduce(i64::saturating_add).or(no_partitions.then_some(0))
         };
         let (rows, raw_bytes) = (sum(|it| it.rows), sum(|it| it.raw_bytes));

@@ -95,10 +95,19 @@ pub enum TableKind {
     /// Files in a directory, described by the metastore's statistics.
     Files,
     View,
-    /// Iceberg, Hudi, Delta or Paimon, which keep their own record of files and statistics.
-    Lake(&'static str),
+    /// A format that keeps its own record of files and statistics.
+    Lake(LakeFormat),
     /// HBase, JDBC, Kafka and the like; holds the handler's class name.
     Handler(String),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, strum::Display, strum::EnumString)]
+#[strum(ascii_case_insensitive)]
+pub enum LakeFormat {
+    Iceberg,
+    Hudi,
+    Delta,
+    Paimon,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -154,7 +163,6 @@ impl Table {
     }
 
     pub fn kind(&self) -> TableKind {
-        const LAKES: [&str; 4] = ["Iceberg", "Hudi", "Delta", "Paimon"];
         if self.table_type == "VIRTUAL_VIEW" {
             return TableKind::View;
         }
@@ -165,18 +173,30 @@ impl Table {
             self.storage.input_format.as_ref(),
             handler,
         ];
-        let words = signs.into_iter().flatten().flat_map(|sign| sign.as_bytes().split(|&byte| byte == b'.'));
-        let lake =
-            words.filter_map(|word| LAKES.iter().position(|lake| lake.as_bytes().eq_ignore_ascii_case(word))).min();
-        match (lake.map(|at| LAKES[at]), handler) {
+        let named = signs.into_iter().flatten().flat_map(|sign| sign.split('.')).filter_map(|word| word.parse().ok());
+        match (named.min().or(self.lists_delta_files().then_some(LakeFormat::Delta)), handler) {
             (Some(lake), _) => TableKind::Lake(lake),
             (None, Some(class)) => TableKind::Handler(class.rsplit('.').next().unwrap_or(class).to_owned()),
             (None, None) => TableKind::Files,
         }
     }
 
+    pub fn is_iceberg(&self) -> bool {
+        self.kind() == TableKind::Lake(LakeFormat::Iceberg)
+    }
+
+    /// Whether its location holds no data, but the lists of paths that Delta writes for Hive.
+    pub fn lists_delta_files(&self) -> bool {
+        self.storage.location.as_ref().is_some_and(|it| it.trim_end_matches('/').ends_with("/_symlink_format_manifest"))
+    }
+
     pub fn format(&self) -> FileFormat {
-        let input = self.storage.input_format.as_deref().unwrap_or_default();
+        let input = match self.parameters.get("write.format.default").map(|it| it.to_lowercase()).as_deref() {
+            _ if !self.is_iceberg() => self.storage.input_format.as_deref().unwrap_or_default(),
+            Some("orc") => "Orc",
+            Some("avro") => "Avro",
+            _ => "Parquet",
+        };
         [
             ("Orc", FileFormat::Orc),
             ("Parquet", FileFormat::Parquet),

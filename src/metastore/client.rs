@@ -56,11 +56,6 @@ impl Server {
     pub fn usage(&self) -> Usage {
         self.traffic.usage()
     }
-
-    /// For work that is too long to start again.
-    pub fn await_restarts(&self) {
-        self.awaits_restarts.store(true, Relaxed);
-    }
 }
 
 pub struct Client {
@@ -79,6 +74,11 @@ impl Client {
 
     pub fn endpoint(&self) -> &Endpoint {
         &self.server.options.endpoints[self.host]
+    }
+
+    /// For work that is too long to start again. It holds for all connections to the server.
+    pub fn await_restarts(&self) {
+        self.server.awaits_restarts.store(true, Relaxed);
     }
 
     pub fn disconnect(&mut self) {

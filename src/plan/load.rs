@@ -2,10 +2,12 @@
 
 use std::sync::Arc;
 
+use super::logical::Op;
 use super::pipeline::{Prepared, Shortcut, prepare};
-use super::{Catalog, Context, Failure};
+use super::reads::rows_where;
+use super::{Catalog, Context, Failure, Tables, bind};
 use crate::base::Engine;
-use crate::catalog::{ColumnSummary, Columns, Depth, Detail, List, Listing, Part, Selection, Table};
+use crate::catalog::{ColumnSummary, Columns, Depth, Detail, List, Listing, Part, Predicate, Selection, Table};
 use crate::hql::ast;
 use crate::settings::Tuning;
 
@@ -33,6 +35,17 @@ pub fn plan(statement: &ast::Statement, catalog: &mut dyn Catalog, context: &Con
         selections = select(&prepared, catalog, List::All, tuning)?;
     }
     Ok(Planned { prepared, selections })
+}
+
+/// The filter of a query of one table, before Hive simplifies it.
+pub fn written_filter(
+    query: &ast::Statement,
+    tables: &mut dyn Tables,
+    context: &Context,
+) -> Result<Predicate, Failure> {
+    let tree = bind::statement(query, tables, context, Default::default())?.tree;
+    let filter = tree.root.walk().find_map(|node| if let Op::Filter(it) = &node.op { Some(it) } else { None });
+    Ok(filter.map_or(Predicate::TRUE, |filter| rows_where(filter, true)))
 }
 
 fn select(

@@ -23,7 +23,7 @@ pub use bind::{define_key, define_table};
 use chrono::{NaiveDate, NaiveDateTime};
 pub use engines::stages::{Operator, Reduce, Stage, TableInput, Work};
 pub use engines::{JoinInput, JoinSummary};
-pub use load::{Planned, plan};
+pub use load::{Planned, plan, written_filter};
 pub use logical::{Destination, Shares};
 pub use pass::{Effect, Trace};
 pub use pipeline::{Plan, Prepared, Shortcut, prepare};

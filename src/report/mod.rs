@@ -13,7 +13,7 @@ use std::io::{self, Write};
 
 pub use page::{Page, Style};
 use serde::Serialize;
-pub use shared::{AlsoMended, Context, FindingView, Foreign, TableTotals};
+pub use shared::{AlsoMended, Context, FindingView, Foreign, Iceberg, TableTotals};
 
 const FORMAT: u32 = 1;
 

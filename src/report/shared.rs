@@ -4,7 +4,7 @@ use serde::Serialize;
 
 use super::page::{Page, Tone};
 use crate::base::number::grouped;
-use crate::catalog::{Figure, ForeignStats, Selection};
+use crate::catalog::{Figure, ForeignStats, Lake, Selection};
 use crate::rules::{Finding, Repair, Severity};
 
 /// What a report rests on.
@@ -47,6 +47,41 @@ pub struct TableTotals {
     /// Whether some partitions lack a figure, which makes its sum a lower bound.
     pub partial: bool,
     pub foreign: Option<Foreign>,
+    /// Only for an Iceberg table.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub iceberg: Option<Box<Iceberg>>,
+}
+
+/// What an Iceberg table has beside its totals. Its deletes are those that apply to the files that are counted.
+#[derive(Clone, Debug, Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[non_exhaustive]
+pub struct Iceberg {
+    /// If not, the totals are the catalog's summary of the whole table.
+    pub manifests_read: bool,
+    pub format_version: Option<u32>,
+    pub snapshots: Option<i64>,
+    /// How new files are partitioned, as in `day(sold_at)`.
+    pub partitioning: Option<Vec<String>>,
+    pub delete_files: Option<i64>,
+    /// These are not among the table's `rows`.
+    pub position_deletes: Option<i64>,
+    /// Each may take away any number of rows, so those are still among the table's `rows`.
+    pub equality_deletes: Option<i64>,
+}
+
+impl Iceberg {
+    fn of(lake: &Lake) -> Self {
+        Self {
+            manifests_read: lake.unread.is_none(),
+            format_version: lake.format_version,
+            snapshots: lake.snapshots,
+            partitioning: lake.partitioning.clone(),
+            delete_files: lake.deletes.map(|it| it.files),
+            position_deletes: lake.deletes.map(|it| it.by_position),
+            equality_deletes: lake.deletes.map(|it| it.by_equality),
+        }
+    }
 }
 
 /// What another engine has recorded for the table as a whole. Hive does not read it.
@@ -78,6 +113,7 @@ impl TableTotals {
             owner: table.owner.clone(),
             partitions: selection.partitions(),
             foreign: Foreign::of(selection),
+            iceberg: selection.lake.as_deref().map(Iceberg::of).map(Box::new),
             rows: totals.rows,
             raw_bytes: totals.raw_bytes,
             total_bytes: totals.total_bytes,

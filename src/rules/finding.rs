@@ -68,21 +68,20 @@ pub(super) fn affected(
     badness: Severity,
     message: impl FnOnce(&str) -> String,
 ) -> Option<Observation> {
-    let selection = subject.selection;
+    let all = subject.selection.parts_read();
     let bytes_of =
         |part: &Part| part.file_bytes().filter(|&bytes| bytes > 0).or_else(|| part.foreign.as_ref()?.bytes.positive());
     let bytes = parts.iter().filter_map(|part| bytes_of(part)).reduce(i64::saturating_add);
-    let all_bytes = selection.parts.iter().filter_map(bytes_of).fold(0, i64::saturating_add);
-    let share =
-        bytes.map_or(parts.len() as f64 / selection.parts.len() as f64, |bytes| bytes as f64 / all_bytes as f64);
-    let who = match (parts.len(), selection.table.is_partitioned() && !selection.is_summed()) {
+    let all_bytes = all.iter().filter_map(bytes_of).fold(0, i64::saturating_add);
+    let share = bytes.map_or(parts.len() as f64 / all.len() as f64, |bytes| bytes as f64 / all_bytes as f64);
+    let who = match (parts.len(), all.iter().any(|part| !part.name.is_empty())) {
         (0, _) => return None,
         (_, false) => "The table has".to_owned(),
         (count, true) => {
             format!(
                 "{} of {} {}",
                 grouped(count as i64),
-                counted(selection.parts.len(), "partition"),
+                counted(all.len(), "partition"),
                 if count == 1 { "has" } else { "have" }
             )
         }
@@ -97,6 +96,13 @@ pub(super) fn affected(
         ignores_bytes: false,
         misleads: false,
     })
+}
+
+/// An observation about the whole table, which matters by a count.
+pub(super) fn of_table(subject: &Subject, badness: Severity, message: String) -> Observation {
+    let bytes = subject.selection.totals().total_bytes;
+    let (remedy, repair, misleads) = Default::default();
+    Observation { badness, message, bytes, share: 1.0, remedy, repair, ignores_bytes: true, misleads }
 }
 
 impl Observation {

@@ -3,6 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 
+use super::iceberg::SNAPSHOTS_KEPT;
 use super::{Subject, safety};
 use crate::base::number::size;
 use crate::base::text::quote_name;
@@ -21,6 +22,9 @@ pub(super) enum Action {
     Concatenate,
     /// Queues a compaction. It does not wait, since no compactor runs by default.
     Compact,
+    /// Queues Iceberg's compaction, which also applies the deletes.
+    RewriteData,
+    ExpireSnapshots,
 }
 
 /// The name of a part, or the start that several names share, with the bytes on disk.
@@ -58,7 +62,10 @@ impl Repair {
             keys: table.partition_keys.clone(),
             is_whole_table: parts.len() >= selection.partition_count || targets.iter().any(|(name, _)| name.is_empty()),
             targets,
-            reads_data: action != Action::Analyze || !has_usable_footers(subject),
+            reads_data: match action {
+                Action::Analyze => !has_usable_footers(subject),
+                _ => action != Action::ExpireSnapshots,
+            },
             also_counts_rows: action == Action::AnalyzeColumns && subject.tuning.release.counts_rows_with_columns(),
             caution: safety::caution(action, subject),
         }
@@ -130,6 +137,11 @@ impl Repair {
                 done, ANALYZE counts the files again."
                     .to_owned()
             }
+            _ if self.action == Action::RewriteData => {
+                "The repair only queues the work, which rewrites the table. SHOW COMPACTIONS tells when it is done."
+                    .to_owned()
+            }
+            _ if self.action == Action::ExpireSnapshots => "The repair reads only metadata.".to_owned(),
             _ if !self.reads_data => "The repair reads only the ends of the files.".to_owned(),
             Some(bytes) => format!("The repair reads {}.", size(bytes)),
             None => "The repair reads all the files, whose size is unknown.".to_owned(),
@@ -159,6 +171,8 @@ fn steps(action: Action, subject: &Subject) -> Vec<(&'static str, String)> {
         }
         Action::Concatenate => vec![("ALTER", "CONCATENATE".to_owned()), analyze],
         Action::Compact => vec![("ALTER", "COMPACT 'major'".to_owned())],
+        Action::RewriteData => vec![("OPTIMIZE", "REWRITE DATA".to_owned())],
+        Action::ExpireSnapshots => vec![("ALTER", format!("EXECUTE EXPIRE_SNAPSHOTS RETAIN LAST {SNAPSHOTS_KEPT}"))],
     }
 }
 

@@ -21,6 +21,8 @@ const NO_PARQUET_SIZE: &str = "On every engine, this release records rows x colu
     shuffles then get far too few reducers. Analyze the columns too, and set hive.stats.fetch.column.stats=true.";
 const NO_ATOMIC_RENAME: &str = "CONCATENATE replaces the files by renaming them, which an object store does by copying. \
     A failure half way can lose files, so keep a copy.";
+const LOST_HISTORY: &str = "This discards history: an expired snapshot can no longer be read, or rolled back to, and \
+    the files that only it needs are deleted. Choose how many to keep.";
 
 const OBJECT_STORES: [&str; 10] = ["s3", "s3a", "s3n", "gs", "oss", "obs", "cos", "cosn", "wasb", "wasbs"];
 
@@ -42,7 +44,8 @@ pub(super) fn caution(action: Action, subject: &Subject) -> Option<&'static str>
         Action::Concatenate if tuning.release.loses_unmerged_files() => Some(FILES_TAKEN_FOR_RETRIES),
         Action::Concatenate => is_in_object_store(table).then_some(NO_ATOMIC_RENAME),
         // It only queues the work, and readers keep their snapshot.
-        Action::Compact => None,
+        Action::Compact | Action::RewriteData => None,
+        Action::ExpireSnapshots => Some(LOST_HISTORY),
     }
 }
 

@@ -3,7 +3,8 @@
 //! Each costs NameNode memory, a listing entry and an open for every query.
 //!
 //! Fix: `ALTER TABLE .. CONCATENATE` for a managed ORC table without buckets, from Hive 3.1. Rewrite any other, with
-//! the writer's merge switch on (`hive.merge.tezfiles`, `mapredfiles` or `sparkfiles`).
+//! the writer's merge switch on (`hive.merge.tezfiles`, `mapredfiles` or `sparkfiles`). For Iceberg,
+//! `OPTIMIZE TABLE .. REWRITE DATA` from Hive 4.0, or its `rewrite_data_files` from Spark.
 
 use super::{Action, Observation, Repair, Severity, Subject, affected};
 use crate::base::number::{counted, size};
@@ -28,6 +29,11 @@ pub fn check(subject: &Subject) -> Option<Observation> {
     let badness = if files / 10 >= limits.small_file_count { Severity::Warning } else { Severity::Info };
     let message = |who: &str| format!("{who} {} with a mean size of {}.", counted(files, "file"), size(bytes / files));
     let found = Observation { ignores_bytes: true, ..affected(subject, &parts, badness, message)? };
+    if let Some(lake) = &subject.selection.lake {
+        // A summary does not tell how many files the partitions need.
+        let is_proven = lake.unread.is_none() || !table.parameters.contains_key("default-partition-spec");
+        return is_proven.then(|| found.repaired_by_iceberg(Action::RewriteData, subject));
+    }
     if table.format() == FileFormat::Orc && table.storage.buckets.is_none() && !subject.selection.is_summed() {
         return Some(found.repaired_by(Repair::new(Action::Concatenate, subject, &parts)));
     }

@@ -41,6 +41,8 @@ thresholds! {
     many_partitions = 10_000, "`many-partitions`: at least this many";
     tiny_partition_bytes = 32_000_000, "`many-partitions`: the mean partition is below this";
     files_per_bucket = 10, "`needs-compaction`: more files than this for each bucket";
+    delete_file_count = 10, "`delete-files`: at least this many; ten times as many make a `warning`";
+    snapshot_count = 100, "`old-snapshots`: at least this many; ten times as many make a `warning`";
 }
 
 impl Thresholds {

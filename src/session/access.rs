@@ -105,7 +105,7 @@ impl Access {
             setup.environment.iter().filter(|(name, value)| name.starts_with("AWS_") && !value.is_empty()).cloned();
         let configuration =
             hadoop.filter_map(|key| Some((key.to_owned(), keys.settings.value(key)?))).chain(variables).collect();
-        Ok((Live::new(server.clone(), FileSystems::new(configuration, self.file_systems.clone(), timeout)), server))
+        Ok((Live::of_hive(&server, FileSystems::new(configuration, self.file_systems.clone(), timeout)), server))
     }
 
     fn endpoints(&self, keys: &Keys, wants_tls: bool) -> Result<Vec<Endpoint>> {

@@ -93,6 +93,7 @@ impl Session {
             Audit::new(self.context(), auditor.tuning.engine, databases.into_iter().collect(), known.is_some());
         let (mut done, all) = (0, tables.len());
         let (depth, mut unlisted) = (auditor.depth(), BTreeMap::new());
+        let mut gaps: BTreeMap<String, BTreeSet<String>> = BTreeMap::new();
         self.catalog.source().survey(tables, &depth, &mut |table| {
             match table {
                 Ok(selection) => {
@@ -100,10 +101,9 @@ impl Session {
                     if let count @ 1.. = depth.unlisted(&selection) {
                         unlisted.insert(selection.table.name.to_string(), count);
                     }
-                    audit
-                        .context
-                        .notes
-                        .extend(selection.gaps.iter().map(|gap| format!("{}: {gap}.", selection.table.name)));
+                    for gap in &selection.gaps {
+                        gaps.entry(gap.clone()).or_default().insert(selection.table.name.to_string());
+                    }
                     let (news, old) = findings.into_iter().partition(|finding| is_news(finding, known.as_ref()));
                     audit.add(TableRow::new(&selection, scan), one_per_repair(old).len(), one_per_repair(news));
                 }
@@ -115,7 +115,9 @@ impl Session {
             progress(done, all);
             Ok(())
         })?;
-        audit.context.notes.extend(self.catalog.source().notes());
+        let note =
+            |(gap, tables): (String, BTreeSet<String>)| format!("{}: {gap}.", first_few(&Vec::from_iter(tables), 5));
+        audit.context.notes.extend(gaps.into_iter().map(note).chain(self.catalog.source().notes()));
         audit.context.unread = self.context().unread;
         if !unlisted.is_empty() {
             audit.context.unread.push(format!(
@@ -190,11 +192,12 @@ impl Auditor<'_> {
         Ok(known)
     }
 
-    /// A shuffle of the selection. None for a view, or a table that keeps its own statistics.
+    /// A shuffle of the selection. None for a view, or a table whose own statistics we do not read.
     fn forecast(&self, selection: &Selection) -> Option<Forecast> {
         let (table, tuning, selections) = (&selection.table, &self.tuning, std::slice::from_ref(selection));
         let context = Context { database: &table.name.database, tuning, now: Default::default(), is_traced: false };
-        let query = (table.kind() == TableKind::Files).then(|| plan::whole_table_query(&table.name, None))?;
+        let query = (table.kind() == TableKind::Files || table.is_iceberg())
+            .then(|| plan::whole_table_query(&table.name, None))?;
         let prepared = plan::prepare(&query, &mut OneTable(table.clone()), &context).ok()?;
         Some(Forecast::of_plan(prepared.plan(selections, tuning), selections, &self.settings, tuning, self.goal.slots))
     }

@@ -2,7 +2,7 @@
 
 use super::{Error, Result, Session};
 use crate::base::text::first_few;
-use crate::catalog::{Columns, Depth, KeyKind, List, TableKind};
+use crate::catalog::{Columns, Depth, KeyKind, List, Selection, TableKind};
 use crate::report::describe::Table;
 use crate::rules::{RULES, Subject, Thresholds, one_per_repair};
 use crate::settings::Tuning;
@@ -14,6 +14,13 @@ impl Session {
         let depth = Depth { parameters: lists_partitions, list: List::Unsized, columns: Columns::All };
         let selection = match filter {
             None => self.catalog.select(&table, &|_| true, &depth)?,
+            Some(_) if table.is_iceberg() => {
+                let filter =
+                    self.with_scan(&table, filter, |session, query, written| session.filter(query, &tuning, written))?;
+                let all = self.catalog.select(&table, &|_| true, &Depth::FIGURES)?.partitions();
+                let left = self.catalog.search(&table, &|_| true, &[], &filter.map_err(Error::Request)?, &depth)?;
+                Selection { partition_count: all.unwrap_or(0), ..left }
+            }
             Some(_) if !table.is_partitioned() || table.kind() == TableKind::View => {
                 return Err(Error::Request(format!(
                     "--where selects partitions, and {} has none; leave it out",

@@ -9,7 +9,7 @@ use super::lookup::Lookup;
 use super::{Cause, Error, Result, Script, Session};
 use crate::base::Span;
 use crate::base::text::pattern;
-use crate::catalog::{Selection, Table};
+use crate::catalog::{Predicate, Selection, Table};
 use crate::hql::ast::{self, Statement};
 use crate::hql::{self, Piece, Problem};
 use crate::plan::{self, Context, Failure, Planned, Prepared, Read};
@@ -41,6 +41,16 @@ impl Session {
         written: Option<&Filled>,
     ) -> Result<Work<Vec<Read>>> {
         self.in_context(tuning, written, |lookup, context| Ok(plan::prepare(statement, lookup, context)?.reads))
+    }
+
+    /// The filter of a query of one table, as it is written.
+    pub(super) fn filter(
+        &mut self,
+        query: &Statement,
+        tuning: &Tuning,
+        written: Option<&Filled>,
+    ) -> Result<Work<Predicate>> {
+        self.in_context(tuning, written, |lookup, context| plan::written_filter(query, lookup, context))
     }
 
     /// Gives `then` a query of the whole table, or of the partitions that `filter` selects, and the filter's text.

@@ -122,6 +122,10 @@ impl Own {
         let values = read.fixed_values();
         let name = self.name_of(&values);
         match action {
+            // Iceberg overwrites just the partitions that get rows, and which those are is hidden.
+            Action::Write(writing) if writing.overwrites && self.stored.as_ref().is_some_and(|it| it.is_iceberg()) => {
+                self.fill(values)
+            }
             Action::Write(writing) => {
                 for (values, share) in destinations(&read, &writing) {
                     self.write(values, share, &writing, &mut stored);

@@ -32,9 +32,9 @@ impl Session {
         let failed = |cause| source::Error::Io { action: "writing the snapshot".into(), cause };
         let (databases, tables) = self.list(databases, filter)?;
         let (mut writer, mut summary, all) = (Writer::default(), Taken::default(), tables.len());
-        self.catalog.source().capture(tables, &mut |table| {
+        self.catalog.source().capture(tables, &mut |mut table| {
             if !table.as_ref().is_err_and(Unreadable::was_dropped) {
-                writer.add(&table).map_err(failed)?;
+                writer.add(&mut table).map_err(failed)?;
             }
             match table {
                 Ok(Captured { selection, .. }) => {

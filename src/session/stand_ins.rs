@@ -29,7 +29,7 @@ impl Session {
         }
         let test = read.partition_test();
         let keep = |name: &str| test(name) && !is_hidden(name);
-        let present = self.catalog.search(stored, &keep, &read.key_tests(), depth)?;
+        let present = self.catalog.search(stored, &keep, &read.key_tests(), &read.predicate(), depth)?;
         let may_lack_some =
             read.may_go_beyond(&present) && !present.is_summed() && present.coverage != Coverage::Hidden;
         let calendar = if may_lack_some { self.stored_calendar(stored)? } else { None };

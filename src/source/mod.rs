@@ -3,6 +3,7 @@
 mod catalog;
 mod error;
 mod files;
+mod ledger;
 mod live;
 mod pasted;
 mod pieces;
@@ -14,11 +15,12 @@ use std::sync::Arc;
 pub use catalog::Catalog;
 pub use error::Error;
 pub use files::FileSystems;
+pub use ledger::Record;
 pub use live::Live;
 pub use pasted::Pasted;
 pub use pieces::{Chosen, Pieces};
 
-use crate::catalog::{Depth, KeyKind, Keys, Listing, Selection, Table, TableName};
+use crate::catalog::{Columns, Depth, KeyKind, Keys, Listing, Predicate, Selection, Table, TableName};
 use crate::metastore;
 
 pub type Result<T> = std::result::Result<T, Error>;
@@ -74,6 +76,14 @@ pub enum Reason {
 }
 
 impl Unreadable {
+    fn of(table: &TableName, error: Error) -> Self {
+        let reason = match error {
+            Error::Unreadable { reason, .. } => reason,
+            other => other.to_string(),
+        };
+        Self { table: table.clone(), reason: Reason::Failed(reason) }
+    }
+
     /// Such a table is no longer part of what was asked for.
     pub fn was_dropped(&self) -> bool {
         self.reason == Reason::Dropped
@@ -86,11 +96,25 @@ pub struct Captured {
     pub selection: Selection,
     /// By a part's name, its listing without hidden names, where that is not the same as with them.
     pub visible: BTreeMap<Box<str>, Option<Listing>>,
+    /// For an Iceberg table. Its files are too many to hold, so whoever wants them reads them from here.
+    pub record: Option<Record>,
 }
 
 impl From<Selection> for Captured {
     fn from(selection: Selection) -> Self {
-        Self { selection, visible: BTreeMap::new() }
+        Self { selection, visible: BTreeMap::new(), record: None }
+    }
+}
+
+impl Captured {
+    /// With the sums of an Iceberg table's files. A snapshot reads those itself.
+    fn with_record(self, record: Record, depth: &Depth) -> Result<Self> {
+        let mut selection = self.selection;
+        if depth.columns != Columns::OfEachPartition {
+            let lake = record.scan(&selection.table, &Predicate::TRUE, &depth.columns)?;
+            selection = selection.with_lake(lake.into());
+        }
+        Ok(Self { selection, record: Some(record), ..self })
     }
 }
 
@@ -132,6 +156,11 @@ pub trait Source: Send + Sync {
     /// At least these kinds of the table's keys, where its definition came without them and they can be had.
     fn keys(&self, _table: &TableName, _kinds: &[KeyKind]) -> Result<Keys> {
         Ok(Keys::default())
+    }
+
+    /// The files of an Iceberg table.
+    fn record(&self, _table: &Table) -> Result<Record> {
+        Ok(Record::absent())
     }
 
     fn reading(&self) -> Reading<'_>;

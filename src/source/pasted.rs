@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use super::{About, Error, KeysFor, Reading, Result, Sink, Source};
+use super::{About, Captured, Error, KeysFor, Reading, Record, Result, Sink, Source};
 use crate::base::Release;
 use crate::base::number::counted;
 use crate::base::secret::redact;
@@ -247,7 +247,11 @@ impl Source for Pasted {
     fn survey(&self, tables: Vec<TableName>, depth: &Depth, sink: &mut Sink<'_>) -> Result<()> {
         for name in tables {
             if let Some(table) = self.table(&name)? {
-                sink(Ok(self.select(&table, &|_| true, depth)?))?;
+                let mut captured = Captured::from(self.select(&table, &|_| true, depth)?);
+                if table.is_iceberg() {
+                    captured = captured.with_record(Record::absent(), depth)?;
+                }
+                sink(Ok(captured.selection))?;
             }
         }
         Ok(())

@@ -3,7 +3,7 @@
 use super::shape::Shape;
 use super::{Evidence, Flow, Guess, changing};
 use crate::advice::mappers::Mappers;
-use crate::catalog::{Column, DataType, FileFormat, Part, RowState, Selection, Table, key_values};
+use crate::catalog::{Column, ColumnStats, DataType, FileFormat, Part, RowState, Selection, Table, key_values};
 use crate::estimate::widths::{ROW_ID, object_bytes};
 use crate::plan::descriptors::Scan;
 
@@ -24,9 +24,12 @@ pub fn scan(scan: &Scan, selection: &Selection, mappers: Option<Mappers>) -> Opt
     };
     let row_bytes: Guess = table.columns.iter().map(|column| by_type(&column.ty).bytes).sum();
     let (mut rows, mut evidence) = (Guess::exactly(0.0), Evidence::ColumnStats);
-    for part in &selection.parts {
+    for part in selection.parts_read() {
         let (more, from) = part_rows(part, table, &counted, row_bytes.mid)?;
         (rows, evidence) = (rows + more, evidence.max(from));
+    }
+    if let Some(deletes) = selection.lake.as_ref().and_then(|it| it.deletes) {
+        rows.low = (rows.low - deletes.by_equality as f64).max(0.0);
     }
 
     let mut columns = Vec::new();
@@ -34,6 +37,13 @@ pub fn scan(scan: &Scan, selection: &Selection, mappers: Option<Mappers>) -> Opt
         let key = table.partition_keys.iter().position(|key| *key.name == *column.name);
         let shape = match (key, stats(&column.name)) {
             (Some(at), _) => partition_key(at, &column.ty, &selection.parts),
+            (None, stored) if let Some(lake) = &selection.lake => {
+                evidence = evidence.max(if stored.is_some() { Evidence::ColumnStats } else { Evidence::RowCounts });
+                let all_rows = (lake.summary.rows.unwrap_or(0) as f64).max(rows.mid).max(1.0);
+                let of_table =
+                    stored.map_or_else(|| by_type(&column.ty), |it| Shape::measured(&column.ty, it, all_rows));
+                within_files(of_table, lake.columns.get(&*column.name), rows.mid.max(1.0))
+            }
             (None, Some(stats)) => {
                 // Over several partitions, the metastore reports the distinct count of the most varied one.
                 let shape = Shape::measured(&column.ty, stats, rows.mid.max(1.0));
@@ -60,6 +70,23 @@ pub fn scan(scan: &Scan, selection: &Selection, mappers: Option<Mappers>) -> Opt
     Some(Flow::new(rows, columns, tasks, evidence))
 }
 
+/// Narrows a column to the bounds of the files that a filter leaves, so that the filter does not take its share twice.
+fn within_files(of_table: Shape, bounds: Option<&ColumnStats>, rows: f64) -> Shape {
+    let Some(bounds) = bounds else { return of_table };
+    let own = Shape::measured(&of_table.ty, bounds, rows);
+    let is_stepped = own.ty.is_integer() || own.ty == DataType::Date;
+    let most = own.range.filter(|_| is_stepped).map_or(rows, |(low, high)| rows.min(high - low + 1.0));
+    match bounds.distinct {
+        Some(count) => Shape { distinct: Some(Guess::exactly(count.max(1) as f64)), bytes: of_table.bytes, ..own },
+        None => Shape {
+            distinct: of_table.distinct.map(|it| it.map(|count| count.min(most))),
+            present: own.present,
+            range: own.range.or(of_table.range),
+            ..of_table
+        },
+    }
+}
+
 fn is_variable(ty: &DataType) -> bool {
     ty.is_text() || ty.is_nested() || *ty == DataType::Binary
 }
@@ -77,7 +104,7 @@ struct Counted {
 impl Counted {
     fn of(selection: &Selection) -> Self {
         let mut sums = Self::default();
-        for part in &selection.parts {
+        for part in selection.parts_read() {
             let Some(rows) = counted_rows(part).map(|rows| rows as f64) else { continue };
             if let Some(bytes) = part.file_bytes().filter(|&bytes| bytes > 0) {
                 let rows = part.estimated_rows().map_or(rows, |it| it as f64);

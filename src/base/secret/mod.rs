@@ -137,7 +137,9 @@ pub fn unknown_parts(key: &str, value: &str) -> Vec<Span> {
         () if is_secret(key) => return vec![all],
         () if is_scalar(text) => Vec::new(),
         () if key.ends_with("env") || key.ends_with("env-list") => options::in_environment(text),
-        () if address::is_one(text) || key == "location" => address::unknown_parts(text),
+        () if address::is_one(text) || key == "location" || key.ends_with("metadata_location") => {
+            address::unknown_parts(text)
+        }
         () if options::are_java_options(key, text) => options::in_java_options(text),
         () if is_descriptive(key) && text.chars().all(is_of_name) => Vec::new(),
         () => return vec![all],

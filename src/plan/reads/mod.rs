@@ -2,10 +2,12 @@
 
 mod key_tests;
 pub mod placeholders;
+mod predicate;
 mod pruning;
 mod window;
 
 pub use placeholders::JOB_DAY;
+pub use predicate::rows_where;
 pub use pruning::Pruning;
 use std::cell::Cell;
 use std::sync::Arc;
@@ -15,7 +17,7 @@ use chrono::NaiveDateTime;
 
 use crate::base::Release;
 use crate::catalog::partition_name::{self, NULL_VALUE, Values};
-use crate::catalog::{DataType, Selection, Table, TableKind, time_in};
+use crate::catalog::{DataType, LakeFormat, Selection, Table, TableKind, time_in};
 use crate::plan::expr::Function::*;
 use crate::plan::expr::eval::{Patterns, evaluate, fold};
 use crate::plan::expr::{Column, Expr, Function, Value};
@@ -142,6 +144,9 @@ impl Read {
             TableKind::Files => self.filter.iter().flat_map(Expr::walk).any(|term| self.is_beyond_us(term, some_partition)).then(|| {
                 format!("hivetune cannot work out a term of the filter on {name}, so it keeps partitions that Hive may skip")
             }),
+            TableKind::Lake(LakeFormat::Iceberg) => Some(format!(
+                "{name} is an Iceberg table, which Hive sizes by its snapshot's summary, or by files of statistics that are not read here"
+            )),
             kind => Some(format!("{name} is kept as {kind}, whose own statistics Hive may use in place of the metastore's")),
         }
     }

@@ -15,6 +15,8 @@ use crate::estimate::figures_used;
 use crate::rules::Finding;
 use crate::settings::Tuning;
 
+const SUMMARY: &str = "the summary of the whole snapshot";
+
 #[derive(Debug, Serialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 #[non_exhaustive]
@@ -110,14 +112,19 @@ impl Table {
     ) -> Self {
         let table = catalog::Table::clone(&selection.table);
         let column = |it: &catalog::Column| {
-            Column::new(it, selection.columns.as_ref().and_then(|summary| summary.columns.get(&it.name)))
+            let of_files = selection.lake.as_ref().and_then(|lake| lake.columns.get(&it.name));
+            Column::new(it, selection.columns.as_ref().and_then(|summary| summary.columns.get(&it.name)).or(of_files))
         };
-        let has_partitions = table.is_partitioned() && !selection.is_summed();
-        let partitions = || selection.parts.iter().zip(figures_used(selection, tuning)).map(Partition::new).collect();
+        let hidden_partitions = selection.lake.as_ref().and_then(|lake| lake.partitions()).unwrap_or(0);
+        let has_partitions = table.is_partitioned() && !selection.is_summed() || hidden_partitions > 0;
+        let partitions = || match &selection.lake {
+            Some(lake) => lake.parts.iter().map(|part| Partition::new((part, SUMMARY))).collect(),
+            None => selection.parts.iter().zip(figures_used(selection, tuning)).map(Partition::new).collect(),
+        };
         let order = |(name, ascending): (String, bool)| format!("{name} {}", if ascending { "ASC" } else { "DESC" });
         Self {
             totals: TableTotals::new(selection),
-            all_partitions: selection.partition_count,
+            all_partitions: selection.partition_count.max(hidden_partitions),
             created: table
                 .created
                 .and_then(|seconds| DateTime::from_timestamp(seconds, 0))
@@ -127,7 +134,8 @@ impl Table {
             verdict: verdict(selection, findings),
             hive_uses: figures_used(selection, tuning)
                 .next()
-                .filter(|_| !has_partitions && table.kind() == TableKind::Files),
+                .filter(|_| !has_partitions && table.kind() == TableKind::Files)
+                .or(selection.lake.as_ref().map(|_| SUMMARY)),
             partition_list: (lists_partitions && has_partitions).then(partitions),
             findings: findings.iter().cloned().map(FindingView::new).collect(),
             table_type: table.table_type,
@@ -163,11 +171,18 @@ fn verdict(selection: &Selection, findings: &[Finding]) -> Vec<String> {
             Some("By its figures, the table is empty.")
         }
         TableKind::Files => Some("The rows are counted, and marked accurate. Files copied in since would not show."),
+        _ if let Some(lake) = &selection.lake => match lake.deletes {
+            _ if lake.unread.is_some() => None,
+            Some(deletes) if deletes.by_equality > 0 => {
+                Some("The figures come from the current snapshot. Rows that are deleted by equality are still counted.")
+            }
+            _ => Some("The figures come from the current snapshot, so they are up to date."),
+        },
+        _ if !findings.is_empty() => None,
         kind => {
-            let is_partitioned =
-                table.parameters.get("default-partition-spec").is_some_and(|spec| spec.contains("source-id"));
-            let own = if is_partitioned { "partitions and statistics" } else { "statistics" };
-            return vec![format!("This {kind} keeps its own {own}, so the metastore's figures support no verdict.")];
+            return vec![format!(
+                "This {kind} keeps its own statistics, so the metastore's figures support no verdict."
+            )];
         }
     };
     let summary = selection.columns.clone().unwrap_or_default();
@@ -176,6 +191,9 @@ fn verdict(selection: &Selection, findings: &[Finding]) -> Vec<String> {
             "The metastore fails to combine the statistics of {}, so Hive plans a query that reads those with no column statistics.",
             refused.join(", ")
         ),
+        (0, _) if selection.lake.is_some() => {
+            "The catalog has no statistics of a column. Hive may keep some in files of the table's own.".to_owned()
+        }
         (0, _) if !selection.gaps.is_empty() => "No statistics of a column are shown.".to_owned(),
         (0, _) => "No column has statistics.".to_owned(),
         (count, _) => {

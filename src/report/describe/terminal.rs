@@ -25,11 +25,16 @@ impl Table {
         page.heading("Detailed table information");
         let kind = Some(self.totals.kind.clone()).filter(|kind| kind.contains(' '));
         let view = self.view_text.as_ref().map(|text| text.split_whitespace().collect::<Vec<_>>().join(" "));
+        let iceberg = self.totals.iceberg.as_ref();
+        let partitioning = iceberg.and_then(|it| it.partitioning.as_ref()).map(|fields| fields.join(", "));
         page.pairs(present([
             ("Owner", self.totals.owner.clone()),
             ("CreateTime", self.created.clone()),
             ("Table Type", Some(self.table_type.clone())),
             ("Kept as", kind),
+            ("Format Version", iceberg.and_then(|it| it.format_version).map(grouped)),
+            ("Partitioned By", partitioning.filter(|it| !it.is_empty())),
+            ("Snapshots", iceberg.and_then(|it| it.snapshots).map(grouped)),
             ("Location", self.storage.location.clone()),
             ("View Text", view),
         ]));
@@ -76,12 +81,20 @@ impl Table {
             let foreign = totals.foreign.as_ref().map(|it| {
                 format!("{} rows and {} bytes, by {}", count_or_unknown(it.rows), count_or_unknown(it.bytes), it.writer)
             });
+            let deletes = totals.iceberg.as_ref().map(|it| match it.delete_files {
+                Some(files @ 1..) => {
+                    let [by_position, by_equality] = [it.position_deletes, it.equality_deletes].map(count_or_unknown);
+                    format!("{}, with {by_position} deletes by position and {by_equality} by equality", grouped(files))
+                }
+                files => count_or_unknown(files),
+            });
             page.pairs(present([
-                ("partitions", Some(partitions).filter(|_| !self.partition_keys.is_empty())),
+                ("partitions", Some(partitions).filter(|_| !self.partition_keys.is_empty() || self.all_partitions > 0)),
                 (keys::ROWS, Some(count_or_unknown(totals.rows))),
-                (keys::RAW_BYTES, bytes(totals.raw_bytes)),
+                (keys::RAW_BYTES, bytes(totals.raw_bytes).filter(|_| totals.iceberg.is_none())),
                 (keys::TOTAL_BYTES, bytes(totals.total_bytes)),
                 (keys::FILES, Some(count_or_unknown(totals.files))),
+                ("delete files", deletes),
                 ("Not for Hive", foreign),
                 ("Hive uses", self.hive_uses.map(str::to_owned)),
             ]));

@@ -7,8 +7,9 @@ use crate::rules::{RULES, Thresholds};
 const INTRODUCTION: &str = "# Audit rules
 
 This page is generated from the rules' own comments. Findings are ranked by the bytes that they concern. A finding's
-severity is the lesser of how bad it is and how large, so small tables stay quiet. Views, lake formats (Iceberg, Hudi,
-Delta, Paimon) and storage-handler tables are listed with their kind, and get no verdict.
+severity is the lesser of how bad it is and how large, so small tables stay quiet. [Iceberg](iceberg.md) tables get
+`small-files`, `delete-files` and `old-snapshots`, and Hudi and Delta tables `lake-stats`. Views, Paimon tables and
+those of other storage handlers are listed with their kind, and get no verdict.
 ";
 
 #[test]

@@ -7,7 +7,7 @@ use super::memo::{Once, Slots};
 use super::shelf::{Shelf, Shelved};
 use super::summaries::{Fetch, Summaries};
 use crate::base::lock;
-use crate::catalog::{ColumnSummary, Columns, Depth, List, Part, PartReader, PartitionIndex, Selection, Table};
+use crate::catalog::{ColumnSummary, Columns, Depth, Lake, List, Part, PartReader, PartitionIndex, Selection, Table};
 use crate::source::{Chosen, Pieces, Result};
 
 /// What things take in memory beside their text, with their share of the maps that hold them.
@@ -24,6 +24,8 @@ pub struct Contents {
     parts: Slots<(bool, List), Mutex<Parts>>,
     /// By the positions of the partitions that they sum up.
     summaries: Slots<Vec<usize>, Mutex<Summaries>>,
+    /// By the filter, and the columns that were measured.
+    pub lakes: Slots<(String, Columns), Once<Arc<Lake>>>,
 }
 
 struct Outline {
@@ -163,7 +165,7 @@ impl<'a> Reader<'a> {
     }
 }
 
-fn bytes_of(part: &Part) -> usize {
+pub fn bytes_of(part: &Part) -> usize {
     let detail = part.detail.as_ref().map_or(0, |detail| DETAIL_BYTES + detail.parameters.len() * PARAMETER_BYTES);
     PART_BYTES + part.name.len() + detail
 }

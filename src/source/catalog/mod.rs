@@ -15,7 +15,7 @@ use std::sync::{Arc, Mutex};
 
 use super::{About, KeysFor, Reading, Result, Source};
 use crate::base::lock;
-use crate::catalog::{Depth, KeyTest, PartitionIndex, Selection, Table, TableName};
+use crate::catalog::{Depth, KeyTest, PartitionIndex, Predicate, Selection, Table, TableName};
 use ahead::Notes;
 use contents::Reader;
 use memo::{Once, Slots};
@@ -53,11 +53,13 @@ impl Catalog {
         self.kept.source.as_ref()
     }
 
-    /// Keeps only the definitions that were found, so that new tables, partitions and statistics show.
+    /// Keeps only the definitions that were found, so that new tables, partitions and statistics show. That of an
+    /// Iceberg table goes too, since it names the current snapshot.
     pub fn forget(&self) {
         let Kept { databases, table_names, materialized_views, definitions, hints, shelf, .. } = &*self.kept;
-        let absent = definitions.all().into_iter().filter(|(_, slot)| slot.peek().flatten().is_none());
-        absent.for_each(|(name, _)| definitions.remove(&name));
+        let stale =
+            definitions.all().into_iter().filter(|(_, slot)| slot.peek().flatten().is_none_or(|it| it.is_iceberg()));
+        stale.for_each(|(name, _)| definitions.remove(&name));
         databases.clear();
         table_names.clear();
         materialized_views.clear();
@@ -99,24 +101,25 @@ impl Catalog {
 
     /// The partitions whose names `keep` accepts, or the whole of a table that has none.
     pub fn select(&self, table: &Arc<Table>, keep: &dyn Fn(&str) -> bool, depth: &Depth) -> Result<Selection> {
-        self.search(table, keep, &[], depth)
+        self.search(table, keep, &[], &Predicate::TRUE, depth)
     }
 
-    /// As `select`. The `tests` spare `keep` most of the names.
+    /// As `select`. The `tests` spare `keep` most of the names, and `filter` is what a source can make use of.
     pub fn search(
         &self,
         table: &Arc<Table>,
         keep: &dyn Fn(&str) -> bool,
         tests: &[KeyTest],
+        filter: &Predicate,
         depth: &Depth,
     ) -> Result<Selection> {
-        self.choose(table, keep, |index| index.find(keep, tests), depth)
+        self.choose(table, keep, |index| index.find(keep, tests), filter, depth)
     }
 
     /// The partitions that have these names. Any other name is passed over.
     pub fn select_named(&self, table: &Arc<Table>, names: &BTreeSet<&str>, depth: &Depth) -> Result<Selection> {
         let positions = |index: &PartitionIndex| names.iter().filter_map(|name| index.position(name)).collect();
-        self.choose(table, &|name| names.contains(name), positions, depth)
+        self.choose(table, &|name| names.contains(name), positions, &Predicate::TRUE, depth)
     }
 
     /// Whether its partitions have names and no figures.
@@ -130,10 +133,11 @@ impl Catalog {
         table: &Arc<Table>,
         keep: &dyn Fn(&str) -> bool,
         positions: impl FnOnce(&PartitionIndex) -> Vec<usize>,
+        filter: &Predicate,
         depth: &Depth,
     ) -> Result<Selection> {
         let reader = match self.source().reading() {
-            Reading::AtOnce(paste) => return paste.select(table, keep, depth),
+            Reading::AtOnce(paste) => return self.with_files(paste.select(table, keep, depth)?, filter, depth),
             Reading::InPieces(pieces) => Reader::new(table, pieces, &self.kept.shelf)?,
         };
         let positions = positions(reader.index());
@@ -143,7 +147,22 @@ impl Catalog {
                 lock(notes).want(table, positions, depth);
                 Ok(blank)
             }
-            None => reader.select(&positions, depth),
+            None => self.with_files(reader.select(&positions, depth)?, filter, depth),
         }
+    }
+
+    /// Adds the files of an Iceberg table that `filter` leaves.
+    fn with_files(&self, selection: Selection, filter: &Predicate, depth: &Depth) -> Result<Selection> {
+        let (table, shelf) = (&selection.table, &self.kept.shelf);
+        if !table.is_iceberg() {
+            return Ok(selection);
+        }
+        let shelved = shelf.take_down(&table.name);
+        let lake = shelved.contents.lakes.at(&(format!("{filter:?}"), depth.columns.clone())).get(|| {
+            let lake = self.source().record(table)?.scan(table, filter, &depth.columns)?;
+            shelf.add(&shelved, lake.parts.iter().map(contents::bytes_of).sum());
+            Ok(Arc::new(lake))
+        })?;
+        Ok(selection.with_lake(lake))
     }
 }

@@ -1,4 +1,4 @@
-//! HDFS, through its NameNode alone.
+//! HDFS. A listing needs its NameNode alone, and a file comes from the DataNodes that the NameNode names.
 
 use hdfs_native::{Client, ClientBuilder, HdfsError};
 
@@ -48,6 +48,14 @@ pub async fn list(client: &Client, path: &str, list: List) -> Result<Measured, F
     Ok(measured)
 }
 
+pub async fn read(client: &Client, path: &str, limit: u64) -> Result<Vec<u8>, Failure> {
+    let file = client.read(path).await?;
+    if file.file_length() as u64 > limit {
+        return Err(Failure::TooLarge);
+    }
+    Ok(file.read_range(0, file.file_length()).await?.into())
+}
+
 async fn walk_visible(client: &Client, root: &str) -> Result<Listing, HdfsError> {
     let (mut listing, mut directories) = (Listing::default(), vec![root.to_owned()]);
     while let Some(directory) = directories.pop() {
@@ -66,7 +74,8 @@ async fn walk_visible(client: &Client, root: &str) -> Result<Listing, HdfsError>
 impl From<HdfsError> for Failure {
     fn from(error: HdfsError) -> Self {
         match error {
-            HdfsError::FileNotFound(_) | HdfsError::RPCError(..) | HdfsError::InvalidPath(_) => Failure::Here,
+            HdfsError::FileNotFound(_) | HdfsError::InvalidPath(_) => Failure::Missing,
+            HdfsError::RPCError(..) => Failure::Forbidden,
             HdfsError::IOError(cause) => Failure::Everywhere(cause.to_string()),
             other => Failure::Everywhere(other.to_string()),
         }

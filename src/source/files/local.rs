@@ -1,7 +1,11 @@
 //! The local file system.
 
+use std::fs::{self, File};
+use std::io::{self, Read};
+
 use walkdir::{DirEntry, WalkDir};
 
+use super::Failure;
 use super::measured::{Measured, add_file, is_hidden};
 use crate::catalog::{List, Listing};
 
@@ -16,13 +20,33 @@ pub fn list(location: &str, list: List) -> Measured {
     }
 }
 
-/// None where we cannot know: another file system, or a directory that this machine lacks or may not read.
-fn walk(location: &str, counts: impl FnMut(&DirEntry) -> bool) -> Option<Listing> {
+pub fn read(location: &str, limit: u64) -> Result<Vec<u8>, Failure> {
+    let path = path_of(location).or(location.starts_with('/').then_some(location));
+    let path = path.ok_or(Failure::Everywhere("hivetune reads only local files, HDFS and S3".into()))?;
+    let failed = |error: io::Error| match error.kind() {
+        io::ErrorKind::PermissionDenied => Failure::Forbidden,
+        _ => Failure::Missing,
+    };
+    // A pipe or a device might never end, and the files of the kernel claim to be empty.
+    let length = match fs::metadata(path).map_err(failed)? {
+        found if !found.is_file() => return Err(Failure::Missing),
+        found if found.len() > limit => return Err(Failure::TooLarge),
+        found => found.len(),
+    };
+    let mut bytes = Vec::with_capacity(length as usize);
+    File::open(path).and_then(|file| file.take(length).read_to_end(&mut bytes)).map_err(failed)?;
+    Ok(bytes)
+}
+
+fn path_of(location: &str) -> Option<&str> {
     let path = location.strip_prefix("file:")?;
     let path = path.strip_prefix("//localhost").or_else(|| path.strip_prefix("//")).unwrap_or(path);
-    if !path.starts_with('/') {
-        return None;
-    }
+    path.starts_with('/').then_some(path)
+}
+
+/// None where we cannot know: another file system, or a directory that this machine lacks or may not read.
+fn walk(location: &str, counts: impl FnMut(&DirEntry) -> bool) -> Option<Listing> {
+    let path = path_of(location)?;
     let mut listing = Listing::default();
     for (seen, entry) in WalkDir::new(path).follow_links(true).into_iter().filter_entry(counts).enumerate() {
         let entry = entry.ok().filter(|_| seen < MOST_ENTRIES)?;

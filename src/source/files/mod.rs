@@ -1,4 +1,5 @@
 //! Measures locations: whole, as Hadoop's `getContentSummary` does for Hive's planner, or as ANALYZE counts files.
+//! Also reads the files in which a table format keeps its metadata.
 //!
 //! A location comes from the metastore, so anyone who can make a table can choose it. Only the file systems that the
 //! user's configuration or flags name are contacted.
@@ -21,8 +22,9 @@ use crate::base::secret::redact_text;
 use crate::catalog::List;
 pub use measured::Measured;
 
-/// Listings in flight for one table.
-const AT_ONCE: usize = 8;
+/// Requests in flight for one table.
+pub const AT_ONCE: usize = 8;
+const UNNAMED: &str = "your configuration does not name it; give --conf or --file-system";
 
 /// Hadoop's keys, and the `AWS_` variables under their own names.
 pub type Configuration = BTreeMap<String, String>;
@@ -33,8 +35,10 @@ pub struct FileSystems {
     named: Vec<String>,
     timeout: Duration,
     runtime: OnceLock<Option<Runtime>>,
-    /// By scheme and authority. The error says why it is not listed.
+    /// By scheme and authority. The error says why it is not asked.
     opened: Mutex<HashMap<String, Result<Arc<Remote>, String>>>,
+    /// Those that were to be listed and were not, with the reason.
+    unlisted: Mutex<BTreeMap<String, String>>,
 }
 
 enum Remote {
@@ -42,51 +46,72 @@ enum Remote {
     S3(Box<s3::Bucket>),
 }
 
-enum Failure {
-    /// The location is missing, or we may not read it.
-    Here,
+#[derive(Clone, Debug)]
+pub enum Failure {
+    Missing,
+    Forbidden,
+    TooLarge,
     /// The file system is out of reach, so it is not asked again.
     Everywhere(String),
 }
 
 impl FileSystems {
     pub fn new(configuration: Configuration, named: Vec<String>, timeout: Duration) -> Self {
-        Self { configuration, named, timeout, runtime: OnceLock::new(), opened: Mutex::default() }
+        let (runtime, opened, unlisted) = Default::default();
+        Self { configuration, named, timeout, runtime, opened, unlisted }
     }
 
     pub fn list(&self, locations: &[&str], list: List) -> Vec<Measured> {
-        let start = || tokio::runtime::Builder::new_multi_thread().worker_threads(1).enable_all().build().ok();
-        let is_reachable = |location: &&str| split(location).is_some_and(|(root, _)| self.is_named(root));
-        match locations.iter().any(is_reachable).then(|| self.runtime.get_or_init(start).as_ref()).flatten() {
-            Some(runtime) => runtime
-                .block_on(stream::iter(locations).map(|location| self.one(location, list)).buffered(AT_ONCE).collect()),
-            None => locations.iter().map(|location| self.local(location, list)).collect(),
-        }
+        let measured = self.each(locations, &|path| Ok(local::list(path, list)), async |remote, path| match remote {
+            Remote::Hdfs(client) => hdfs::list(client, path, list).await,
+            Remote::S3(bucket) => bucket.list(path).await,
+        });
+        let note = |(location, measured): (&&str, Result<Measured, Failure>)| {
+            if let (Some((root, _)), Err(Failure::Everywhere(why))) = (split(location), &measured) {
+                lock(&self.unlisted).insert(root.to_owned(), why.clone());
+            }
+            measured.unwrap_or_default()
+        };
+        locations.iter().zip(measured).map(note).collect()
+    }
+
+    /// The contents of files of at most `limit` bytes.
+    pub fn read(&self, locations: &[&str], limit: u64) -> Vec<Result<Vec<u8>, Failure>> {
+        self.each(locations, &|path| local::read(path, limit), async |remote, path| match remote {
+            Remote::Hdfs(client) => hdfs::read(client, path, limit).await,
+            Remote::S3(bucket) => bucket.read(path, limit).await,
+        })
     }
 
     /// Why file systems were not listed.
     pub fn notes(&self) -> Vec<String> {
-        let opened = lock(&self.opened);
-        let note = |(root, remote): (&String, &Result<_, String>)| {
-            Some(format!("{root} was not listed, so totalSize stands for its files: {}.", remote.as_ref().err()?))
-        };
-        let mut notes: Vec<String> = opened.iter().filter_map(note).collect();
-        notes.sort();
-        notes.truncate(5);
-        notes
+        let note = |(root, why)| format!("{root} was not listed, so totalSize stands for its files: {why}.");
+        lock(&self.unlisted).iter().take(5).map(note).collect()
     }
 
-    fn local(&self, location: &str, list: List) -> Measured {
-        if let Some((root, _)) = split(location) {
-            self.give_up(root, "your configuration does not name it; give --conf or --file-system".into());
-        }
-        local::list(location, list)
+    /// `here` takes a whole location that is on none of the remote file systems, and `there` a path on one.
+    fn each<T>(
+        &self,
+        locations: &[&str],
+        here: &dyn Fn(&str) -> Result<T, Failure>,
+        there: impl AsyncFn(&Remote, &str) -> Result<T, Failure>,
+    ) -> Vec<Result<T, Failure>> {
+        let unasked = |location: &str| match split(location) {
+            Some(_) => Err(Failure::Everywhere(UNNAMED.into())),
+            None => here(location),
+        };
+        let named = |location| split(location).filter(|(root, _)| self.is_named(root));
+        let start = || tokio::runtime::Builder::new_multi_thread().worker_threads(1).enable_all().build().ok();
+        let runtime = locations.iter().any(|it| named(it).is_some()).then(|| self.runtime.get_or_init(start).as_ref());
+        let Some(runtime) = runtime.flatten() else { return locations.iter().map(|it| unasked(it)).collect() };
+        let one = async |location| match named(location) {
+            Some((root, path)) => self.ask(root, async |remote| there(remote, path).await).await,
+            None => unasked(location),
+        };
+        runtime.block_on(stream::iter(locations).map(|it| one(it)).buffered(AT_ONCE).collect())
     }
 
-    async fn one(&self, location: &str, list: List) -> Measured {
-        let Some((root, path)) = split(location).filter(|(root, _)| self.is_named(root)) else {
-            return self.local(location, list);
-        };
+    async fn ask<T>(&self, root: &str, work: impl AsyncFnOnce(&Remote) -> Result<T, Failure>) -> Result<T, Failure> {
         let open = || {
             if root.starts_with("s3") {
                 s3::Bucket::open(root, &self.configuration, self.timeout).map(Box::new).map(Remote::S3)
@@ -95,28 +120,15 @@ impl FileSystems {
             }
         };
         let remote = lock(&self.opened).entry(root.to_owned()).or_insert_with(|| open().map(Arc::new)).clone();
-        let Ok(remote) = remote else { return Measured::default() };
-        let listing = async {
-            match &*remote {
-                Remote::Hdfs(client) => hdfs::list(client, path, list).await,
-                Remote::S3(bucket) => bucket.list(path).await,
+        let why = match tokio::time::timeout(self.timeout, work(&*remote.map_err(Failure::Everywhere)?)).await {
+            Err(_) => "it did not answer in time".to_owned(),
+            Ok(Err(Failure::Everywhere(why))) => {
+                redact_text(why.lines().next().unwrap_or_default()).chars().take(200).collect()
             }
+            Ok(outcome) => return outcome,
         };
-        match tokio::time::timeout(self.timeout, listing)
-            .await
-            .unwrap_or_else(|_| Err(Failure::Everywhere("it did not answer in time".into())))
-        {
-            Ok(listing) => return listing,
-            Err(Failure::Here) => {}
-            Err(Failure::Everywhere(why)) => {
-                self.give_up(root, redact_text(why.lines().next().unwrap_or_default()).chars().take(200).collect())
-            }
-        }
-        Measured::default()
-    }
-
-    fn give_up(&self, root: &str, why: String) {
-        lock(&self.opened).insert(root.to_owned(), Err(why));
+        lock(&self.opened).insert(root.to_owned(), Err(why.clone()));
+        Err(Failure::Everywhere(why))
     }
 
     fn is_named(&self, root: &str) -> bool {
@@ -152,6 +164,12 @@ fn split(location: &str) -> Option<(&str, &str)> {
     let end = scheme.len() + 3 + rest.find('/').unwrap_or(rest.len());
     (["hdfs", "viewfs", "s3", "s3a", "s3n"].contains(&scheme) && !location[..end].contains('@'))
         .then(|| location.split_at(end))
+}
+
+/// The file system that a location is on, for a message.
+pub fn root_of(location: &str) -> &str {
+    let start = location.find("://").map_or(0, |at| at + "://".len());
+    &location[..location[start..].find('/').map_or(location.len(), |length| start + length)]
 }
 
 fn authority(root: &str) -> &str {

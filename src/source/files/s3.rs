@@ -7,7 +7,7 @@ use futures_util::StreamExt;
 use object_store::aws::{AmazonS3, AmazonS3Builder};
 use object_store::client::{HttpClient, HttpConnector, HttpError};
 use object_store::path::Path;
-use object_store::{ClientOptions, ObjectStore, RetryConfig, RetryError};
+use object_store::{ClientOptions, ObjectStore, ObjectStoreExt, RetryConfig, RetryError};
 use reqwest::redirect::Policy;
 use reqwest::{Client, StatusCode, Url};
 
@@ -74,16 +74,34 @@ impl Bucket {
     }
 
     pub async fn list(&self, path: &str) -> Result<Measured, Failure> {
-        let prefix = Path::parse(path).map_err(|_| Failure::Here)?;
+        let prefix = Path::parse(path).map_err(|_| Failure::Missing)?;
+        self.ask(async |store| measure(store, &prefix).await).await
+    }
+
+    pub async fn read(&self, path: &str, limit: u64) -> Result<Vec<u8>, Failure> {
+        let path = Path::parse(path).map_err(|_| Failure::Missing)?;
+        // Rights may differ from one table to the next, so a refusal says nothing of the rest of the bucket.
+        let fetch = async |store: &AmazonS3| match store.get(&path).await {
+            Ok(found) if found.meta.size > limit => Ok(Err(Failure::TooLarge)),
+            Ok(found) => Ok(Ok(found.bytes().await?.into())),
+            Err(object_store::Error::NotFound { .. }) => Ok(Err(Failure::Missing)),
+            Err(object_store::Error::PermissionDenied { .. }) => Ok(Err(Failure::Forbidden)),
+            Err(other) => Err(other),
+        };
+        self.ask(fetch).await?
+    }
+
+    /// Asks again in the bucket's own region, if that is another.
+    async fn ask<T>(&self, work: impl AsyncFn(&AmazonS3) -> object_store::Result<T>) -> Result<T, Failure> {
         let asked = self.moved.get().unwrap_or(&self.first);
-        let error = match measure(&asked.store, &prefix).await {
-            Ok(measured) => return Ok(measured),
+        let error = match work(&asked.store).await {
+            Ok(answer) => return Ok(answer),
             Err(error) => error,
         };
         let Some(region) = self.other_region(asked, &error).await else { return Err(explain(&error)) };
         let moved = Regional::new(&self.builder, self.endpoint.as_ref(), region).map_err(Failure::Everywhere)?;
         let moved = self.moved.get_or_init(|| moved);
-        measure(&moved.store, &prefix).await.map_err(|error| match may_be_wrong_region(&error) {
+        work(&moved.store).await.map_err(|error| match may_be_wrong_region(&error) {
             true => Failure::Everywhere(format!("it is in {}; set fs.s3a.endpoint to that region's", moved.region)),
             false => explain(&error),
         })
@@ -169,7 +187,7 @@ enum Refusal {
     /// S3 answers so, with no address, for a bucket of another region.
     BareRedirect,
     NoAnswer,
-    NotAListing,
+    NotS3,
 }
 
 impl Refusal {
@@ -179,7 +197,7 @@ impl Refusal {
             Some(Some(status)) => Refusal::Status(status),
             _ if causes().any(|it| it.is::<HttpError>()) => Refusal::NoAnswer,
             Some(None) => Refusal::BareRedirect,
-            None => Refusal::NotAListing,
+            None => Refusal::NotS3,
         }
     }
 }
@@ -189,7 +207,7 @@ fn may_be_wrong_region(error: &object_store::Error) -> bool {
     match Refusal::of(error) {
         Refusal::Status(status) => status.is_redirection() || status == StatusCode::BAD_REQUEST,
         Refusal::BareRedirect => true,
-        Refusal::NoAnswer | Refusal::NotAListing => false,
+        Refusal::NoAnswer | Refusal::NotS3 => false,
     }
 }
 
@@ -203,7 +221,7 @@ fn explain(error: &object_store::Error) -> Failure {
         Refusal::Status(status) => unusable(&format!("it answered {status}")),
         Refusal::BareRedirect => unusable("it is in another region"),
         Refusal::NoAnswer => unusable("it could not be reached"),
-        Refusal::NotAListing => unusable("its answer is not a listing"),
+        Refusal::NotS3 => unusable("its answer is not S3's"),
     })
 }
 

@@ -3,17 +3,12 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use super::definitions::{self, Definition};
-use super::{convert, keys, partitions};
-use crate::catalog::{
-    ColumnSummary, Depth, KeyKind, Listing, Part, StatsByColumn, Table, TableName, aggregate_columns,
-};
-use crate::metastore::{Client, Error, Fault};
-use crate::source::{FileSystems, Reason, Unreadable};
-
-/// Hive names all of a query's partitions in one request for their combined statistics. PostgreSQL takes no more
-/// than 32,767 values in a statement, so above this we ask in pieces and combine the answers.
-const MOST_PARTITIONS_COMBINED: usize = 20_000;
+use super::link::{Definition, Link};
+use super::{definitions, partitions};
+use crate::catalog::{ColumnSummary, Depth, KeyKind, Listing, Part, Selection, Table, TableName};
+use crate::metastore::{Error, Fault};
+use crate::source::ledger::Iceberg;
+use crate::source::{self, Captured, FileSystems, Reason, Unreadable};
 
 /// When a batch this small fails, its size is not the cause.
 const SMALLEST_RETRY: usize = 16;
@@ -30,10 +25,11 @@ pub enum Job {
         names: Vec<String>,
         slim: bool,
     },
-    /// What needs all parts at hand: listings and column statistics.
+    /// What needs all parts at hand: listings, manifests and column statistics.
     Finish {
         table: Arc<Table>,
         parts: Vec<Part>,
+        partition_count: usize,
     },
     /// The column statistics of the table, or of the partitions that are named.
     Summary {
@@ -48,10 +44,7 @@ pub enum Answer {
     Tables(Vec<Result<Definition, Unreadable>>),
     PartitionNames(Vec<String>),
     Partitions(partitions::Batch),
-    Finished {
-        columns: Option<ColumnSummary>,
-        visible: BTreeMap<Box<str>, Option<Listing>>,
-    },
+    Finished(Box<Result<Captured, Unreadable>>),
     Summary(ColumnSummary),
     /// The metastore says that the table is not there.
     Missing(Reason),
@@ -60,11 +53,11 @@ pub enum Answer {
 impl Job {
     /// A server that is shutting down refuses calls before it hangs up, so a refusal that would cost us a table is
     /// tried once more on a new connection.
-    pub fn run(&mut self, client: &mut Client, depth: &Depth, files: &FileSystems) -> Result<Answer, Error> {
-        let answer = match self.attempt(client, depth, files) {
+    pub fn run(&mut self, link: &mut dyn Link, depth: &Depth, files: &Arc<FileSystems>) -> Result<Answer, Error> {
+        let answer = match self.attempt(link, depth, files) {
             Err(Error { fault: Fault::Refused { .. }, .. }) if !self.can_be_split() => {
-                client.disconnect();
-                self.attempt(client, depth, files)
+                link.disconnect();
+                self.attempt(link, depth, files)
             }
             outcome => outcome,
         };
@@ -73,7 +66,7 @@ impl Job {
         }
         // Other things than the table may be what is not there.
         for table in self.tables() {
-            if client.table(&table.database, &table.name)?.is_some() {
+            if link.table(&table)?.is_some() {
                 return Ok(Answer::Missing(definitions::withheld()));
             }
         }
@@ -101,37 +94,51 @@ impl Job {
         }
     }
 
-    fn attempt(&mut self, client: &mut Client, depth: &Depth, files: &FileSystems) -> Result<Option<Answer>, Error> {
+    fn attempt(
+        &mut self,
+        link: &mut dyn Link,
+        depth: &Depth,
+        files: &Arc<FileSystems>,
+    ) -> Result<Option<Answer>, Error> {
         Ok(match self {
             Job::Tables { database, names } => {
-                let mut tables = definitions::many(client, database, names)?;
+                let mut tables = definitions::many(link, database, names)?;
                 for Definition { table, .. } in tables.iter_mut().flatten().filter(|_| depth.reads_keys()) {
-                    table.keys = keys::fetch(client, &table.name, &KeyKind::ALL)?;
+                    table.keys = link.keys(&table.name, &KeyKind::ALL)?;
                 }
                 Some(Answer::Tables(tables))
             }
-            Job::PartitionNames(table) => {
-                client.partition_names(&table.name.database, &table.name.name)?.map(Answer::PartitionNames)
-            }
+            Job::PartitionNames(table) => link.partition_names(table)?.map(Answer::PartitionNames),
             Job::Partitions { table, names, slim } => {
-                partitions::fetch(client, table, names, *slim, depth)?.map(Answer::Partitions)
+                partitions::fetch(link, table, names, *slim, depth)?.map(Answer::Partitions)
             }
-            Job::Finish { table, parts } => {
-                let visible = list_files(table, parts, depth, files);
-                match depth.column_names(table, parts) {
-                    Some(columns) => {
-                        let names: Vec<String> = parts.iter().map(|part| part.name.to_string()).collect();
-                        summary(client, table, &names, &columns, depth.singles_out_refused_columns())?
-                            .map(|it| Answer::Finished { columns: Some(it), visible })
+            Job::Finish { table, parts, partition_count } => {
+                let mut columns = None;
+                if let Some(wanted) = depth.column_names(table, parts) {
+                    let names: Vec<String> = parts.iter().map(|part| part.name.to_string()).collect();
+                    columns = summary(link, table, &names, &wanted, depth.singles_out_refused_columns())?;
+                    if columns.is_none() {
+                        return Ok(None);
                     }
-                    None => Some(Answer::Finished { columns: None, visible }),
                 }
+                let visible = list_files(table, parts, depth, files);
+                let selection = Selection::new(table.clone(), std::mem::take(parts), *partition_count, columns);
+                let captured = with_manifests(Captured { selection, visible, record: None }, depth, files);
+                Some(Answer::Finished(captured.map_err(|error| Unreadable::of(&table.name, error)).into()))
             }
             Job::Summary { table, names, columns, singles_out } => {
-                summary(client, table, names, columns, *singles_out)?.map(Answer::Summary)
+                summary(link, table, names, columns, *singles_out)?.map(Answer::Summary)
             }
         })
     }
+}
+
+fn with_manifests(mut captured: Captured, depth: &Depth, files: &Arc<FileSystems>) -> source::Result<Captured> {
+    if !captured.selection.table.is_iceberg() {
+        return Ok(captured);
+    }
+    let record = Iceberg::open(Arc::make_mut(&mut captured.selection.table), files, None)?;
+    captured.with_record(record, depth)
 }
 
 /// Returns what `Captured::visible` holds.
@@ -154,7 +161,7 @@ fn list_files(
 }
 
 fn summary(
-    client: &mut Client,
+    link: &mut dyn Link,
     table: &Table,
     names: &[String],
     columns: &[String],
@@ -164,14 +171,15 @@ fn summary(
         return Ok(Some(ColumnSummary::default()));
     }
     if !table.is_partitioned() {
-        let stats = client.table_column_stats(&table.name.database, &table.name.name, columns)?;
-        return Ok(stats.map(|wire| ColumnSummary { columns: convert::column_stats(wire), ..ColumnSummary::default() }));
+        return Ok(link
+            .table_stats(table, columns)?
+            .map(|columns| ColumnSummary { columns, ..ColumnSummary::default() }));
     }
-    match combined(client, table, names, columns) {
+    match link.combined_stats(table, names, columns) {
         Err(Error { fault: Fault::Refused { .. }, .. }) if columns.len() > 1 && singles_out => {
             let mut all = ColumnSummary::default();
             for column in columns.chunks(1) {
-                let Some(one) = summary(client, table, names, column, singles_out)? else { return Ok(None) };
+                let Some(one) = summary(link, table, names, column, singles_out)? else { return Ok(None) };
                 all.columns.extend(one.columns);
                 all.refused.extend(one.refused);
                 all.is_partial |= one.is_partial;
@@ -181,24 +189,4 @@ fn summary(
         Err(Error { fault: Fault::Refused { .. }, .. }) => Ok(Some(ColumnSummary::refused(columns))),
         outcome => outcome,
     }
-}
-
-fn combined(
-    client: &mut Client,
-    table: &Table,
-    names: &[String],
-    columns: &[String],
-) -> Result<Option<ColumnSummary>, Error> {
-    let (database, name) = (&table.name.database, &table.name.name);
-    let (mut pieces, mut is_partial) = (Vec::<StatsByColumn>::new(), false);
-    for names in names.chunks(MOST_PARTITIONS_COMBINED) {
-        let Some(combined) = client.combined_column_stats(database, name, names, columns)? else { return Ok(None) };
-        is_partial |= combined.parts_found != names.len() as i64;
-        pieces.push(convert::column_stats(combined.col_stats));
-    }
-    let columns = match <[_; 1]>::try_from(pieces) {
-        Ok([only]) => only,
-        Err(pieces) => aggregate_columns(&pieces.iter().collect::<Vec<_>>(), columns).columns,
-    };
-    Ok(Some(ColumnSummary { columns, is_partial, refused: Vec::new() }))
 }

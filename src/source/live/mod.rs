@@ -1,56 +1,69 @@
-//! A running metastore as a source.
+//! A catalog that answers over a network, as a source.
 
 mod batch_size;
-mod convert;
 mod definitions;
+mod hive;
 mod job;
-mod keys;
+mod link;
 mod partitions;
 mod pieces;
 mod pool;
 mod stalls;
 mod survey;
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::sync::{Arc, Mutex, OnceLock};
 
-use super::{About, Captured, FileSystems, KeysFor, Reading, Result, Sink, Source};
+use super::ledger::{Iceberg, Kept};
+use super::{About, Captured, FileSystems, KeysFor, Reading, Record, Result, Sink, Source};
 use crate::base::lock;
-use crate::base::secret::redact;
 use crate::catalog::{Depth, KeyKind, Keys, Table, TableName};
-use crate::metastore::{self, Options, Server};
-use definitions::{DOUBTFUL_COLUMNS, Definition};
+use crate::metastore::{Client, Server};
+use hive::Hive;
+use link::Definition;
 use pool::Pool;
 use survey::Survey;
 
-/// Above this many partitions in one request, the metastore refuses it.
-const PARTITION_LIMIT: &str = "hive.metastore.limit.partition.request";
+const DOUBTFUL_COLUMNS: &str =
+    "its columns come from its SerDe's schema, which the metastore would not read; the stored ones may be out of date";
 
 pub struct Live {
-    server: Arc<Server>,
-    files: Arc<FileSystems>,
     pool: Arc<Pool>,
+    files: Arc<FileSystems>,
     partition_limit: OnceLock<Option<usize>>,
     /// The tables whose stored columns stand in for their SerDe's.
     doubtful_columns: Mutex<HashSet<TableName>>,
+    /// Of the Iceberg tables that were asked for by name, as of their last definition.
+    records: Mutex<HashMap<TableName, Record>>,
+    manifests: Arc<Mutex<Kept>>,
 }
 
 impl Live {
-    pub fn new(server: Arc<Server>, files: FileSystems) -> Self {
-        let (partition_limit, doubtful_columns) = Default::default();
-        Self { pool: Pool::new(&server).into(), server, files: files.into(), partition_limit, doubtful_columns }
+    pub fn of_hive(server: &Arc<Server>, files: FileSystems) -> Self {
+        Self::new(Pool::new(server.options.connections, || Box::new(Hive(Client::new(server.clone())))), files)
     }
 
-    fn options(&self) -> &Options {
-        &self.server.options
+    fn new(pool: Pool, files: FileSystems) -> Self {
+        let (partition_limit, doubtful_columns, records, manifests) = Default::default();
+        Self { pool: pool.into(), files: files.into(), partition_limit, doubtful_columns, records, manifests }
     }
 
     /// Notes what is in doubt about a table, for its selections.
-    fn admit(&self, Definition { table, has_doubtful_columns }: Definition) -> Arc<Table> {
+    fn admit(&self, Definition { table, has_doubtful_columns }: Definition) -> Table {
         if has_doubtful_columns {
             lock(&self.doubtful_columns).insert(table.name.clone());
         }
-        table.into()
+        table
+    }
+
+    /// As `admit`, and reads the metadata of an Iceberg table. A survey leaves that to its workers.
+    fn open(&self, definition: Definition) -> Result<Arc<Table>> {
+        let mut table = self.admit(definition);
+        if table.is_iceberg() {
+            let record = Iceberg::open(&mut table, &self.files, Some(self.manifests.clone()))?;
+            lock(&self.records).insert(table.name.clone(), record);
+        }
+        Ok(table.into())
     }
 
     fn gaps_of(&self, table: &TableName) -> Vec<String> {
@@ -61,52 +74,47 @@ impl Live {
         if let Some(&limit) = self.partition_limit.get() {
             return Ok(limit);
         }
-        let values = self.pool.with(|client| client.config_values(&[PARTITION_LIMIT]))?;
-        Ok(*self.partition_limit.get_or_init(|| values.first()?.1.trim().parse().ok()))
+        let limit = self.pool.with(|link| link.partition_limit())?;
+        Ok(*self.partition_limit.get_or_init(|| limit))
     }
 
     fn read_all(&self, tables: Vec<TableName>, depth: &Depth, sink: &mut Sink<'_, Captured>) -> Result<()> {
-        self.server.await_restarts();
+        self.pool.with(|link| link.await_restarts());
         Survey::new(self, depth, self.partition_limit()?, sink).read_all(tables)
     }
 }
 
 impl Source for Live {
     fn about(&self, keys: KeysFor) -> Result<About> {
-        self.pool.with(|client| {
-            let version = client.version()?;
-            let values = client.config_values(&keys(version.as_deref()))?;
-            let settings = values.into_iter().map(|(key, value)| (key.clone(), redact(&key, value))).collect();
-            let version_basis = match version.as_deref() {
-                Some(metastore::ANY_3) => "the metastore's release, or else 3.0, which has the same calls",
-                other => super::version_basis(other),
-            };
-            Ok(About { label: client.endpoint().to_string(), version, version_basis, settings, ..About::default() })
-        })
+        Ok(self.pool.with(|link| link.about(keys))?)
     }
 
     fn notes(&self) -> Vec<String> {
-        self.files.notes()
+        [self.pool.with(|link| link.notes()), self.files.notes()].concat()
     }
 
     fn databases(&self) -> Result<Vec<String>> {
-        Ok(self.pool.with(|client| client.databases())?)
+        Ok(self.pool.with(|link| link.databases())?)
     }
 
     fn table_names(&self, database: &str) -> Result<Option<Vec<String>>> {
-        Ok(self.pool.with(|client| client.table_names(database))?)
+        Ok(self.pool.with(|link| link.table_names(database))?)
     }
 
     fn materialized_views(&self, database: &str) -> Result<Vec<String>> {
-        Ok(self.pool.with(|client| client.materialized_views(database))?)
+        Ok(self.pool.with(|link| link.materialized_views(database))?)
     }
 
     fn table(&self, name: &TableName) -> Result<Option<Arc<Table>>> {
-        Ok(self.pool.with(|client| definitions::one(client, name))?.map(|definition| self.admit(definition)))
+        self.pool.with(|link| link.table(name))?.map(|definition| self.open(definition)).transpose()
     }
 
     fn keys(&self, table: &TableName, kinds: &[KeyKind]) -> Result<Keys> {
-        Ok(self.pool.with(|client| keys::fetch(client, table, kinds))?)
+        Ok(self.pool.with(|link| link.keys(table, kinds))?)
+    }
+
+    fn record(&self, table: &Table) -> Result<Record> {
+        Ok(lock(&self.records).get(&table.name).cloned().unwrap_or_else(Record::absent))
     }
 
     fn reading(&self) -> Reading<'_> {

@@ -2,9 +2,8 @@
 
 use std::collections::HashSet;
 
-use super::convert;
-use crate::catalog::{Columns, Depth, Part, Table, keys};
-use crate::metastore::{Client, Error};
+use super::link::{Link, Reply};
+use crate::catalog::{Columns, Depth, Part, Table};
 
 #[derive(Default)]
 pub struct Batch {
@@ -19,26 +18,15 @@ pub struct Batch {
 /// None if the table is not there. `slim` asks for the call that leaves out locations.
 ///
 /// The metastore leaves partitions out without a word. They are asked for again for as long as that brings more.
-pub fn fetch(
-    client: &mut Client,
-    table: &Table,
-    names: &[String],
-    slim: bool,
-    depth: &Depth,
-) -> Result<Option<Batch>, Error> {
-    let (database, name) = (&table.name.database, &table.name.name);
+pub fn fetch(link: &mut dyn Link, table: &Table, names: &[String], slim: bool, depth: &Depth) -> Reply<Option<Batch>> {
     let mut batch = Batch::default();
-    let first = match slim {
-        true => client.partition_parameters(database, name, names, keys::LIKE_NO_FIGURE)?,
-        false => client.partitions(database, name, names)?,
-    };
-    let Some(first) = first else { return Ok(None) };
-    batch.add(convert::partitions(table, first, depth));
+    let Some(first) = link.partitions(table, names, slim, depth)? else { return Ok(None) };
+    batch.add(first);
     while batch.parts.len() < names.len() {
         let missing: Vec<String> = names.iter().filter(|name| batch.position(name).is_none()).cloned().collect();
-        let Some(more) = client.partitions(database, name, &missing)? else { return Ok(None) };
-        if batch.add(convert::partitions(table, more, depth)) == 0 {
-            let Some(still_named) = client.partition_names(database, name)? else { return Ok(None) };
+        let Some(more) = link.partitions(table, &missing, false, depth)? else { return Ok(None) };
+        if batch.add(more) == 0 {
+            let Some(still_named) = link.partition_names(table)? else { return Ok(None) };
             let still_named: HashSet<String> = still_named.into_iter().collect();
             let (withheld, dropped): (Vec<_>, Vec<_>) = missing.into_iter().partition(|it| still_named.contains(it));
             (batch.withheld, batch.dropped) = (withheld, dropped.len());
@@ -48,10 +36,10 @@ pub fn fetch(
     if let (Columns::OfEachPartition, Some(columns @ [_, ..])) =
         (&depth.columns, depth.column_names(table, &batch.parts).as_deref())
     {
-        let Some(stats) = client.partition_column_stats(database, name, names, columns)? else { return Ok(None) };
-        for (partition, wire) in stats.part_stats.0 {
+        let Some(stats) = link.partition_stats(table, names, columns)? else { return Ok(None) };
+        for (partition, own) in stats {
             if let Some(detail) = batch.position(&partition).and_then(|at| batch.parts[at].detail.as_mut()) {
-                detail.columns = convert::column_stats(wire);
+                detail.columns = own;
             }
         }
     }

@@ -2,9 +2,9 @@
 
 use std::sync::Arc;
 
+use super::Live;
 use super::job::{Answer, Job};
 use super::survey::Survey;
-use super::{Live, definitions};
 use crate::catalog::{ColumnSummary, Depth, Part, PartReader, Table, TableName};
 use crate::source::{Captured, Chosen, Error, Pieces, Reason, Result};
 
@@ -14,7 +14,7 @@ fn unreadable(table: &Table, reason: &Reason) -> Error {
 
 impl Live {
     fn run(&self, table: &Table, mut job: Job) -> Result<Answer> {
-        match self.pool.with(|client| job.run(client, &Depth::FIGURES, &self.files)) {
+        match self.pool.with(|link| job.run(link, &Depth::FIGURES, &self.files)) {
             Ok(Answer::Missing(reason)) => Err(unreadable(table, &reason)),
             Ok(answer) => Ok(answer),
             Err(error) if error.fault.is_fatal() => Err(error.into()),
@@ -25,14 +25,15 @@ impl Live {
 
 impl Pieces for Live {
     fn connections(&self) -> usize {
-        self.options().connections
+        self.pool.size
     }
 
     fn tables(&self, names: &[TableName]) -> Result<Vec<Arc<Table>>> {
         let Some(TableName { database, .. }) = names.first() else { return Ok(Vec::new()) };
         let names: Vec<String> = names.iter().map(|it| it.name.clone()).collect();
-        let definitions = self.pool.with(|client| definitions::some(client, database, &names))?;
-        Ok(definitions.into_iter().map(|definition| self.admit(definition)).collect())
+        let definitions = self.pool.with(|link| link.tables(database, &names))?;
+        // Whoever needs a table with damaged metadata asks for it again, and gets the error.
+        Ok(definitions.into_iter().filter_map(|definition| self.open(definition).ok()).collect())
     }
 
     fn gaps(&self, table: &Table) -> Result<Vec<String>> {

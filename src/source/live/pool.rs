@@ -1,31 +1,32 @@
-//! The connections to a metastore. However many threads ask, no more are opened than the user allows.
+//! The connections to a catalog. However many threads ask, no more are opened than the user allows.
 
-use std::sync::{Arc, Condvar, Mutex, PoisonError};
+use std::sync::{Condvar, Mutex, PoisonError};
 
+use super::link::Link;
 use crate::base::lock;
-use crate::metastore::{Client, Server};
 
 pub struct Pool {
     /// The last is the one that was used last, so work that comes in turn stays on one connection.
-    idle: Mutex<Vec<Client>>,
+    idle: Mutex<Vec<Box<dyn Link>>>,
     returned: Condvar,
+    pub size: usize,
 }
 
-/// Gives the client back, also in a panic.
-struct Loan<'a>(&'a Pool, Option<Client>);
+/// Gives the link back, also in a panic.
+struct Loan<'a>(&'a Pool, Option<Box<dyn Link>>);
 
 impl Pool {
-    /// A client connects when it is first used.
-    pub fn new(server: &Arc<Server>) -> Self {
-        let idle = (0..server.options.connections.max(1)).map(|_| Client::new(server.clone())).collect();
-        Self { idle: Mutex::new(idle), returned: Condvar::new() }
+    /// A link connects when it is first used.
+    pub fn new(size: usize, link: impl Fn() -> Box<dyn Link>) -> Self {
+        let size = size.max(1);
+        Self { idle: Mutex::new((0..size).map(|_| link()).collect()), returned: Condvar::new(), size }
     }
 
-    /// Waits for a client if all are in use.
-    pub fn with<T>(&self, work: impl FnOnce(&mut Client) -> T) -> T {
+    /// Waits for a link if all are in use.
+    pub fn with<T>(&self, work: impl FnOnce(&mut dyn Link) -> T) -> T {
         let idle = self.returned.wait_while(lock(&self.idle), |idle| idle.is_empty());
         let mut loan = Loan(self, idle.unwrap_or_else(PoisonError::into_inner).pop());
-        work(loan.1.as_mut().expect("there was an idle client"))
+        work(loan.1.as_deref_mut().expect("there was an idle link"))
     }
 }
 

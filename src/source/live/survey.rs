@@ -7,6 +7,7 @@ use std::collections::{BTreeMap, VecDeque};
 use std::sync::Arc;
 use std::time::Duration;
 
+use tokio::runtime::Runtime;
 use tokio::task::JoinSet;
 
 use super::Live;
@@ -77,7 +78,7 @@ impl<'a, 's> Survey<'a, 's> {
             partition_batch: BatchSize::new(first, partition_limit.map_or(ceiling, |limit| limit.min(ceiling))),
             table_batch: BatchSize::new(TABLE_BATCH.0, TABLE_BATCH.1),
             slim: !depth.parameters && depth.list == List::None,
-            stalls: Stalls::new(live.options().connections),
+            stalls: Stalls::new(live.pool.size),
             depth: Arc::new(depth.clone()),
             unopened: VecDeque::new(),
             ready: VecDeque::new(),
@@ -103,32 +104,31 @@ impl<'a, 's> Survey<'a, 's> {
 
     fn run(mut self) -> Result<()> {
         let runtime = tokio::runtime::Builder::new_current_thread()
-            .max_blocking_threads(self.live.options().connections)
+            .max_blocking_threads(self.live.pool.size)
             .build()
             .map_err(Error::io("starting workers"))?;
-        let outcome = runtime.block_on(self.coordinate());
+        let outcome = self.coordinate(&runtime);
         // After a failure, other workers may still be waiting for replies that nobody needs.
         runtime.shutdown_background();
         outcome
     }
 
-    async fn coordinate(&mut self) -> Result<()> {
+    fn coordinate(&mut self, runtime: &Runtime) -> Result<()> {
         let mut workers = JoinSet::new();
         loop {
-            while workers.len() < self.live.options().connections {
+            while workers.len() < self.live.pool.size {
                 let Some(mut job) = self.next_job() else { break };
                 if let Some(verdict) = self.stalls.verdict() {
                     self.give_up(&job, &Reason::Failed(verdict));
                     continue;
                 }
                 let (pool, depth, files) = (self.live.pool.clone(), self.depth.clone(), self.live.files.clone());
-                workers.spawn_blocking(move || {
-                    pool.with(|client| (job.run(client, &depth, &files), job, client.last_wait))
-                });
+                let work = move || pool.with(|link| (job.run(link, &depth, &files), job, link.last_wait()));
+                workers.spawn_blocking_on(work, runtime.handle());
             }
             // The sink takes its time, so it gets its turn when the server has work again.
             self.finished.drain(..).try_for_each(&mut self.sink)?;
-            let Some(done) = workers.join_next().await else { return Ok(()) };
+            let Some(done) = runtime.block_on(workers.join_next()) else { return Ok(()) };
             let (outcome, job, took) = done.unwrap_or_else(|error| std::panic::resume_unwind(error.into_panic()));
             self.adapt(&job, took);
             match outcome {
@@ -153,7 +153,7 @@ impl<'a, 's> Survey<'a, 's> {
         self.ready.pop_front().or_else(|| {
             let database = self.unopened.front()?.database.clone();
             // Towards the end batches get smaller, so that the connections finish together.
-            let share = self.unopened.len().div_ceil(self.live.options().connections).max(LAST_TABLE_BATCH);
+            let share = self.unopened.len().div_ceil(self.live.pool.size).max(LAST_TABLE_BATCH);
             let count = self
                 .unopened
                 .iter()
@@ -182,7 +182,7 @@ impl<'a, 's> Survey<'a, 's> {
             (Job::Tables { .. }, Answer::Tables(tables)) => {
                 for table in tables {
                     match table.map(|definition| self.live.admit(definition)) {
-                        Ok(table) => self.begin(table),
+                        Ok(table) => self.begin(table.into()),
                         Err(unreadable) => self.finished.push(Err(unreadable)),
                     }
                 }
@@ -199,9 +199,12 @@ impl<'a, 's> Survey<'a, 's> {
                 open.in_flight -= 1;
                 self.advance(open);
             }
-            (Job::Finish { table, parts }, Answer::Finished { columns, visible }) => {
-                let partition_count = self.open.remove(&table.name).map_or(0, |open| open.partition_count);
-                self.finish(Captured { selection: Selection::new(table, parts, partition_count, columns), visible });
+            (Job::Finish { table, .. }, Answer::Finished(outcome)) => {
+                self.open.remove(&table.name);
+                match *outcome {
+                    Ok(captured) => self.finish(captured),
+                    Err(unreadable) => self.finished.push(Err(unreadable)),
+                }
             }
             _ => unreachable!("each job has its own kind of answer"),
         }
@@ -231,17 +234,18 @@ impl<'a, 's> Survey<'a, 's> {
             let (table, mut parts) = (open.table.clone(), std::mem::take(&mut open.parts));
             open.unasked = Vec::new();
             parts.sort_unstable_by(|a, b| a.name.cmp(&b.name));
-            let lists = parts.iter().any(|part| self.depth.lists(&table, part));
+            let lists = table.is_iceberg() || parts.iter().any(|part| self.depth.lists(&table, part));
             if !lists && self.depth.column_names(&table, &parts).is_none() {
                 return self.finish(Selection::new(table, parts, open.partition_count, None).into());
             }
-            self.ready.push_front(Job::Finish { table, parts });
+            self.ready.push_front(Job::Finish { table, parts, partition_count: open.partition_count });
         }
         self.open.insert(open.table.name.clone(), open);
     }
 
     fn finish(&mut self, mut captured: Captured) {
-        captured.selection.gaps = self.live.gaps_of(&captured.selection.table.name);
+        let gaps = self.live.gaps_of(&captured.selection.table.name);
+        captured.selection.gaps.extend(gaps);
         self.finished.push(Ok(captured));
     }
 

@@ -8,6 +8,7 @@ use encoding_rs_io::DecodeReaderBytesBuilder;
 use serde::Deserialize;
 use tempfile::SpooledTempFile;
 
+use super::lake::FILE_START;
 use super::records::Header;
 use super::{FORMAT, Problem};
 use crate::catalog::TableName;
@@ -69,7 +70,10 @@ enum Outline {
     End {
         tables: usize,
         partitions: usize,
+        #[serde(default)]
+        files: usize,
     },
+    File {},
 }
 
 /// Reads lines that are not blank, and counts all of them.
@@ -144,9 +148,13 @@ impl Index {
         };
         let mut copy = BufWriter::with_capacity(BUFFER_BYTES, index.text.get_mut().expect("no other thread has it"));
         let (mut offset, mut partitions, mut partitions_due) = (0, 0, 0_usize);
+        let mut files = 0;
         while lines.advance()? {
-            let is_partition = lines.line.starts_with(br#"{"partition":"#);
-            let outline = if is_partition { Outline::Partition {} } else { lines.parse()? };
+            let outline = match &lines.line {
+                line if line.starts_with(br#"{"partition":"#) => Outline::Partition {},
+                line if line.starts_with(FILE_START) => Outline::File {},
+                _ => lines.parse()?,
+            };
             let mut table = None;
             match outline {
                 Outline::Partition {} if partitions_due > 0 => {
@@ -154,6 +162,7 @@ impl Index {
                 }
                 Outline::Partition {} => return Err(lines.damaged("a table has too many partitions").into()),
                 _ if partitions_due > 0 => return Err(lines.damaged("a table lacks some partitions").into()),
+                Outline::File {} => files += 1,
                 Outline::Database(name) => _ = index.databases.insert(name),
                 Outline::Table { database, name, partitions, kind } => {
                     index
@@ -162,8 +171,8 @@ impl Index {
                     (table, partitions_due) = (Some((database, name)), partitions)
                 }
                 Outline::Unreadable { database, name } => table = Some((database, name)),
-                Outline::End { tables, partitions: stated } => {
-                    if (tables, stated) != (index.tables.len(), partitions) {
+                Outline::End { tables, partitions: stated_partitions, files: stated_files } => {
+                    if (tables, stated_partitions, stated_files) != (index.tables.len(), partitions, files) {
                         return Err(lines.damaged("the closing counts do not match").into());
                     } else if lines.advance()? {
                         return Err(lines.damaged("text follows the end").into());

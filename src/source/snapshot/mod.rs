@@ -2,6 +2,7 @@
 
 mod index;
 mod keys;
+mod lake;
 mod pieces;
 mod read;
 mod records;
@@ -10,8 +11,8 @@ mod write;
 pub use read::Snapshot;
 pub use write::Writer;
 
-/// The format that this release writes. Every earlier one must stay readable.
-pub const FORMAT: u32 = 1;
+/// The newest format. Every earlier one must stay readable. A snapshot without Iceberg files is written in the first.
+pub const FORMAT: u32 = 2;
 
 #[derive(Debug, thiserror::Error)]
 pub enum Problem {

@@ -13,17 +13,20 @@ use crate::base::secret::redact;
 use crate::catalog::{
     ColumnSummary, Columns, Depth, Listing, Part, PartReader, Selection, Table, TableName, aggregate_columns,
 };
-use crate::source::{About, Captured, Error, KeysFor, Reading, Reason, Result, Sink, Source, Unreadable};
+use crate::source::{self, About, Captured, Error, KeysFor, Reading, Reason, Result, Sink, Source, Unreadable};
 
 const DEMO: &[u8] = include_bytes!("../../../data/demo.snapshot");
 
+/// A copy shares all that has been read.
+#[derive(Clone)]
 pub struct Snapshot {
     label: String,
-    index: Index,
+    index: Arc<Index>,
     /// For the tables whose partitions were named, the line of each in the order of their names.
-    pub(super) partitions: Mutex<HashMap<TableName, Arc<[Place]>>>,
+    pub(super) partitions: Arc<Mutex<Places>>,
 }
 
+type Places = HashMap<TableName, Arc<[Place]>>;
 pub(super) type Cursor<'a> = Lines<BufReader<&'a mut SpooledTempFile>>;
 type Stored<T> = std::result::Result<std::result::Result<T, String>, Failure>;
 
@@ -31,7 +34,7 @@ impl Snapshot {
     /// `label` names the input in reports and errors.
     pub fn open(label: &str, input: impl Read) -> Result<Self> {
         let index = Index::read(input).map_err(|failure| error(label, failure))?;
-        Ok(Self { index, label: label.to_owned(), partitions: Mutex::default() })
+        Ok(Self { index: index.into(), label: label.to_owned(), partitions: Arc::default() })
     }
 
     /// A made-up shop's warehouse, as a real Hive 3.1 metastore reported it.
@@ -75,6 +78,10 @@ impl Snapshot {
     fn read_all(&self, tables: &[TableName], depth: &Depth, sink: &mut Sink<'_, Captured>) -> Result<()> {
         tables.iter().try_for_each(|name| {
             match self.within(name, |stored, lines| Opened::new(stored, depth).read_all(lines)) {
+                Ok(captured) if captured.selection.table.is_iceberg() => {
+                    let record = self.record(&captured.selection.table)?;
+                    sink(Ok(captured.with_record(record, depth)?))
+                }
                 Ok(captured) => sink(Ok(captured)),
                 Err(Error::Unreadable { table, reason }) => {
                     sink(Err(Unreadable { table, reason: Reason::Failed(reason) }))
@@ -183,7 +190,7 @@ impl<'a> Opened<'a> {
         });
         let selection =
             Selection { gaps: self.gaps, ..Selection::new(self.table, parts, self.partition_count, columns) };
-        Ok(Captured { selection, visible: self.visible })
+        Ok(Captured { selection, visible: self.visible, record: None })
     }
 }
 
@@ -220,6 +227,11 @@ impl Source for Snapshot {
 
     fn table(&self, name: &TableName) -> Result<Option<Arc<Table>>> {
         self.at(name, |table, _| Ok(Arc::new(table.restore())))
+    }
+
+    fn record(&self, table: &Table) -> Result<source::Record> {
+        let stored = self.within(&table.name, |stored, _| Ok(stored.iceberg))?;
+        Ok(stored.map_or_else(source::Record::absent, |it| it.restore(self, &table.name)))
     }
 
     fn reading(&self) -> Reading<'_> {

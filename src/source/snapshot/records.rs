@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 use super::keys::Key;
+use super::lake;
 use crate::base::secret::redact;
 use crate::catalog::{self, Bound, Keys, Listing, Parameters, StatsByColumn, TableName, clean_parameters};
 use crate::source::Captured;
@@ -25,8 +26,17 @@ pub enum Record {
     Database(String),
     Table(Box<Table>),
     Partition(Partition),
-    Unreadable { database: String, name: String, reason: String },
-    End { tables: usize, partitions: usize },
+    Unreadable {
+        database: String,
+        name: String,
+        reason: String,
+    },
+    End {
+        tables: usize,
+        partitions: usize,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        files: Option<usize>,
+    },
 }
 
 #[derive(Serialize, Deserialize)]
@@ -60,6 +70,9 @@ pub struct Table {
     pub refused_columns: Vec<String>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub gaps: Vec<String>,
+    /// The lines of its files follow.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub iceberg: Option<lake::Stored>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -192,7 +205,8 @@ pub fn restore_stats(stored: &StoredStats, wanted: &[String]) -> StatsByColumn {
 }
 
 impl Table {
-    pub fn store(selection: &catalog::Selection, partitions: usize, listed: Option<Listed>) -> Self {
+    pub fn store(captured: &Captured, partitions: usize, listed: Option<Listed>) -> Self {
+        let selection = &captured.selection;
         let columns = |columns: Vec<catalog::Column>| {
             columns
                 .into_iter()
@@ -224,6 +238,7 @@ impl Table {
             column_stats: selection.columns.as_ref().map(|summary| store_stats(&summary.columns)).unwrap_or_default(),
             refused_columns: selection.columns.as_ref().map(|summary| summary.refused.clone()).unwrap_or_default(),
             gaps: selection.gaps.clone(),
+            iceberg: captured.record.as_ref().map(lake::Stored::store),
         }
     }
 

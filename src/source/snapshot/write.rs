@@ -9,15 +9,18 @@ use serde::Serialize;
 use tempfile::SpooledTempFile;
 
 use super::index::HELD_IN_MEMORY;
+use super::lake;
 use super::records::{self, Header, Listed, Partition, Record};
 use crate::catalog::{Part, TableName};
 use crate::hql::StandIns;
-use crate::source::{About, Captured, Unreadable};
+use crate::source::{self, About, Captured, Unreadable};
 
 pub struct Writer {
     spool: SpooledTempFile,
     tables: BTreeMap<TableName, Range<u64>>,
     partitions: usize,
+    /// Of Iceberg tables.
+    files: usize,
     /// A view's text waits for the names of all partition keys, which say what strings it may keep.
     views: BTreeMap<TableName, Captured>,
     partition_keys: BTreeSet<String>,
@@ -29,6 +32,7 @@ impl Default for Writer {
             spool: SpooledTempFile::new(HELD_IN_MEMORY),
             tables: BTreeMap::new(),
             partitions: 0,
+            files: 0,
             views: BTreeMap::new(),
             partition_keys: BTreeSet::new(),
         }
@@ -36,7 +40,8 @@ impl Default for Writer {
 }
 
 impl Writer {
-    pub fn add(&mut self, table: &Result<Captured, Unreadable>) -> io::Result<()> {
+    /// `table` becomes an error if its files turn out to be unreadable.
+    pub fn add(&mut self, table: &mut Result<Captured, Unreadable>) -> io::Result<()> {
         if let Ok(captured) = table {
             let table = &captured.selection.table;
             self.partition_keys.extend(table.partition_keys.iter().map(|key| key.name.clone()));
@@ -53,27 +58,31 @@ impl Writer {
         for mut view in std::mem::take(&mut self.views).into_values() {
             let text = &mut Arc::make_mut(&mut view.selection.table).view_text;
             *text = text.as_ref().map(|text| stand_ins.apply(text, |name| self.partition_keys.contains(name)));
-            self.write(&Ok(view))?;
+            self.write(&mut Ok(view))?;
         }
         Ok(())
     }
 
-    fn write(&mut self, table: &Result<Captured, Unreadable>) -> io::Result<()> {
+    fn write(&mut self, table: &mut Result<Captured, Unreadable>) -> io::Result<()> {
         let start = self.spool.stream_position()?;
         let mut out = BufWriter::new(&mut self.spool);
-        let name = match table {
+        let mut files = Ok(0);
+        let name = match &*table {
             Ok(captured @ Captured { selection, .. }) => {
                 let (whole, partitions) =
                     selection.parts.split_at(selection.parts.iter().take_while(|it| it.name.is_empty()).count());
                 let listed = whole.first().and_then(|part| Listed::store(part, captured));
                 write_line(
                     &mut out,
-                    &Record::Table(Box::new(records::Table::store(selection, partitions.len(), listed))),
+                    &Record::Table(Box::new(records::Table::store(captured, partitions.len(), listed))),
                 )?;
                 partitions
                     .iter()
                     .try_for_each(|part| write_line(&mut out, &Record::Partition(store_partition(part, captured))))?;
-                self.partitions += partitions.len();
+                if let Some(source::Record::Open(ledger)) = &captured.record {
+                    files = lake::write_files(&**ledger, &mut out)?;
+                }
+                self.partitions += if files.is_ok() { partitions.len() } else { 0 };
                 &selection.table.name
             }
             Err(Unreadable { table, reason }) => {
@@ -84,6 +93,13 @@ impl Writer {
         };
         let end = out.into_inner().map_err(io::IntoInnerError::into_error)?.stream_position()?;
         self.tables.insert(name.clone(), start..end);
+        match files {
+            Ok(count) => self.files += count,
+            Err(error) => {
+                *table = Err(Unreadable::of(name, error));
+                return self.write(table);
+            }
+        }
         Ok(())
     }
 
@@ -98,7 +114,11 @@ impl Writer {
         self.write_views()?;
         let mut out = BufWriter::new(out);
         let (hive_version, settings) = (about.version.clone(), about.settings.clone());
-        write_line(&mut out, &Header { hivetune_snapshot: super::FORMAT, taken, hive_version, settings })?;
+        let files = Some(self.files).filter(|&count| count > 0);
+        write_line(
+            &mut out,
+            &Header { hivetune_snapshot: files.map_or(1, |_| super::FORMAT), taken, hive_version, settings },
+        )?;
         for database in databases {
             write_line(&mut out, &Record::Database(database.clone()))?;
         }
@@ -106,7 +126,7 @@ impl Writer {
             self.spool.seek(SeekFrom::Start(range.start))?;
             io::copy(&mut Read::by_ref(&mut self.spool).take(range.end - range.start), &mut out)?;
         }
-        write_line(&mut out, &Record::End { tables: self.tables.len(), partitions: self.partitions })?;
+        write_line(&mut out, &Record::End { tables: self.tables.len(), partitions: self.partitions, files })?;
         out.flush()
     }
 }
@@ -122,7 +142,7 @@ fn store_partition(part: &Part, captured: &Captured) -> Partition {
     }
 }
 
-fn write_line(out: &mut impl Write, record: &impl Serialize) -> io::Result<()> {
+pub(super) fn write_line(out: &mut impl Write, record: &impl Serialize) -> io::Result<()> {
     serde_json::to_writer(&mut *out, record)?;
     out.write_all(b"\n")
 }

@@ -30,6 +30,7 @@ mod error;
 mod estimate;
 #[cfg(any(fuzzing, test))]
 pub mod fuzzing;
+mod glue;
 mod hql;
 mod input;
 mod lake;

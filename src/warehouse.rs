@@ -71,7 +71,7 @@ pub struct Warehouse {
 type Opened = anyhow::Result<Box<dyn Source>>;
 
 impl Warehouse {
-    /// `uris` is one address or several, such as `thrift://a:9083,thrift://b:9083`.
+    /// `uris` is one address or several, such as `thrift://a:9083,thrift://b:9083`, or `glue://REGION`.
     pub fn connect(uris: &str, options: &Options) -> Result<Self, Error> {
         let access = Access {
             uris: Some(uris.to_owned()),

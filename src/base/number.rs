@@ -52,6 +52,13 @@ pub fn parse_size(text: &str) -> Result<i64, String> {
     }
 }
 
+/// `unscaled` is in big-endian two's complement, and has at most 38 digits.
+pub fn decimal(unscaled: &[u8], scale: i32) -> f64 {
+    let sign = -i128::from(unscaled.first().is_some_and(|byte| byte & 0x80 != 0));
+    let unscaled = unscaled.iter().fold(sign, |value, &byte| value << 8 | i128::from(byte));
+    format!("{unscaled}e{}", -i64::from(scale)).parse().unwrap_or(f64::NAN)
+}
+
 #[cfg(test)]
 mod tests {
     use proptest::prelude::*;

@@ -11,7 +11,7 @@ pub struct Selection {
     pub parts: Vec<Part>,
     /// How many partitions the table has, selected or not.
     pub partition_count: usize,
-    /// Whether it has more than that, which the source has filtered out without counting them.
+    /// Whether that is only a lower bound, since the source has filtered partitions out without counting them.
     pub has_uncounted: bool,
     /// None if column statistics were not asked for.
     pub columns: Option<ColumnSummary>,

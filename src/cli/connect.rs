@@ -40,7 +40,7 @@ fn open_session<T>(common: &Common, when: Connect, work: impl FnOnce(&mut Sessio
             Connect::IfNamed => common.access().names_a_metastore(&setup)?,
             Connect::IfFlagged => common.metastore.is_some(),
         };
-    let mut server = None;
+    let mut traffic = None;
     let source: Box<dyn Source> = match &common.snapshot() {
         Some(path) => Box::new(input::open_snapshot(path)?),
         None if common.demo => Box::new(Snapshot::demo()?),
@@ -53,13 +53,13 @@ fn open_session<T>(common: &Common, when: Connect, work: impl FnOnce(&mut Sessio
             Box::new(pasted)
         }
         None => {
-            let (live, reached) = common.access().open(&setup)?;
-            server = Some(reached);
+            let (live, calls) = common.access().open(&setup)?;
+            traffic = Some(calls);
             Box::new(live)
         }
     };
     let outcome = work(&mut Session::open(source, &setup, chrono::Local::now().naive_local())?);
-    if let Some(usage) = server.filter(|_| common.verbose).map(|server| server.usage()) {
+    if let Some(usage) = traffic.filter(|_| common.verbose).map(|it| it.usage()) {
         output::remark(&format!(
             "metastore: {} in {:.3} ms",
             counted(usage.calls, "call"),

@@ -13,7 +13,7 @@ use crate::session::{Access, Aims};
 
 #[derive(Args)]
 pub struct Common {
-    /// The metastore, or several to try in turn [default: $HIVETUNE_METASTORE, or hive.metastore.uris]
+    /// The metastore, several to try in turn, or glue://REGION [default: $HIVETUNE_METASTORE, or hive.metastore.uris]
     #[arg(long, global = true, value_name = "URI[,URI]", help_heading = "Source")]
     pub metastore: Option<String>,
     /// Read a snapshot in place of a metastore
@@ -25,7 +25,7 @@ pub struct Common {
     /// Use the built-in warehouse of a made-up shop
     #[arg(long, global = true, help_heading = "Source", conflicts_with_all = ["metastore", "snapshot"])]
     pub demo: bool,
-    /// The metastore's catalog [default: metastore.catalog.default, or hive]
+    /// The metastore's catalog, or the id of Glue's [default: metastore.catalog.default, or hive; on Glue, your account's]
     #[arg(long, global = true, value_name = "NAME", help_heading = "Source")]
     catalog: Option<String>,
     /// A file system to list beside those that the configuration names, such as hdfs://HOST:8020 or s3a://BUCKET

@@ -6,7 +6,7 @@ use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
 use super::connection::Connection;
-use super::traffic::{Traffic, Usage};
+use super::traffic::Traffic;
 use super::{Error, Fault, diagnosis};
 use crate::base::lock;
 use crate::base::secret::redact_text;
@@ -28,13 +28,12 @@ pub struct Options {
     /// For each call, from sending it to the end of its reply. A long job also waits this long for a restart.
     pub timeout: Duration,
     pub connections: usize,
-    pub calls_per_second: Option<f64>,
 }
 
 /// What the connections to one metastore share.
 pub struct Server {
     pub options: Options,
-    traffic: Traffic,
+    traffic: Arc<Traffic>,
     unknown_methods: Mutex<HashSet<&'static str>>,
     /// The position of the endpoint to try first.
     preferred: AtomicUsize,
@@ -42,19 +41,9 @@ pub struct Server {
 }
 
 impl Server {
-    pub fn new(options: Options) -> Arc<Self> {
+    pub fn new(options: Options, traffic: Arc<Traffic>) -> Arc<Self> {
         let (unknown_methods, preferred, awaits_restarts) = Default::default();
-        Arc::new(Self {
-            traffic: Traffic::new(options.calls_per_second),
-            options,
-            unknown_methods,
-            preferred,
-            awaits_restarts,
-        })
-    }
-
-    pub fn usage(&self) -> Usage {
-        self.traffic.usage()
+        Arc::new(Self { options, traffic, unknown_methods, preferred, awaits_restarts })
     }
 }
 

@@ -34,6 +34,8 @@ pub enum Fault {
     Malformed { method: &'static str, what: String },
     #[error("the metastore refused {method}: {message}")]
     Refused { method: &'static str, message: String },
+    #[error("{message}")]
+    Glue { message: String, is_fatal: bool },
 }
 
 /// How a server met our first call.
@@ -91,6 +93,9 @@ impl Fault {
 
     /// Whether the server itself is out of reach, as opposed to one request having failed.
     pub fn is_fatal(&self) -> bool {
-        matches!(self, Fault::Connect(_) | Fault::Unrecognized(_) | Fault::Mismatch(_))
+        matches!(
+            self,
+            Fault::Connect(_) | Fault::Unrecognized(_) | Fault::Mismatch(_) | Fault::Glue { is_fatal: true, .. }
+        )
     }
 }

@@ -15,3 +15,4 @@ pub use client::{Client, Options, Server};
 pub use connection::read as read_reply;
 pub use error::{Error, Fault};
 pub use mismatch::Mismatch;
+pub use traffic::Traffic;

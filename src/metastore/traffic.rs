@@ -13,7 +13,7 @@ pub struct Usage {
     pub waited: Duration,
 }
 
-pub(super) struct Traffic {
+pub struct Traffic {
     interval: Option<Duration>,
     state: Mutex<(Instant, Usage)>,
 }

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::Result;
-use crate::catalog::{ColumnSummary, Depth, Part, Table, TableName};
+use crate::catalog::{ColumnSummary, Depth, Part, Predicate, Table, TableName};
 
 /// Some of a table's partitions. None for a table that has none.
 #[derive(Clone, Copy)]
@@ -36,6 +36,11 @@ pub trait Pieces: Sync {
 
     /// In order.
     fn partition_names(&self, table: &Arc<Table>) -> Result<Vec<Box<str>>>;
+
+    /// In order, at least those that pass `filter`, and not all. None unless that is quicker than to name all.
+    fn some_partition_names(&self, _table: &Table, _filter: &Predicate) -> Result<Option<Vec<Box<str>>>> {
+        Ok(None)
+    }
 
     /// Those that are still there, with their listings, or the one part of a table without partitions.
     fn parts(&self, table: &Arc<Table>, chosen: Chosen, depth: &Depth) -> Result<Vec<Part>>;

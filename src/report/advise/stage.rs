@@ -200,13 +200,16 @@ impl StageView {
     fn read(&mut self, input: &TableInput, tuning: &Tuning) {
         let name = input.table.to_string();
         self.work = match input.partitions {
-            Some((selected, all)) => format!("{name}, {} of {}", grouped(selected as i64), counted(all, "partition")),
+            Some((selected, Some(all))) => {
+                format!("{name}, {} of {}", grouped(selected as i64), counted(all, "partition"))
+            }
+            Some((selected, None)) => format!("{name}, {} of its partitions", grouped(selected as i64)),
             None => name.clone(),
         };
         self.table = Some(TableView {
             name,
             partitions: input.partitions.map(|it| it.0),
-            all_partitions: input.partitions.map(|it| it.1),
+            all_partitions: input.partitions.and_then(|it| it.1),
             stand_in: input.stand_in.clone(),
         });
         self.believed_bytes = input.believed_bytes;

@@ -7,7 +7,9 @@ use super::memo::{Once, Slots};
 use super::shelf::{Shelf, Shelved};
 use super::summaries::{Fetch, Summaries};
 use crate::base::lock;
-use crate::catalog::{ColumnSummary, Columns, Depth, Lake, List, Part, PartReader, PartitionIndex, Selection, Table};
+use crate::catalog::{
+    ColumnSummary, Columns, Depth, Lake, List, Part, PartReader, PartitionIndex, Predicate, Selection, Table,
+};
 use crate::source::{Chosen, Pieces, Result};
 
 /// What things take in memory beside their text, with their share of the maps that hold them.
@@ -50,9 +52,36 @@ pub struct Reader<'a> {
 
 impl<'a> Reader<'a> {
     pub fn new(table: &'a Arc<Table>, pieces: &'a dyn Pieces, shelf: &'a Shelf) -> Result<Self> {
-        let shelved = shelf.take_down(&table.name);
+        let names = || if table.keeps_partitions() { pieces.partition_names(table) } else { Ok(Vec::new()) };
+        Self::open(table, pieces, shelf, shelf.take_down(&table.name), names)
+    }
+
+    /// One that knows only the partitions which the source finds for `filter`, where that spares it work.
+    pub fn filtered(
+        table: &'a Arc<Table>,
+        pieces: &'a dyn Pieces,
+        shelf: &'a Shelf,
+        filter: &Predicate,
+    ) -> Result<Option<Self>> {
+        let is_known = |shelved: &Shelved| shelved.contents.outline.peek().is_some();
+        if *filter == Predicate::TRUE || !table.keeps_partitions() || is_known(&shelf.take_down(&table.name)) {
+            return Ok(None);
+        }
+        let shelved = shelf.take_down_part(&table.name, Some(format!("{filter:?}")));
+        let names = if is_known(&shelved) { Some(Vec::new()) } else { pieces.some_partition_names(table, filter)? };
+        names.map(|names| Self::open(table, pieces, shelf, shelved, || Ok(names))).transpose()
+    }
+
+    /// `names` is not asked if they are on the shelf.
+    fn open(
+        table: &'a Arc<Table>,
+        pieces: &'a dyn Pieces,
+        shelf: &'a Shelf,
+        shelved: Arc<Shelved>,
+        names: impl FnOnce() -> Result<Vec<Box<str>>>,
+    ) -> Result<Self> {
         let outline = shelved.contents.outline.get(|| {
-            let names = if table.keeps_partitions() { pieces.partition_names(table)? } else { Vec::new() };
+            let names = names()?;
             shelf.add(&shelved, names.iter().map(|name| NAME_BYTES + name.len()).sum());
             let index = PartitionIndex::new(names, table.partition_keys.len());
             Ok(Arc::new(Outline { index, gaps: pieces.gaps(table)? }))

@@ -113,6 +113,13 @@ impl Catalog {
         filter: &Predicate,
         depth: &Depth,
     ) -> Result<Selection> {
+        if let Reading::InPieces(pieces) = self.source().reading()
+            && let Some(reader) = Reader::filtered(table, pieces, &self.kept.shelf, filter)?
+            && let positions @ [_, ..] = &reader.index().find(keep, tests)[..]
+        {
+            let some = if self.is_rehearsal() { reader.blank(positions) } else { reader.select(positions, depth)? };
+            return Ok(Selection { partition_count: some.partition_count + 1, has_uncounted: true, ..some });
+        }
         self.choose(table, keep, |index| index.find(keep, tests), filter, depth)
     }
 

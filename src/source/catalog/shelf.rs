@@ -19,7 +19,8 @@ pub struct Shelved {
 
 #[derive(Default)]
 pub struct Shelf {
-    tables: Slots<TableName, Shelved>,
+    /// With the filter, for some of a table's partitions that are held apart.
+    tables: Slots<(TableName, Option<String>), Shelved>,
     /// It may be too high after a table has made room while it was in use, until room is next made.
     bytes: AtomicUsize,
     clock: AtomicUsize,
@@ -27,7 +28,11 @@ pub struct Shelf {
 
 impl Shelf {
     pub fn take_down(&self, name: &TableName) -> Arc<Shelved> {
-        let shelved = self.tables.at(name);
+        self.take_down_part(name, None)
+    }
+
+    pub fn take_down_part(&self, name: &TableName, filter: Option<String>) -> Arc<Shelved> {
+        let shelved = self.tables.at(&(name.clone(), filter));
         shelved.last_use.store(self.clock.fetch_add(1, Relaxed), Relaxed);
         shelved
     }
@@ -74,7 +79,7 @@ mod tests {
         for table in ["a", "b", "c", "a", "d"] {
             shelf.add(&shelf.take_down(&name(table)), ROOM_BYTES / 4);
         }
-        let mut kept: Vec<String> = shelf.tables.all().into_iter().map(|(it, _)| it.name).collect();
+        let mut kept: Vec<String> = shelf.tables.all().into_iter().map(|((it, _), _)| it.name).collect();
         kept.sort();
         assert_eq!(kept, ["a", "d"]);
     }

@@ -20,6 +20,7 @@ use tokio::runtime::Runtime;
 use crate::base::lock;
 use crate::base::secret::redact_text;
 use crate::catalog::List;
+use crate::glue::Identity;
 pub use measured::Measured;
 
 /// Requests in flight for one table.
@@ -34,6 +35,8 @@ pub struct FileSystems {
     /// Such as `hdfs://host:8020`, `s3a://bucket`, or `s3a://` for every bucket.
     named: Vec<String>,
     timeout: Duration,
+    /// For S3, where the configuration has no keys.
+    identity: Option<Arc<Identity>>,
     runtime: OnceLock<Option<Runtime>>,
     /// By scheme and authority. The error says why it is not asked.
     opened: Mutex<HashMap<String, Result<Arc<Remote>, String>>>,
@@ -57,8 +60,13 @@ pub enum Failure {
 
 impl FileSystems {
     pub fn new(configuration: Configuration, named: Vec<String>, timeout: Duration) -> Self {
-        let (runtime, opened, unlisted) = Default::default();
-        Self { configuration, named, timeout, runtime, opened, unlisted }
+        let (identity, runtime, opened, unlisted) = Default::default();
+        Self { configuration, named, timeout, identity, runtime, opened, unlisted }
+    }
+
+    pub fn with_identity(mut self, identity: Option<Arc<Identity>>) -> Self {
+        self.identity = identity;
+        self
     }
 
     pub fn list(&self, locations: &[&str], list: List) -> Vec<Measured> {
@@ -114,7 +122,9 @@ impl FileSystems {
     async fn ask<T>(&self, root: &str, work: impl AsyncFnOnce(&Remote) -> Result<T, Failure>) -> Result<T, Failure> {
         let open = || {
             if root.starts_with("s3") {
-                s3::Bucket::open(root, &self.configuration, self.timeout).map(Box::new).map(Remote::S3)
+                s3::Bucket::open(root, &self.configuration, self.identity.clone(), self.timeout)
+                    .map(Box::new)
+                    .map(Remote::S3)
             } else {
                 hdfs::open(root, &self.configuration).map(Remote::Hdfs)
             }

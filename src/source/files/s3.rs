@@ -1,6 +1,6 @@
 //! S3 and its likes, with the keys of Hadoop's S3A connector or the `AWS_` variables.
 
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
 use futures_util::StreamExt;
@@ -14,6 +14,7 @@ use reqwest::{Client, StatusCode, Url};
 use super::measured::{Measured, add_file, is_hidden};
 use super::{Configuration, Failure, authority, s3_region};
 use crate::catalog::Listing;
+use crate::glue::Identity;
 
 /// A bucket's own value comes before the common one.
 fn setting<'a>(configuration: &'a Configuration, bucket: &str, key: &str) -> Option<&'a String> {
@@ -57,7 +58,12 @@ impl HttpConnector for Connector {
 }
 
 impl Bucket {
-    pub fn open(root: &str, configuration: &Configuration, timeout: Duration) -> Result<Self, String> {
+    pub fn open(
+        root: &str,
+        configuration: &Configuration,
+        identity: Option<Arc<Identity>>,
+        timeout: Duration,
+    ) -> Result<Self, String> {
         let name = authority(root);
         if name.is_empty() || !name.chars().all(|c| c.is_ascii_alphanumeric() || "._-".contains(c)) {
             return Err("that is no bucket's name".into());
@@ -65,7 +71,7 @@ impl Bucket {
         let (endpoint, region) = place(name, configuration)?;
         crate::transport::cryptography();
         let http = Client::builder().redirect(Policy::none()).build().map_err(|error| error.to_string())?;
-        let builder = with_keys(AmazonS3Builder::new(), name, configuration)?
+        let builder = with_keys(name, configuration, identity)?
             .with_bucket_name(name)
             .with_retry(RetryConfig { max_retries: 2, retry_timeout: timeout, ..RetryConfig::default() })
             .with_http_connector(Connector(http.clone()));
@@ -148,7 +154,12 @@ fn place(bucket: &str, configuration: &Configuration) -> Result<(Option<Url>, St
     Ok((endpoint.filter(|it| !s3_region::is_central(it)), region))
 }
 
-fn with_keys(builder: AmazonS3Builder, bucket: &str, configuration: &Configuration) -> Result<AmazonS3Builder, String> {
+fn with_keys(
+    bucket: &str,
+    configuration: &Configuration,
+    identity: Option<Arc<Identity>>,
+) -> Result<AmazonS3Builder, String> {
+    let builder = AmazonS3Builder::new();
     let own = |key: &str| setting(configuration, bucket, key);
     let stored = own("access.key").zip(own("secret.key")).map(|keys| (keys, own("session.token")));
     let variable = |name: &str| configuration.get(name);
@@ -161,6 +172,7 @@ fn with_keys(builder: AmazonS3Builder, bucket: &str, configuration: &Configurati
             .into_iter()
             .fold(builder.with_access_key_id(id).with_secret_access_key(secret), AmazonS3Builder::with_token),
         None if provider.contains("Anonymous") => builder.with_skip_signature(true),
+        None if let Some(identity) = identity => builder.with_credentials(identity),
         // Without keys the client asks the machine's metadata service, so the configuration must have chosen that.
         None if provider.contains("Instance") => builder,
         None => return Err("there are no keys for it in fs.s3a.access.key or AWS_ACCESS_KEY_ID".into()),

@@ -4,7 +4,9 @@
 use std::collections::HashMap;
 use std::time::Duration;
 
-use crate::catalog::{ColumnSummary, Depth, KeyKind, Keys, Part, StatsByColumn, Table, TableName, aggregate_columns};
+use crate::catalog::{
+    ColumnSummary, Depth, KeyKind, Keys, Part, Predicate, StatsByColumn, Table, TableName, aggregate_columns,
+};
 use crate::metastore::Error;
 use crate::source::{About, KeysFor};
 
@@ -40,6 +42,11 @@ pub trait Link: Send {
     fn keys(&mut self, table: &TableName, kinds: &[KeyKind]) -> Reply<Keys>;
 
     fn partition_names(&mut self, table: &Table) -> Reply<Option<Vec<String>>>;
+
+    /// At least those that pass `filter`, where that spares the listing of others. None if all must be asked for.
+    fn some_partition_names(&mut self, _table: &Table, _filter: &Predicate) -> Reply<Option<Vec<String>>> {
+        Ok(None)
+    }
 
     /// In any order, and any may be left out. With `slim`, the figures are all that is needed.
     fn partitions(&mut self, table: &Table, names: &[String], slim: bool, depth: &Depth) -> Reply<Option<Vec<Part>>>;

@@ -2,6 +2,7 @@
 
 mod batch_size;
 mod definitions;
+mod glue;
 mod hive;
 mod job;
 mod link;
@@ -18,7 +19,9 @@ use super::ledger::{Iceberg, Kept};
 use super::{About, Captured, FileSystems, KeysFor, Reading, Record, Result, Sink, Source};
 use crate::base::lock;
 use crate::catalog::{Depth, KeyKind, Keys, Table, TableName};
+use crate::glue::Service;
 use crate::metastore::{Client, Server};
+use glue::Glue;
 use hive::Hive;
 use link::Definition;
 use pool::Pool;
@@ -41,6 +44,11 @@ pub struct Live {
 impl Live {
     pub fn of_hive(server: &Arc<Server>, files: FileSystems) -> Self {
         Self::new(Pool::new(server.options.connections, || Box::new(Hive(Client::new(server.clone())))), files)
+    }
+
+    pub fn of_glue(service: Service, files: FileSystems) -> Self {
+        let (connections, glue) = (service.connections, Glue::new(service));
+        Self::new(Pool::new(connections, || Box::new(glue.clone())), files)
     }
 
     fn new(pool: Pool, files: FileSystems) -> Self {

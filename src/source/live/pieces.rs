@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::Live;
 use super::job::{Answer, Job};
 use super::survey::Survey;
-use crate::catalog::{ColumnSummary, Depth, Part, PartReader, Table, TableName};
+use crate::catalog::{ColumnSummary, Depth, Part, PartReader, Predicate, Table, TableName};
 use crate::source::{Captured, Chosen, Error, Pieces, Reason, Result};
 
 fn unreadable(table: &Table, reason: &Reason) -> Error {
@@ -47,6 +47,11 @@ impl Pieces for Live {
         names.sort();
         names.dedup();
         Ok(names.into_iter().map(String::into_boxed_str).collect())
+    }
+
+    fn some_partition_names(&self, table: &Table, filter: &Predicate) -> Result<Option<Vec<Box<str>>>> {
+        let names = self.pool.with(|link| link.some_partition_names(table, filter))?;
+        Ok(names.map(|names| names.into_iter().map(String::into_boxed_str).collect()))
     }
 
     fn parts(&self, table: &Arc<Table>, chosen: Chosen, depth: &Depth) -> Result<Vec<Part>> {

@@ -88,8 +88,8 @@ impl Cutter<'_> {
             Engine::MapReduce => bytes_on_disk(selection),
             _ => (op.stats().map(|it| it.bytes), op.basis),
         };
-        let partitions =
-            selection.partitions().filter(|_| scan.table.is_partitioned()).zip(Some(selection.partition_count));
+        let all = (!selection.has_uncounted).then_some(selection.partition_count);
+        let partitions = selection.partitions().filter(|_| scan.table.is_partitioned()).zip(Some(all));
         let (table, stand_in) = (scan.table.name.clone(), selection.outlook.stand_in.clone());
         let input = TableInput { read: scan.read, table, partitions, believed_bytes, basis, stand_in };
         let at = self.add(Work::Map(Some(input)));

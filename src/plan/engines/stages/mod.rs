@@ -40,8 +40,8 @@ pub struct TableInput {
     /// Its position among the statement's reads.
     pub read: usize,
     pub table: TableName,
-    /// Those selected and all, for a table that has partitions.
-    pub partitions: Option<(usize, usize)>,
+    /// Those selected and, if they were counted, all, for a table that has partitions.
+    pub partitions: Option<(usize, Option<usize>)>,
     pub believed_bytes: Option<i64>,
     pub basis: Basis,
     pub stand_in: Option<StandIn>,

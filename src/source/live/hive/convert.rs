@@ -1,5 +1,6 @@
 //! The one place where Thrift values become catalog values. Credentials are hidden on the way.
 
+use crate::base::number::decimal;
 use crate::base::secret::redact;
 use crate::catalog::{
     Bound, Column, ColumnStats, Depth, Keys, Part, PartReader, StatsByColumn, Storage, Table, TableName,
@@ -86,18 +87,10 @@ fn one_column(data: api::ColumnStatisticsData) -> Option<ColumnStats> {
     };
     ranged!(data.long_stats, Bound::Whole)
         .or(ranged!(data.double_stats, Bound::Real))
-        .or(ranged!(data.decimal_stats, |it| Bound::Real(decimal(&it))))
+        .or(ranged!(data.decimal_stats, |it| Bound::Real(decimal(&it.unscaled.0, it.scale.into()))))
         .or(ranged!(data.date_stats, |it| Bound::Whole(it.days_since_epoch)))
         .or(ranged!(data.timestamp_stats, |it| Bound::Whole(it.seconds_since_epoch)))
         .or(data.string_stats.map(|it| lengths(it.num_nulls, Some(it.num_dvs), it.avg_col_len, it.max_col_len)))
         .or(data.binary_stats.map(|it| lengths(it.num_nulls, None, it.avg_col_len, it.max_col_len)))
         .or(data.boolean_stats.map(truths))
-}
-
-/// The unscaled value is big-endian two's complement, and has at most 38 digits.
-fn decimal(wire: &api::Decimal) -> f64 {
-    let bytes = &wire.unscaled.0;
-    let sign = -i128::from(bytes.first().is_some_and(|byte| byte & 0x80 != 0));
-    let unscaled = bytes.iter().fold(sign, |value, &byte| value << 8 | i128::from(byte));
-    format!("{unscaled}e{}", -i32::from(wire.scale)).parse().unwrap_or(f64::NAN)
 }

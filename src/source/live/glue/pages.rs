@@ -1,0 +1,46 @@
+//! Follows Glue's pages to their end, and spreads work over its connections.
+
+use std::collections::HashSet;
+
+use serde::de::DeserializeOwned;
+use serde_json::Value;
+
+use crate::glue::wire::Page;
+use crate::glue::{Action, Answer, Service};
+use crate::source::live::link::Reply;
+
+/// Gives `take` the items of each page. A page may be short, or empty, and still have a next.
+pub fn all<T: DeserializeOwned>(
+    service: &Service,
+    action: Action,
+    mut request: Value,
+    mut take: impl FnMut(Vec<T>),
+) -> Reply<Answer<()>> {
+    let mut tokens = HashSet::new();
+    loop {
+        let page: Page<T> = match service.call(action, request.clone())? {
+            Answer::Given(page) => page,
+            refusal => return Ok(refusal.map(drop)),
+        };
+        take(page.items);
+        match page.next_token.filter(|token| !token.is_empty()) {
+            None => return Ok(Answer::Given(())),
+            Some(token) if tokens.insert(token.clone()) => request["NextToken"] = token.into(),
+            Some(_) => return Err(service.garbled(action)),
+        }
+    }
+}
+
+/// The results are in the order of the items. Each thread stops at its first failure.
+pub fn side_by_side<T: Sync, R: Send>(
+    threads: usize,
+    items: &[T],
+    work: impl Fn(&T) -> Reply<R> + Sync,
+) -> Reply<Vec<R>> {
+    std::thread::scope(|scope| {
+        let shares = items.chunks(items.len().div_ceil(threads.max(1)).max(1));
+        let started: Vec<_> = shares.map(|share| scope.spawn(|| share.iter().map(&work).collect())).collect();
+        let shares = started.into_iter().map(|it| it.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)));
+        Ok(shares.collect::<Reply<Vec<Vec<R>>>>()?.into_iter().flatten().collect())
+    })
+}

@@ -5,6 +5,9 @@ use std::path::Path;
 use std::sync::LazyLock;
 
 use crate::base::{Edit, Release};
+use crate::catalog::Predicate;
+use crate::lake::iceberg::{Manifest, Metadata};
+use crate::lake::{Field, Head, Kind, PartitionField, Pruning, Tally, Transform};
 use crate::lint::{self, Linter};
 use crate::metastore::read_reply;
 use crate::report::lint::Lint;
@@ -50,6 +53,21 @@ pub fn thrift(bytes: &[u8]) {
     reply::<api::GetTableObjectsByNameReq>(bytes);
     reply::<api::GetPartitionsWithSpecs>(bytes);
     reply::<api::GetPartitionsStatisticsReq>(bytes);
+}
+
+/// As a table's metadata, and as a list of manifests and a manifest of a table that has every kind of column.
+pub fn iceberg(bytes: &[u8]) {
+    static TABLE: LazyLock<Head> = LazyLock::new(|| {
+        let kinds = [Kind::Integer, Kind::Text, Kind::Decimal(2), Kind::Double, Kind::Date, Kind::Timestamp];
+        let fields = kinds.into_iter().zip(1..).map(|(kind, id)| Field { id, name: id.to_string(), kind }).collect();
+        let by_text = PartitionField { name: "2".into(), source: 2, transform: Transform::Identity };
+        Head { fields, specs: [(0, Vec::new()), (1, vec![by_text])].into(), ..Head::default() }
+    });
+    _ = (Metadata::parse(bytes), Manifest::list(bytes, &TABLE));
+    let pruning = Pruning::new(&TABLE, &Predicate::TRUE, &|_| true);
+    let mut tally = Tally::new(&TABLE, &pruning);
+    _ = Manifest::default().read(bytes, &TABLE, &pruning.fields, true, &mut |file| tally.add(&file));
+    tally.finish();
 }
 
 /// A handshake, and the frames after it.

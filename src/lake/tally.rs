@@ -56,13 +56,12 @@ impl Delete {
         self.sequence > sequence || self.sequence == sequence && self.content == Content::PositionDeletes
     }
 
-    /// Counts it, and returns the rows that it is known to take away from a `share` of its data.
-    fn count(&self, share: f64, sums: &mut Deletes) -> i64 {
+    /// Counts it, and returns the rows that it is known to take away.
+    fn count(&self, sums: &mut Deletes) -> i64 {
         let is_by_position = self.content == Content::PositionDeletes;
-        let rows = if is_by_position { (self.rows as f64 * share).round() as i64 } else { self.rows };
-        add(if is_by_position { &mut sums.by_position } else { &mut sums.by_equality }, rows);
+        add(if is_by_position { &mut sums.by_position } else { &mut sums.by_equality }, self.rows);
         sums.files += 1;
-        if is_by_position { rows } else { 0 }
+        if is_by_position { self.rows } else { 0 }
     }
 }
 
@@ -99,7 +98,7 @@ impl<'a> Tally<'a> {
         partition.oldest = Some(partition.oldest.map_or(file.sequence, |it| it.min(file.sequence)));
         let own = file.path.and_then(|path| self.of_one_file.remove(&path)).unwrap_or_default();
         for delete in own.iter().filter(|it| it.touches(file.sequence)) {
-            add(&mut partition.deleted, delete.count(1.0, &mut self.deletes));
+            add(&mut partition.deleted, delete.count(&mut self.deletes));
         }
         let spec = self.head.specs.get(&file.spec).map_or(&[][..], Vec::as_slice);
         for ((gathered, field), bounds) in self.columns.iter_mut().zip(&self.pruning.fields).zip(&file.bounds) {
@@ -128,13 +127,13 @@ impl<'a> Tally<'a> {
         partitions.sort_unstable_by(|a, b| a.0.cmp(&b.0));
         let oldest = partitions.iter().filter_map(|(_, it)| it.oldest).min();
         for delete in self.of_all_files.iter().filter(|it| oldest.is_some_and(|oldest| it.touches(oldest))) {
-            delete.count(1.0, &mut self.deletes);
+            delete.count(&mut self.deletes);
         }
         let part = |((name, _), mut it): ((String, i32), Partition)| {
             // Which of a partition's files a delete is about is known only to the delete file itself.
             let share = it.rows as f64 / it.all_rows as f64;
             for delete in it.deletes.iter().filter(|delete| it.oldest.is_some_and(|oldest| delete.touches(oldest))) {
-                add(&mut it.deleted, delete.count(share, &mut self.deletes));
+                add(&mut it.deleted, (delete.count(&mut self.deletes) as f64 * share).round() as i64);
             }
             let [rows, total_bytes, files] = [(it.rows - it.deleted).max(0), it.bytes, it.files].map(Figure::from);
             Lake::part(&name, BasicStats { rows, raw_bytes: Figure::ABSENT, total_bytes, files })

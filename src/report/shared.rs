@@ -64,7 +64,7 @@ pub struct Iceberg {
     /// How new files are partitioned, as in `day(sold_at)`.
     pub partitioning: Option<Vec<String>>,
     pub delete_files: Option<i64>,
-    /// These are not among the table's `rows`.
+    /// The rows that these take from the counted files are not among the table's `rows`.
     pub position_deletes: Option<i64>,
     /// Each may take away any number of rows, so those are still among the table's `rows`.
     pub equality_deletes: Option<i64>,

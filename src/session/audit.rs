@@ -219,8 +219,9 @@ impl Auditor<'_> {
         let outcomes = |forecast: &Forecast| {
             [&self.tuning, &advised].map(|tuning| advice::outcomes(forecast, tuning, self.goal).pop().flatten())
         };
-        let lacks_stats =
-            self.tuning.fetches_column_stats() && selection.columns.is_none() || !selection.gaps.is_empty();
+        let lacks_stats = self.tuning.fetches_column_stats() && selection.columns.is_none()
+            || !selection.gaps.is_empty()
+            || selection.lake.is_some();
         let period = period.map(|(name, forecast)| PeriodScan::new(name, outcomes(&forecast)));
         (Some(FullScan::new(outcomes(&whole), period, &whole.stages, lacks_stats)), findings)
     }

@@ -13,6 +13,7 @@ mod faults;
 mod fields;
 mod files;
 mod growth;
+mod iceberg;
 mod identities;
 mod imports;
 mod inputs;

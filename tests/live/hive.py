@@ -2,7 +2,7 @@
 
 from contextlib import contextmanager
 
-from hivelab import corpus, hivetune
+from hivelab import corpus, hivetune, iceberg
 from hivelab.session import Session
 from hivelab.warehouse import Warehouse
 
@@ -19,6 +19,7 @@ METASTORE = {
     "hive.txn.manager": "org.apache.hadoop.hive.ql.lockmgr.DbTxnManager",
     "mapreduce.framework.name": "local",
     "mapreduce.client.completion.pollinterval": "50",
+    **iceberg.METASTORE,
 }
 
 is_full = False

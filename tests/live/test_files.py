@@ -6,7 +6,7 @@ import unittest
 from pathlib import Path
 
 import hive
-from hivelab import hivetune, storage
+from hivelab import hivetune, iceberg, storage
 
 FILES = {"one": 300_000, "dt=a b/two": 450_000}
 HIDDEN = {".hive-staging_1/-ext-10000/000000_0": 200_000, "_temporary/0/part-0": 100_000}
@@ -60,6 +60,9 @@ class Files(unittest.TestCase):
                     Path(folder, table, name).write_bytes(b"x" * size)
                 put(Path(folder, table), f"/{table}")
             self.check_leftovers(f"{uri}/left", f"--hiveconf=fs.defaultFS={uri}")
+            planned = iceberg.with_delete_files(hive.session, "remote.lake", f"{uri}/lake", 3)[0]
+            described = hive.report("describe", "remote.lake", "--file-system", uri)["tables"][0]
+            self.assertEqual(described["total_bytes"], planned["total_bytes"])
             pointing_at(f"{uri}/t")
             self.check(f"--hiveconf=fs.defaultFS={uri}")
             pointing_at("hdfs://localhost/t")  # a name service; the metastore must be able to resolve it too

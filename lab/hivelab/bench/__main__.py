@@ -4,13 +4,13 @@ import argparse
 import sys
 
 from ..releases import RELEASES, WHOLE_RELEASES
-from . import audit, compile, growth, outputs, runs, scale, scripts, shop, tpch
+from . import audit, compile, glue, growth, iceberg, outputs, runs, scale, scripts, shop, tpch
 from .safety import run as safety
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(prog="lab/bench", description=__doc__)
-    others = ["audit", "compile", "growth", "outputs", "runs", "safety", "scale", "shop", "tpch"]
+    others = ["audit", "compile", "glue", "growth", "iceberg", "outputs", "runs", "safety", "scale", "shop", "tpch"]
     parser.add_argument("benchmark", choices=sorted([*others, *scripts.BENCHMARKS]))
     parser.add_argument("release", choices=RELEASES, nargs="?", default="4.0")
     parser.add_argument("--seed", type=int, default=2, help="hivetune was fitted and tuned on seed 1")
@@ -31,6 +31,10 @@ def main() -> None:
         sys.exit(0 if growth.main(options.release) else 1)
     elif options.benchmark == "compile":
         compile.main(options.release)
+    elif options.benchmark == "iceberg":
+        iceberg.main()
+    elif options.benchmark == "glue":
+        sys.exit(0 if glue.main(options.seed) else 1)
     elif options.benchmark == "tpch":
         tpch.main(options.release)
     elif options.benchmark == "runs":

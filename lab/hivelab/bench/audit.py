@@ -6,8 +6,7 @@ from collections import defaultdict
 from collections.abc import Callable
 from statistics import median
 
-from ..paths import HOME, PROJECT
-from ..releases import run
+from .. import peers
 from ..session import Json
 from ..warehouse import Warehouse
 from . import store
@@ -20,11 +19,8 @@ WARM_UPS, ROUNDS = 5, 9
 
 
 def python_peer(warehouse: Warehouse) -> Json:
-    python = HOME / "peer-venv/bin/python"
-    if not python.exists():
-        run(sys.executable, "-m", "venv", HOME / "peer-venv")
-        run(python, "-m", "pip", "install", "-q", "pyiceberg", "thrift")
-    return store.last_line({"args": [python, PROJECT / "lab/peers/sum_stats.py", str(warehouse.port), DATABASE]})
+    answer: Json = peers.ask("sum_stats.py", warehouse.port, DATABASE)
+    return answer
 
 
 def audit_arguments(warehouse: Warehouse) -> list[str]:

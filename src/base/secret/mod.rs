@@ -37,7 +37,7 @@ const SECRET_WORDS: [&str; 17] = [
 ];
 const SECRET_ENDINGS: [&str; 6] = ["pass", "pw", "pin", "key", "auth", "sig"];
 /// Parameters of tables and SerDes that describe the data, and keys whose values are names.
-const DESCRIPTIVE_KEYS: [&str; 42] = [
+const DESCRIPTIVE_KEYS: [&str; 47] = [
     "UPDATED_BY_CRAWLER",
     "avro.schema.literal",
     "current-snapshot-summary",
@@ -78,7 +78,12 @@ const DESCRIPTIVE_KEYS: [&str; 42] = [
     "transactional_properties",
     "typeOfData",
     "user.timezone",
+    "write.avro.compression-codec",
+    "write.delete.mode",
     "write.format.default",
+    "write.merge.mode",
+    "write.metadata.metrics.default",
+    "write.update.mode",
     "write.parquet.compression-codec",
 ];
 /// A key of one of Hive's own systems that ends so holds a name, a class, a choice or a path.

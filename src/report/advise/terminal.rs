@@ -27,7 +27,10 @@ impl Statement {
             self.failures().for_each(|it| page.bullet(&it.explanation));
         }
         if !self.repairs.is_empty() {
-            page.heading("Repair the statistics first, then advise again");
+            page.heading(match self.repairs.iter().any(|it| it.repair.is_some()) {
+                true => "Repair the statistics first, then advise again",
+                false => "The statistics are not to be trusted",
+            });
             render_findings(&self.repairs, |finding| finding.table.clone(), page);
         }
         if !self.trace.is_empty() {

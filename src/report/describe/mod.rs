@@ -218,7 +218,9 @@ impl Column {
                 (DataType::Date, _) => {
                     json!(time(bound.as_i64().checked_mul(86_400)).map(|time| time.date().to_string()))
                 }
-                (DataType::Timestamp, _) => json!(time(Some(bound.as_i64())).map(|time| time.to_string())),
+                (DataType::Timestamp | DataType::TimestampLocal, _) => {
+                    json!(time(Some(bound.as_i64())).map(|time| time.to_string()))
+                }
                 (_, Bound::Whole(value)) => json!(value),
                 (_, Bound::Real(value)) => {
                     if value.is_finite() {

@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use super::{Column, Describe, Partition, Table};
+use super::{Column, Describe, Partition, SUMMARY, Table};
 use crate::base::number::{grouped, size};
 use crate::catalog::{Parameters, keys};
 use crate::report::page::{Line, Page};
@@ -163,8 +163,12 @@ impl Partition {
         let figures = [self.rows, self.raw_bytes, self.total_bytes, self.files].map(count_or_unknown);
         let others = self.parameters.iter().filter(|(key, _)| !FIGURES.contains(&key.as_str()));
         let others: Vec<String> = others.map(|(key, value)| format!("{key}={}", with_breaks(key, value))).collect();
-        let notes =
-            [format!("Hive uses {}.", self.hive_uses), others.join("  ")].into_iter().filter(|note| !note.is_empty());
+        let notes = [
+            if self.hive_uses == SUMMARY { String::new() } else { format!("Hive uses {}.", self.hive_uses) },
+            others.join("  "),
+        ]
+        .into_iter()
+        .filter(|note| !note.is_empty());
         Line { cells: [self.name.clone()].into_iter().chain(figures).collect(), notes: notes.collect() }
     }
 }

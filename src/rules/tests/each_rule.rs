@@ -139,3 +139,25 @@ fn partitions_of_zero_bytes_have_an_unknown_size_and_mislead() {
     assert_eq!((found.severity, found.misleads, found.bytes), (Severity::Warning, true, None));
     assert_eq!(found.repair.unwrap().bytes_read(), None);
 }
+
+#[test]
+fn figures_of_hudi_and_delta_are_called_misleading_and_never_analyzed() {
+    let hudi = |figures| table(figures).stored_as("org.apache.hudi.hadoop.HoodieParquetInputFormat");
+    let columns = hudi(SOUND).selection.table.columns.len() as i64;
+    let lists = "s3://lake/t/_symlink_format_manifest/";
+    for (case, severity, words) in [
+        (hudi([500_000_000, 500_000_000 * columns, 50 * GB, 2500]), Severity::Error, "exactly rows x columns"),
+        (hudi(SOUND), Severity::Warning, "Hudi's writers do not keep up to date"),
+        (table(UNCOUNTED).parameter("spark.sql.sources.provider", "delta"), Severity::Info, "Delta's old versions"),
+        (
+            table([-1, -1, 900, 1]).with_table(|it| it.storage.location = Some(lists.into())),
+            Severity::Warning,
+            "seems tiny",
+        ),
+    ] {
+        let [found] = &case.findings()[..] else { panic!("{:?}", case.findings()) };
+        assert_eq!((found.rule, found.severity, &found.repair), ("lake-stats", severity, &None));
+        assert!(found.message.contains(words), "{}", found.message);
+    }
+    assert_eq!(hudi([-1; 4]).findings(), []);
+}

@@ -2,7 +2,8 @@
 
 `plans` adds the plans of new and changed cases to tests/recorded/, and `snapshots` rewrites the snapshots there and
 the demo. `texts` fetches the cases that are not ours to keep, and `random` draws the random ones anew. `keys` rewrites
-the tables of settings in data/. `scripts` rewrites how each client cuts random scripts into statements.
+the tables of settings in data/. `scripts` rewrites how each client cuts random scripts into statements. `iceberg` has
+Iceberg's own libraries write tables and plan scans of them.
 """
 
 import argparse
@@ -11,6 +12,7 @@ import subprocess
 from pathlib import Path
 from random import Random
 
+from . import iceberg
 from .fuzz.scripts import SMALL_QUERIES, Scripts
 from .net import corpora
 from .net.record import record_plans, record_snapshots
@@ -49,7 +51,7 @@ def record_scripts(line: str) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(prog="lab/record", description=__doc__)
-    parser.add_argument("what", choices=["plans", "snapshots", "texts", "random", "keys", "scripts"])
+    parser.add_argument("what", choices=["plans", "snapshots", "texts", "random", "keys", "scripts", "iceberg"])
     parser.add_argument("--release", choices=RELEASES, action="append")
     parser.add_argument("--corpus", choices=corpora.NAMES, action="append")
     parser.add_argument("--engine", choices=["mr", "tez", "spark"], help="for `plans`: only on this one")
@@ -64,6 +66,8 @@ def main() -> None:
     elif options.what == "snapshots":
         for line in whole:
             record_snapshots(line, names)
+    elif options.what == "iceberg":
+        iceberg.record()
     elif options.what == "texts":
         corpora.fetch_texts(names)
     elif options.what == "random":

@@ -44,6 +44,7 @@ impl Refusal {
         match body.code.as_deref().or(header) {
             _ if status == StatusCode::TOO_MANY_REQUESTS => Self::Throttled,
             Some(code) => Self::of_code(code, body.message.as_deref(), status.is_server_error()),
+            None if status == StatusCode::FORBIDDEN => Self::Denied(status.to_string()),
             None => Self::Foreign(status),
         }
     }

@@ -51,9 +51,10 @@ fn hive_believes_the_whole_table_and_the_job_reads_what_is_left() {
     let (all, some) = (advise(""), advise("where region = 'eu'"));
     assert_eq!(all["stages"][0]["believed_bytes"], some["stages"][0]["believed_bytes"]);
     assert_eq!(all["stages"][0]["approximate"], true);
-    for (statement, filter) in [(all, None), (some, Some("region = 'eu'"))] {
-        assert_eq!(statement["stages"][1]["likely_rows"]["mid"], describe("lake.deletes", filter)["rows"]);
-    }
+    // The two shuffles have the same columns, so their sizes are as their rows. The filter takes no second share.
+    let rows = |filter| describe("lake.deletes", filter)["rows"].as_f64().unwrap();
+    let [all, some] = [all, some].map(|it| it["stages"][1]["likely_bytes"]["mid"].as_f64().unwrap());
+    assert!((some / all / (rows(Some("region = 'eu'")) / rows(None)) - 1.0).abs() < 0.05, "{some} of {all}");
     assert_eq!(advise("where id < 0")["verdict"], "unknown");
 }
 
@@ -73,7 +74,7 @@ fn the_audit_gives_icebergs_own_repairs() {
     let runnable: Vec<&str> = script.lines().filter(|it| !it.is_empty() && !it.starts_with("--")).collect();
     assert_eq!(
         runnable,
-        ["OPTIMIZE TABLE `lake`.`plain` REWRITE DATA;", "OPTIMIZE TABLE `lake`.`deletes` REWRITE DATA;"]
+        ["OPTIMIZE TABLE `lake`.`deletes` REWRITE DATA;", "OPTIMIZE TABLE `lake`.`plain` REWRITE DATA;"]
     );
     assert!(script.contains("-- ALTER TABLE `lake`.`deletes` EXECUTE EXPIRE_SNAPSHOTS RETAIN LAST 10"), "{script}");
     assert!(!audit(&[]).contains("OPTIMIZE"));

@@ -90,7 +90,7 @@ fn a_failure_of_s3_is_told_by_its_status() {
         (s3(|_| ("404 Not Found".into(), "")), "there is no such bucket"),
         (s3(|_| ("503 Slow Down".into(), "")), "it answered 503"),
         (s3(|_| ("301 Moved".into(), "")), "it is in another region"),
-        (s3(|_| ("200 OK".into(), "<<")), "is not a listing"),
+        (s3(|_| ("200 OK".into(), "<<")), "is not S3's"),
         ("http://127.0.0.1:1".into(), "it could not be reached"),
     ] {
         let notes = size_on(&endpoint).json()["notes"].to_string();

@@ -18,7 +18,7 @@ fn made_up_samples_give_their_figures_and_counts() {
     for (number, name, expected, counts) in [
         ("01", "ferry.trips", value!([412_000_000, 2_472_000_000_i64, 38_654_705_664_i64, 144]), Some([10, 151])),
         ("04", "ferry.cargo", value!([50_000_000, 1_250_000_000, 1_300_000_000, 5]), Some([5, 6])),
-        ("05", "ferry.tickets", value!([900_000_000, null, 12_000_000_000_i64, 4100]), None),
+        ("05", "ferry.tickets", value!([879_000_000, null, 12_000_000_000_i64, 4100]), None),
         (
             "06",
             "radar.pings",

@@ -1,12 +1,24 @@
 //! For every rule, tables where it fires and look-alikes where it stays quiet.
 
 use super::*;
-use crate::catalog::Accuracy;
+use crate::catalog::{Accuracy, Lake};
 use crate::rules::Severity;
 
 struct Examples {
     fires: Vec<Case>,
     quiet: Vec<Case>,
+}
+
+/// Of a million rows, as its catalog sums it up.
+fn iceberg(files: i64, delete_files: i64, deleted: i64, snapshots: i64) -> Case {
+    let summary = format!(
+        r#"{{"total-records": "1000000", "total-files-size": "{GB}", "total-data-files": "{files}",
+            "total-delete-files": "{delete_files}", "total-position-deletes": "{deleted}", "total-equality-deletes": "0"}}"#
+    );
+    let case = table(NOTHING).parameter("table_type", "ICEBERG").parameter("current-snapshot-summary", &summary);
+    let case = case.parameter("snapshot-count", &snapshots.to_string());
+    let lake = Lake::in_catalog(&case.selection.table, String::new());
+    Case { selection: case.selection.with_lake(lake.into()), ..case }
 }
 
 fn examples(code: &str) -> Examples {
@@ -107,6 +119,14 @@ fn examples(code: &str) -> Examples {
             vec![table(CRUMBS).transactional()],
             vec![table(CRUMBS), table([GB, 20 * GB, 10 * GB, 40]).transactional()],
         ),
+        "delete-files" => (
+            vec![iceberg(100, 10, 10, 1), iceberg(1000, 10, 300_000, 1)],
+            vec![iceberg(10, 9, 900_000, 1), iceberg(1000, 99, 99, 1), table(SOUND)],
+        ),
+        "old-snapshots" => {
+            (vec![iceberg(4, 0, 0, 100)], vec![iceberg(4, 0, 0, 99), table(SOUND).parameter("snapshot-count", "500")])
+        }
+        "lake-stats" => (vec![table(SOUND).parameter("table_type", "DELTA")], vec![table(SOUND), iceberg(4, 0, 0, 1)]),
         _ => (Vec::new(), Vec::new()),
     };
     Examples { fires, quiet }

@@ -54,7 +54,7 @@ fn select(
     list: List,
     tuning: &Tuning,
 ) -> Result<Vec<Selection>, Failure> {
-    let wants_columns = tuning.fetches_column_stats() || prepared.orders_any_joins();
+    let wants_columns = tuning.fetches_column_stats() || prepared.orders_any_joins() || !tuning.release.marks_columns();
     // Our own estimate wants column statistics even where Hive does not fetch them.
     let columns = if wants_columns { Columns::Named } else { Columns::NamedIfMarked };
     let mut selections = Vec::new();

@@ -136,6 +136,9 @@ impl Read {
     pub(super) fn doubt(&self, some_partition: Option<&str>) -> Option<String> {
         let name = &self.table.name;
         match self.table.kind() {
+            _ if !self.release.is_mirrored() => {
+                Some(format!("Hive {} is planned by the rules of {}", self.release, Release::OLDEST_MIRRORED))
+            }
             _ if self.is_sampled => Some(format!("TABLESAMPLE is not modelled, so all of {name} is counted")),
             _ if some_partition == Some("") && self.filter.iter().flat_map(Expr::columns).any(|it| is_key(it, &self.table)) => {
                 Some(format!("only the totals of {name} are known, so no partition is left out; paste those that the filter selects"))

@@ -177,7 +177,7 @@ impl StageView {
             evidence: likely.map(|it| describe_evidence(it.evidence)),
             mappers: forecast.mappers[at],
             map_joins: stage.hash_tables.iter().map(|it| forecast.stages[it.sender].name.clone()).collect(),
-            approximate: !stage.doubts.is_empty() || !tuning.release.is_mirrored(),
+            approximate: !stage.doubts.is_empty(),
             doubts: stage.doubts.clone(),
             operators: stage.operators.iter().map(operator).collect(),
             ..Self::default()

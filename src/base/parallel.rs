@@ -30,6 +30,27 @@ pub fn map_in_parallel<T: Send, R: Send>(items: impl IntoIterator<Item = T>, wor
     }
 }
 
+/// For work that waits for a server, or that is done while a lock is held: a worker of the pool would take up other
+/// work meanwhile, which may want that lock. The results are in the order of the items, and each thread stops at its
+/// first failure.
+pub fn side_by_side<T: Sync, R: Send, E: Send>(
+    threads: usize,
+    items: &[T],
+    work: impl Fn(&T) -> Result<R, E> + Sync,
+) -> Result<Vec<R>, E> {
+    let work_off = |share: &[T]| share.iter().map(&work).collect::<Result<Vec<R>, E>>();
+    let mut shares = items.chunks(items.len().div_ceil(threads.max(1)).max(1));
+    std::thread::scope(|scope| {
+        let first = shares.next().unwrap_or_default();
+        let others: Vec<_> = shares.map(|share| scope.spawn(|| work_off(share))).collect();
+        let mut results = work_off(first)?;
+        for thread in others {
+            results.extend(thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))?);
+        }
+        Ok(results)
+    })
+}
+
 /// Works on the items that `produce` hands over, while it makes more. The results are in the order of the items.
 /// When the workers are behind, the caller takes the item on itself, so only a few are held at a time.
 pub fn map_meanwhile<T: Send, R: Send, P>(

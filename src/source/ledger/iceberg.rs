@@ -3,12 +3,13 @@
 use std::collections::HashMap;
 use std::sync::{Arc, Mutex};
 
-use super::{Ledger, Record};
+use super::{Ledger, Record, Visit};
 use crate::base::lock;
+use crate::base::parallel::side_by_side;
 use crate::base::secret::redact;
 use crate::catalog::{Table, TableName};
 use crate::lake::iceberg::{LARGEST_FILE, Manifest, Manifests, Metadata, Problem};
-use crate::lake::{File, Head, Pruning};
+use crate::lake::{Head, Pruning};
 use crate::source::files::{AT_ONCE, Failure, root_of};
 use crate::source::{Error, FileSystems, Result};
 
@@ -83,16 +84,19 @@ impl Ledger for Iceberg {
         &self.head
     }
 
-    fn each_file(&self, pruning: &Pruning, visit: &mut dyn FnMut(File)) -> Result<()> {
+    fn each_file(&self, pruning: &Pruning, threads: usize, visit: Visit) -> Result<()> {
         let is_wanted = |it: &&Manifest| it.spec.is_none_or(|spec| pruning.may_keep(spec, &it.partitions));
         let wanted: Vec<&Manifest> = self.manifests.iter().filter(is_wanted).collect();
         let has_deletes = self.manifests.first().is_some_and(|it| it.holds_deletes);
         let largest = wanted.iter().map(|it| it.bytes.unwrap_or(ROOM_BYTES)).max().unwrap_or(0);
-        for batch in wanted.chunks((ROOM_BYTES / largest.max(1)).clamp(1, 4 * AT_ONCE as u64) as usize) {
-            for (manifest, file) in batch.iter().zip(self.fetch(batch)?) {
-                let read = manifest.read(&file, &self.head, &pruning.fields, has_deletes, visit);
-                read.map_err(|problem| unreadable(&self.table, &manifest.path, problem))?;
-            }
+        let at_once = (ROOM_BYTES / largest.max(1)).clamp(1, 4 * AT_ONCE as u64) as usize;
+        let visit = Mutex::new(visit);
+        for batch in wanted.chunk_by(|a, b| a.holds_deletes == b.holds_deletes).flat_map(|it| it.chunks(at_once)) {
+            let fetched: Vec<_> = batch.iter().zip(self.fetch(batch)?).collect();
+            side_by_side(threads, &fetched, |(manifest, file)| {
+                let read = manifest.read(file, &self.head, &pruning.fields, has_deletes, &mut |it| lock(&visit)(it));
+                read.map_err(|problem| unreadable(&self.table, &manifest.path, problem))
+            })?;
         }
         Ok(())
     }

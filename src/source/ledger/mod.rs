@@ -10,11 +10,17 @@ use super::Result;
 use crate::catalog::{Columns, Lake, Predicate, Table};
 use crate::lake::{File, Head, Pruning, Tally};
 
+/// Each may hold an unpacked block of a manifest.
+const MOST_THREADS: usize = 4;
+
+pub type Visit<'a> = &'a mut (dyn FnMut(File) + Send);
+
 pub trait Ledger: Send + Sync {
     fn head(&self) -> &Head;
 
     /// Gives at least every file in a partition that `pruning` may keep, and delete files before data files.
-    fn each_file(&self, pruning: &Pruning, visit: &mut dyn FnMut(File)) -> Result<()>;
+    /// On one thread, the order is the same each time.
+    fn each_file(&self, pruning: &Pruning, threads: usize, visit: Visit) -> Result<()>;
 }
 
 /// A table's ledger, or why there is none to read, in words that follow "since".
@@ -43,7 +49,8 @@ impl Record {
         };
         let pruning = Pruning::new(ledger.head(), filter, &is_measured);
         let mut tally = Tally::new(ledger.head(), &pruning);
-        ledger.each_file(&pruning, &mut |file| tally.add(&file))?;
+        let cores = std::thread::available_parallelism().map_or(1, usize::from);
+        ledger.each_file(&pruning, cores.min(MOST_THREADS), &mut |file| tally.add(&file))?;
         Ok(tally.finish())
     }
 }

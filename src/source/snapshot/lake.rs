@@ -13,7 +13,7 @@ use super::write::write_line;
 use crate::base::secret::is_harmless_string;
 use crate::catalog::{Deletes, Predicate, Summary, TableName};
 use crate::lake::{self, Content, Datum, Kind, Pruning, Transform};
-use crate::source::ledger::Ledger;
+use crate::source::ledger::{Ledger, Visit};
 use crate::source::{Record, Result};
 
 pub const FILE_START: &[u8] = br#"{"file":"#;
@@ -213,9 +213,9 @@ impl Stored {
 }
 
 /// Returns how many lines it wrote. The inner error is the ledger's.
-pub fn write_files(ledger: &dyn Ledger, out: &mut impl Write) -> io::Result<Result<usize>> {
+pub fn write_files(ledger: &dyn Ledger, out: &mut (impl Write + Send)) -> io::Result<Result<usize>> {
     let (everything, mut count, mut written) = (Pruning::new(ledger.head(), &Predicate::TRUE, &|_| true), 0, Ok(()));
-    let read = ledger.each_file(&everything, &mut |file| {
+    let read = ledger.each_file(&everything, 1, &mut |file| {
         let lake::File { content, spec, partition, sequence, rows, bytes, path, bounds } = file;
         let bounds = bounds.into_iter().map(|it| Bounds::store(it, &partition)).collect();
         let partition = partition.into_iter().map(|it| it.map(Value::store)).collect();
@@ -238,7 +238,7 @@ impl Ledger for Files {
         &self.head
     }
 
-    fn each_file(&self, pruning: &Pruning, visit: &mut dyn FnMut(lake::File)) -> Result<()> {
+    fn each_file(&self, pruning: &Pruning, _: usize, visit: Visit) -> Result<()> {
         let position = |field| self.head.fields.iter().position(|it| it == field);
         let positions: Vec<usize> = pruning.fields.iter().filter_map(position).collect();
         self.snapshot.within(&self.table, |stored, lines| {

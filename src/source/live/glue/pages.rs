@@ -1,4 +1,4 @@
-//! Follows Glue's pages to their end, and spreads work over its connections.
+//! Follows Glue's pages to their end.
 
 use std::collections::HashSet;
 
@@ -29,18 +29,4 @@ pub fn all<T: DeserializeOwned>(
             Some(_) => return Err(service.garbled(action)),
         }
     }
-}
-
-/// The results are in the order of the items. Each thread stops at its first failure.
-pub fn side_by_side<T: Sync, R: Send>(
-    threads: usize,
-    items: &[T],
-    work: impl Fn(&T) -> Reply<R> + Sync,
-) -> Reply<Vec<R>> {
-    std::thread::scope(|scope| {
-        let shares = items.chunks(items.len().div_ceil(threads.max(1)).max(1));
-        let started: Vec<_> = shares.map(|share| scope.spawn(|| share.iter().map(&work).collect())).collect();
-        let shares = started.into_iter().map(|it| it.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)));
-        Ok(shares.collect::<Reply<Vec<Vec<R>>>>()?.into_iter().flatten().collect())
-    })
 }

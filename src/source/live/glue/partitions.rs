@@ -11,6 +11,7 @@ use serde_json::{Value, json};
 use super::convert::{self, Partition};
 use super::{Glue, expression, pages, request_for};
 use crate::base::lock;
+use crate::base::parallel::side_by_side;
 use crate::catalog::{Predicate, Table, TableName, partition_name};
 use crate::glue::wire::Page;
 use crate::glue::{Action, Answer, wire};
@@ -91,7 +92,7 @@ impl Glue {
 
     fn list(&self, table: &Table, expression: Option<&str>) -> Reply<Answer<Vec<String>>> {
         let segments = self.service.connections.clamp(1, MOST_SEGMENTS);
-        let read = |&segment: &usize| {
+        let read = |&segment: &usize| -> Reply<_> {
             let (mut request, mut names) = (listing_of(table), Vec::new());
             request["Segment"] = json!({ "SegmentNumber": segment, "TotalSegments": segments });
             expression.inspect(|&it| request["Expression"] = it.into());
@@ -99,7 +100,7 @@ impl Glue {
             Ok((pages::all(&self.service, Action::GetPartitions, request, take)?, names))
         };
         let mut all = Vec::new();
-        for (answer, names) in pages::side_by_side(segments, &Vec::from_iter(0..segments), read)? {
+        for (answer, names) in side_by_side(segments, &Vec::from_iter(0..segments), read)? {
             match answer.map(|()| all.extend(names)) {
                 Answer::Given(()) => {}
                 refusal => return Ok(refusal.map(|()| Vec::new())),

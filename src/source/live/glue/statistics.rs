@@ -6,7 +6,8 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use serde_json::{Value, json};
 
 use super::partitions::values_of;
-use super::{Glue, convert, pages, request_for};
+use super::{Glue, convert, request_for};
+use crate::base::parallel::side_by_side;
 use crate::catalog::{StatsByColumn, Table};
 use crate::glue::{Action, Answer, wire};
 use crate::source::live::link::Reply;
@@ -47,13 +48,12 @@ impl Glue {
         columns: &[String],
     ) -> Reply<Vec<(String, StatsByColumn)>> {
         let ask = |names: &[&String]| {
-            let one = |name: &&String| {
+            let one = |name: &&String| -> Reply<_> {
                 let request = request_for(table, json!({ "PartitionValues": values_of(name) }));
                 let stats = self.statistics(Action::GetColumnStatisticsForPartition, &request, columns)?;
                 Ok(stats.filter(|it| !it.is_empty()).map(|stats| ((*name).clone(), stats)))
             };
-            pages::side_by_side(self.service.connections, names, one)
-                .map(|it| it.into_iter().flatten().collect::<Vec<_>>())
+            side_by_side(self.service.connections, names, one).map(|it| it.into_iter().flatten().collect::<Vec<_>>())
         };
         // From the last, since the newest partitions are the likeliest to have any.
         let step = (names.len() / SAMPLE).max(1);

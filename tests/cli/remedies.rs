@@ -159,6 +159,11 @@ fn settings_that_cost_time_on_yarn_are_mended() {
         ),
         ("hive.map.aggr=false", by_referrer, "hive.map.aggr"),
         ("hive.auto.convert.join=false", join, "hive.auto.convert.join"),
+        (
+            "",
+            "select lag(id) over (partition by item order by id) from events",
+            "hive.vectorized.execution.ptf.enabled",
+        ),
         ("hive.tez.container.size=512", "select * from events cluster by id", "hive.tez.java.opts"),
     ] {
         assert!(on_yarn(settings, sql).iter().any(|it| it == key), "{settings}");
@@ -172,6 +177,9 @@ fn what_did_not_pay_on_yarn_is_not_advised() {
         ("", "select site, sum(level) from readings group by site", "tez.grouping"),
         ("tez.grouping.split-count=900", "select count(kind) from clicks", "tez.grouping"),
         ("tez.runtime.io.sort.mb=4", "select * from events cluster by id", "tez.runtime"),
+        ("", "select rank() over (partition by item order by id) from events", "hive.vectorized"),
+        ("", "select lag(id) over (partition by visitor order by id) from events", "hive.vectorized"),
+        ("", "select sum(cents) over (partition by item) from events", "hive.vectorized"),
         ("hive.map.aggr=false", "select kind, collect_list(page) from events group by kind", "hive.map.aggr"),
         ("hive.auto.convert.join.noconditionaltask.size=2000000000", big_join, "hive.tez.container"),
         ("hive.auto.convert.join.noconditionaltask.size=2000000000", big_join, "hive.auto"),

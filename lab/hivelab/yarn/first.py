@@ -18,6 +18,13 @@ JOBS = [
         ("hive.exec.reducers.bytes.per.reducer=4000000000",),
     ),
     Job(
+        "A window that spills",
+        State.BADLY_SET,
+        "select gap div 100000, count(*), min(code) from (select code, id - lag(id) over "
+        "(partition by item order by id) gap from events) s group by gap div 100000",
+        ("hive.exec.reducers.bytes.per.reducer=1000000000",),
+    ),
+    Job(
         "Small files",
         State.BADLY_SET,
         "select kind, sum(cents) from clicks group by kind",

@@ -21,9 +21,15 @@ JOBS = [
     Job(
         "Too few reducers",
         BAD,
-        "select gap div 100000, count(*), min(code) from (select code, id - lag(id) over "
-        "(partition by item order by id) gap from events) s group by gap div 100000",
-        ("hive.exec.reducers.bytes.per.reducer=1000000000",),
+        "select r % 50, count(*), max(agent) from (select agent, dense_rank() over "
+        "(partition by shop, day order by cents desc, code) r from events) s group by r % 50",
+        ("hive.exec.reducers.bytes.per.reducer=2000000000",),
+    ),
+    Job(
+        "A window that spills",
+        BAD,
+        "select kind, count(*), sum(best - cents) from (select kind, cents, max(cents) over "
+        "(partition by kind, day order by visitor) best from events where shop % 8 = 0) s group by kind",
     ),
     Job(
         "Small files",

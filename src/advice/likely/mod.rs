@@ -40,6 +40,7 @@ use computed::of_expression;
 use flow::{Flow, keys_of};
 use gathering::Filled;
 use guess::Guess;
+pub use ranking::Peers;
 use shape::Shape;
 
 /// What the formula itself may be off by.
@@ -129,6 +130,8 @@ pub struct Flows {
     pub scanned: Map<usize, i64>,
     pub joined_rows: Map<usize, Range>,
     pub written: BTreeMap<usize, Written>,
+    /// Those that hold rows back.
+    pub windows: Vec<Peers>,
 }
 
 impl Flows {
@@ -213,7 +216,10 @@ impl Follower<'_> {
                 flow.rows = flow.rows.zip(flow.tasks, |rows, tasks| rows.min(limit.rows as f64 * tasks))
             }
             Kind::Explode(explode) => exploding::explode(explode, &mut flow),
-            Kind::Ptf(window) => ranking::add_results(window, &mut flow),
+            Kind::Ptf(window) => {
+                self.flows.windows.extend(Peers::of(window, &flow));
+                ranking::add_results(window, &mut flow)
+            }
             Kind::ReduceSink(sink) => self.send(op, sink, &mut flow),
             Kind::FileSink(write) if write.operation == Operation::Insert => {
                 self.flows.written.insert(op.id, Written::of(write, &flow));

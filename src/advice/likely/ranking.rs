@@ -18,6 +18,27 @@ pub struct Rank {
     is_latest: bool,
 }
 
+/// The rows of a window, by how many of them tie in its order.
+#[derive(Clone, Debug)]
+pub struct Peers {
+    pub rows: f64,
+    pub partitions: f64,
+    /// Those that tie, over all partitions.
+    pub groups: f64,
+}
+
+impl Peers {
+    /// None for a window whose functions need no row but the present one, so that Hive holds none back.
+    pub(super) fn of(window: &Window, flow: &Flow) -> Option<Self> {
+        let streams = [Udaf::RowNumber, Udaf::Rank, Udaf::DenseRank, Udaf::FirstValue];
+        window.calls.iter().find(|(_, call)| !streams.contains(&call.function))?;
+        let keys = window.partition_by.iter().chain(window.order_by.iter().map(|(key, _)| key));
+        let shapes: Vec<Shape> = keys.map(|key| of_expression(key, flow)).collect();
+        let groups = |keys: usize| groups_of(&Vec::from_iter(&shapes[..keys]), flow).mid.max(1.0);
+        Some(Self { rows: flow.rows.mid, partitions: groups(window.partition_by.len()), groups: groups(shapes.len()) })
+    }
+}
+
 pub fn add_results(window: &Window, flow: &mut Flow) {
     let keys: Vec<Shape> = window.partition_by.iter().map(|key| of_expression(key, flow)).collect();
     let groups = groups_of(&keys.iter().collect::<Vec<_>>(), flow);

@@ -8,6 +8,7 @@ pub mod other_cures;
 mod shuffles;
 mod spark;
 mod splits;
+mod windows;
 mod writes;
 
 pub use cures::cure;
@@ -65,7 +66,8 @@ impl Proposal {
 /// Memory comes first, since the others take it as given.
 pub fn proposals(case: &Case) -> Vec<Proposal> {
     let for_any = [memory::proposals as fn(&Case) -> _, splits::proposals, spark::proposals];
-    let for_statements = [shuffles::proposals, joins::proposals].into_iter().filter(|_| !case.goal.is_for_table);
+    let for_statements =
+        [shuffles::proposals, joins::proposals, windows::proposals].into_iter().filter(|_| !case.goal.is_for_table);
     for_any.into_iter().chain(for_statements).flat_map(|proposals| proposals(case)).collect()
 }
 

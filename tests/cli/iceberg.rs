@@ -114,3 +114,11 @@ fn format_2_opens_whole_and_a_lost_line_shows() {
     let short = Scratch::new(stored.replacen(&format!("{line}\n"), "", 1));
     run(&["audit", "--all", "--snapshot", short.name()]).assert_error("counts do not match");
 }
+
+#[test]
+fn a_placeholder_rules_out_no_file_until_it_has_a_value() {
+    let query = "select id from lake.evolved where id < 0 or sold_on = '${ds}' distribute by id";
+    let open = json(&["advise", LAKE, "-e", query])["statements"][0].take();
+    assert!(open["verdict"] == "unknown" && open.to_string().contains("--var"), "{open}");
+    assert_eq!(json(&["advise", LAKE, "-e", query, "--var=ds=2024-03-01"])["statements"][0]["verdict"], "fine");
+}

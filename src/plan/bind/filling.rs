@@ -69,6 +69,11 @@ impl Filler<'_> {
         for placeholder in tests.iter().flat_map(|test| self.placeholders_in(test)) {
             unfilled.placeholders.extend((!unfilled.placeholders.contains(&placeholder)).then_some(placeholder));
         }
+        // It has no list of partitions to take a usual one from, and a made-up value would rule out the wrong files.
+        if read.table.is_iceberg() {
+            tests.iter().for_each(|test| self.leave_open(test));
+            return Ok(unfilled);
+        }
         let usual = if tests.is_empty() { Ok(None) } else { self.tables.usual(&read.table) };
         let Some(usual) = usual.map_err(Failure::Unreadable)? else {
             return Ok(unfilled);

@@ -70,6 +70,11 @@ impl Read {
         self.filter_on(&|column| is_key(column, &self.table))
     }
 
+    /// What decides which files are read. Any column of an Iceberg table can rule one out.
+    fn filter_for_source(&self) -> Option<Expr> {
+        if self.table.is_iceberg() { self.filter.clone() } else { self.filter_on_keys() }
+    }
+
     fn filter_on(&self, is_key: &dyn Fn(&Column) -> bool) -> Option<Expr> {
         let mut filter = on_keys(self.filter.as_ref()?, is_key)?;
         if self.release.prunes_times_as_text() && suits_metastore(&filter) {
@@ -103,7 +108,7 @@ impl Read {
     }
 
     pub(super) fn key_tests_with_blanks(&self) -> Vec<Expr> {
-        self.filter_on_keys().iter().flat_map(tests_with_blanks).cloned().collect()
+        self.filter_for_source().iter().flat_map(tests_with_blanks).cloned().collect()
     }
 
     /// Whether it tests a key against a placeholder for which no value can stand.
@@ -143,7 +148,7 @@ impl Read {
             _ if some_partition == Some("") && self.filter.iter().flat_map(Expr::columns).any(|it| is_key(it, &self.table)) => {
                 Some(format!("only the totals of {name} are known, so no partition is left out; paste those that the filter selects"))
             }
-            _ if self.has_open_placeholder() => None,
+            TableKind::Files if self.has_open_placeholder() => None,
             TableKind::Files => self.filter.iter().flat_map(Expr::walk).any(|term| self.is_beyond_us(term, some_partition)).then(|| {
                 format!("hivetune cannot work out a term of the filter on {name}, so it keeps partitions that Hive may skip")
             }),

@@ -8,8 +8,7 @@ use crate::plan::reads::Read;
 impl Read {
     /// For an Iceberg table the whole filter, and for any other what it asks of the partition keys.
     pub fn predicate(&self) -> Predicate {
-        let filter = if self.table.is_iceberg() { self.filter.clone() } else { self.filter_on_keys() };
-        filter.map_or(Predicate::TRUE, |filter| rows_where(&filter, true))
+        self.filter_for_source().map_or(Predicate::TRUE, |filter| rows_where(&filter, true))
     }
 }
 

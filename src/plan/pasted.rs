@@ -57,7 +57,15 @@ fn read(scan: &Scan, position: usize) -> Work {
         Source::Table(name) => name.split_once('.').map_or(TableName::new("", name), |it| TableName::new(it.0, it.1)),
     };
     let (believed_bytes, basis) = (scan.bytes, Basis::Explained);
-    Work::Map(Some(TableInput { read: position, table, partitions: None, believed_bytes, basis, stand_in: None }))
+    Work::Map(Some(TableInput {
+        read: position,
+        table,
+        partitions: None,
+        files: None,
+        believed_bytes,
+        basis,
+        stand_in: None,
+    }))
 }
 
 impl<'a> Graph<'a> {

@@ -122,3 +122,24 @@ fn a_placeholder_rules_out_no_file_until_it_has_a_value() {
     assert!(open["verdict"] == "unknown" && open.to_string().contains("--var"), "{open}");
     assert_eq!(json(&["advise", LAKE, "-e", query, "--var=ds=2024-03-01"])["statements"][0]["verdict"], "fine");
 }
+
+#[test]
+fn a_plan_leaves_those_files_too_unless_hive_simplifies_the_filter() {
+    let scans = text_of("tests/recorded/iceberg/scans.jsonl");
+    let scans = scans.lines().map(|line| serde_json::from_str::<Value>(line).unwrap());
+    let is_of_text = |filter: &str| ["region", "note", "remark"].iter().any(|column| filter.contains(column));
+    let scans: Vec<Value> = scans.filter(|it| it["filter"].as_str().is_some_and(|it| !is_of_text(it))).collect();
+    let query = |it: &Value| {
+        let [table, filter] = [&it["table"], &it["filter"]].map(|it| it.as_str().unwrap());
+        format!("select id from lake.{table} where {filter} distribute by id;\n")
+    };
+    for release in ["3.1", "4.0", "4.2"] {
+        let report =
+            json(&["advise", LAKE, "--hive-version", release, "-e", &String::from_iter(scans.iter().map(query))]);
+        let files = |statement: &Value| statement["stages"][0]["table"]["files"].as_i64().unwrap_or(0);
+        let pairs = items(&report["statements"]).iter().map(files).zip(&scans);
+        let others: Vec<_> = pairs.filter(|(ours, scan)| scan["files"] != *ours).collect();
+        assert!(others.iter().all(|(ours, scan)| scan["files"].as_i64() > Some(*ours)), "{release}: {others:?}");
+        assert!(others.len() * 10 < scans.len(), "{release}: {others:?}");
+    }
+}

@@ -65,6 +65,9 @@ pub struct TableView {
     pub name: String,
     pub partitions: Option<usize>,
     pub all_partitions: Option<usize>,
+    /// Those of an Iceberg table that the filter leaves.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub files: Option<i64>,
     /// Where the partitions that the real run will read are not there yet, or depend on a placeholder.
     pub stand_in: Option<crate::catalog::StandIn>,
 }
@@ -204,12 +207,16 @@ impl StageView {
                 format!("{name}, {} of {}", grouped(selected as i64), counted(all, "partition"))
             }
             Some((selected, None)) => format!("{name}, {} of its partitions", grouped(selected as i64)),
+            None if let Some((left, Some(all))) = input.files => {
+                format!("{name}, {} of {}", grouped(left), counted(all, "file"))
+            }
             None => name.clone(),
         };
         self.table = Some(TableView {
             name,
             partitions: input.partitions.map(|it| it.0),
             all_partitions: input.partitions.and_then(|it| it.1),
+            files: input.files.map(|it| it.0),
             stand_in: input.stand_in.clone(),
         });
         self.believed_bytes = input.believed_bytes;

@@ -91,7 +91,9 @@ impl Cutter<'_> {
         let all = (!selection.has_uncounted).then_some(selection.partition_count);
         let partitions = selection.partitions().filter(|_| scan.table.is_partitioned()).zip(Some(all));
         let (table, stand_in) = (scan.table.name.clone(), selection.outlook.stand_in.clone());
-        let input = TableInput { read: scan.read, table, partitions, believed_bytes, basis, stand_in };
+        let lake = selection.lake.as_ref().filter(|it| it.unread.is_none());
+        let files = lake.and_then(|lake| Some((selection.totals().files?, lake.summary.files)));
+        let input = TableInput { read: scan.read, table, partitions, files, believed_bytes, basis, stand_in };
         let at = self.add(Work::Map(Some(input)));
         let doubt = self.reads[scan.read].doubt(selection.parts.first().map(|part| &*part.name));
         self.vertices[at].stage.doubts = doubt.into_iter().chain(selection.gaps.iter().cloned()).collect();

@@ -42,6 +42,8 @@ pub struct TableInput {
     pub table: TableName,
     /// Those selected and, if they were counted, all, for a table that has partitions.
     pub partitions: Option<(usize, Option<usize>)>,
+    /// Those that the filter leaves and all, for an Iceberg table whose manifests were read.
+    pub files: Option<(i64, Option<i64>)>,
     pub believed_bytes: Option<i64>,
     pub basis: Basis,
     pub stand_in: Option<StandIn>,

@@ -47,11 +47,11 @@ def with_delete_files(session: Session, table: str, folder: str, seed: int) -> l
 
 
 def register(session: Session, table: str, metadata_location: str) -> None:
-    """The entry has a column that the table lacks, as one has after a writer that did not update it."""
+    """The entry has a column and a key that the table lacks, as after a writer that did not update it."""
     properties = f"'table_type'='ICEBERG', 'metadata_location'='{metadata_location}'"
-    session.script(
-        f"drop table if exists {table}; create external table {table} (gone int) tblproperties ({properties});"
-    )
+    columns = "(gone int) partitioned by (also_gone string)"
+    session.script(f"drop table if exists {table};")
+    session.script(f"create external table {table} {columns} tblproperties ({properties});")
 
 
 def record() -> None:

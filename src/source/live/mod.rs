@@ -57,7 +57,11 @@ impl Live {
     }
 
     /// Notes what is in doubt about a table, for its selections.
-    fn admit(&self, Definition { table, has_doubtful_columns }: Definition) -> Table {
+    fn admit(&self, Definition { mut table, has_doubtful_columns }: Definition) -> Table {
+        // An entry that a migration or a crawler made may still have keys, and the catalog has no partitions for them.
+        if table.is_iceberg() {
+            table.columns.append(&mut table.partition_keys);
+        }
         if has_doubtful_columns {
             lock(&self.doubtful_columns).insert(table.name.clone());
         }

@@ -99,6 +99,18 @@ class Glue(unittest.TestCase):
         )
         self.assertEqual(glue.comparable(self.glue.run(*command))["statements"][0], theirs)
 
+    def test_partitions_that_a_batch_leaves_unprocessed_are_asked_for_again(self):
+        def halved(action, _, reply):
+            found = json.loads(reply.body).get("Partitions", [])
+            kept, left = found[::2], [{"Values": it["Values"]} for it in found[1::2]]
+            half = json.dumps({"Partitions": kept, "UnprocessedKeys": left}).encode()
+            return Reply(200, half) if action == "BatchGetPartition" else reply
+
+        self.glue.spoil = halved
+        query = "select * from paged.events distribute by rand();"
+        self.assert_same("advise", "-e", f"{query} set hive.execution.engine=mr; {query}")
+        self.assertGreater([action for action, _ in self.glue.calls].count("BatchGetPartition"), 1)
+
     def test_failures_that_pass_change_no_total(self):
         for change in [
             lambda _: Reply.error("ThrottlingException"),

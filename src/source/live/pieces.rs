@@ -6,10 +6,16 @@ use super::Live;
 use super::job::{Answer, Job};
 use super::survey::Survey;
 use crate::catalog::{ColumnSummary, Depth, Part, PartReader, Predicate, Table, TableName};
+use crate::metastore;
 use crate::source::{Captured, Chosen, Error, Pieces, Reason, Result};
 
 fn unreadable(table: &Table, reason: &Reason) -> Error {
     Error::Unreadable { table: table.name.clone(), reason: reason.to_string() }
+}
+
+/// It costs just this table, unless the server itself is out of reach.
+fn failure(table: &Table, error: metastore::Error) -> Error {
+    if error.fault.is_fatal() { error.into() } else { unreadable(table, &Reason::Failed(error.fault.to_string())) }
 }
 
 impl Live {
@@ -17,8 +23,7 @@ impl Live {
         match self.pool.with(|link| job.run(link, &Depth::FIGURES, &self.files)) {
             Ok(Answer::Missing(reason)) => Err(unreadable(table, &reason)),
             Ok(answer) => Ok(answer),
-            Err(error) if error.fault.is_fatal() => Err(error.into()),
-            Err(error) => Err(unreadable(table, &Reason::Failed(error.fault.to_string()))),
+            Err(error) => Err(failure(table, error)),
         }
     }
 }
@@ -50,7 +55,8 @@ impl Pieces for Live {
     }
 
     fn some_partition_names(&self, table: &Table, filter: &Predicate) -> Result<Option<Vec<Box<str>>>> {
-        let names = self.pool.with(|link| link.some_partition_names(table, filter))?;
+        let names = self.pool.with(|link| link.some_partition_names(table, filter));
+        let names = names.map_err(|error| failure(table, error))?;
         Ok(names.map(|names| names.into_iter().map(String::into_boxed_str).collect()))
     }
 

@@ -139,7 +139,9 @@ fn a_plan_leaves_those_files_too_unless_hive_simplifies_the_filter() {
         let files = |statement: &Value| statement["stages"][0]["table"]["files"].as_i64().unwrap_or(0);
         let pairs = items(&report["statements"]).iter().map(files).zip(&scans);
         let others: Vec<_> = pairs.filter(|(ours, scan)| scan["files"] != *ours).collect();
-        assert!(others.iter().all(|(ours, scan)| scan["files"].as_i64() > Some(*ours)), "{release}: {others:?}");
+        // A contradiction leaves no file. Its opposite is left out, and so spares none.
+        let is_simplified = |(ours, scan): &(i64, &Value)| *ours == 0 || scan["filter"].to_string().contains("between");
+        assert!(others.iter().all(is_simplified), "{release}: {others:?}");
         assert!(others.len() * 10 < scans.len(), "{release}: {others:?}");
     }
 }

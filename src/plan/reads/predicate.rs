@@ -83,7 +83,8 @@ fn subject(tested: &Expr) -> Option<&Column> {
         (DataType::Decimal(digits, scale), DataType::Decimal(more, finer)) => {
             finer >= scale && more.saturating_sub(*finer) >= digits.saturating_sub(*scale)
         }
-        (DataType::Float | DataType::Decimal(..), DataType::Double) | (DataType::Date, DataType::Timestamp) => true,
+        (DataType::Float | DataType::Decimal(..), DataType::Double)
+        | (DataType::Date | DataType::TimestampLocal, DataType::Timestamp) => true,
         _ => false,
     };
     is_lossless.then_some(column)

@@ -32,8 +32,9 @@ impl Peers {
     pub(super) fn of(window: &Window, flow: &Flow) -> Option<Self> {
         let streams = [Udaf::RowNumber, Udaf::Rank, Udaf::DenseRank, Udaf::FirstValue];
         window.calls.iter().find(|(_, call)| !streams.contains(&call.function))?;
-        let keys = window.partition_by.iter().chain(window.order_by.iter().map(|(key, _)| key));
-        let shapes: Vec<Shape> = keys.map(|key| of_expression(key, flow)).collect();
+        // A window without an order has that of its partitions.
+        let order = window.order_by.iter().map(|(key, _)| key).filter(|key| !window.partition_by.contains(key));
+        let shapes: Vec<Shape> = window.partition_by.iter().chain(order).map(|key| of_expression(key, flow)).collect();
         let groups = |keys: usize| groups_of(&Vec::from_iter(&shapes[..keys]), flow).mid.max(1.0);
         Some(Self { rows: flow.rows.mid, partitions: groups(window.partition_by.len()), groups: groups(shapes.len()) })
     }

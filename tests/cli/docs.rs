@@ -88,7 +88,7 @@ fn links_lead_somewhere() {
                     .unwrap()
                     .to_lowercase()
                     .replace('-', " ")
-                    .replace('`', "")
+                    .replace(['`', '.'], "")
                     .contains(&format!("# {}\n", anchor.replace('-', " ")))
             };
             assert!(found.get(2).is_none_or(|anchor| has(anchor.as_str())), "{}: {}", file.display(), &found[0]);

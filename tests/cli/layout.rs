@@ -47,3 +47,11 @@ fn a_closed_pipe_is_a_quiet_success() {
     let output = child.wait_with_output().unwrap();
     assert_eq!((output.status.code(), output.stderr), (Some(0), Vec::new()));
 }
+
+#[test]
+fn the_tree_of_a_hundred_joins_keeps_its_words_whole() {
+    let joins: String =
+        (1..=100).map(|at| format!(" left join orders t{at} on t{}.order_id = t{at}.customer_id", at - 1)).collect();
+    let report = run(&["advise", "--demo", "-e", &format!("select t100.status from orders t0{joins}")]).stdout;
+    assert_eq!(report.matches(": shop.orders").count(), 101, "{report}");
+}

@@ -164,7 +164,7 @@ impl Statement {
             .chain(new_doubts.map(|doubt| format!("approximate: {doubt}")))
             .chain(operators);
         lines.filter(|line| !line.is_empty()).for_each(|line| page.hanging(&below, &below, &line));
-        let rest = if rest.chars().count() > DEEPEST_INDENT { rest.strip_suffix("   ").unwrap_or(rest) } else { rest };
+        let rest: String = rest.chars().take(DEEPEST_INDENT).collect();
         for (at, input) in inputs.iter().enumerate() {
             let (branch, stem) = if at + 1 == inputs.len() { ("└─ ", "   ") } else { ("├─ ", "│  ") };
             self.render_tree(input, &format!("{rest}{branch}"), &format!("{rest}{stem}"), explain, shown, page);

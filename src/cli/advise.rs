@@ -71,6 +71,8 @@ enum Format {
     Json,
     /// SET lines; with -f, the script with them in place
     Hql,
+    /// One page, with a picture of each plan
+    Html,
 }
 
 fn shuffle_size(text: &str) -> Result<(Option<String>, i64), String> {
@@ -92,6 +94,10 @@ fn read_runs(path: &Path) -> Result<Vec<Run>> {
 }
 
 pub fn run(mut args: Args, common: Common) -> Result<Status> {
+    ensure!(
+        args.format != Format::Html || args.what_if.is_empty() && !args.trace,
+        "the page shows neither --what-if nor --trace; leave --format html out"
+    );
     if let Some(path) = args.file.clone().filter(|_| args.format == Format::Hql) {
         return tune(&path, &args, common);
     }
@@ -107,6 +113,7 @@ pub fn run(mut args: Args, common: Common) -> Result<Status> {
         match args.format {
             Format::Table => output::emit_page(|page| report.render(args.explain, page)),
             Format::Json => output::emit(|out| write_json(&report, out)),
+            Format::Html => output::emit(|out| report.write_html(out)),
             Format::Hql => output::emit(|out| out.write_all(report.to_hql().as_bytes())),
         }
     })?;

@@ -1,4 +1,4 @@
-"""The audit's HTML page in headless Chromium."""
+"""The HTML pages in headless Chromium."""
 
 import html
 import json
@@ -32,9 +32,23 @@ document.body.dataset.seen = JSON.stringify(seen);
 </script>"""
 
 
-def visit(page, folder):
+PICTURE = """<script>
+const boxes = [...document.querySelectorAll("svg g")].map((it) => it.querySelector(".box").getBoundingClientRect());
+const meet = (a, b) => a !== b && a.left < b.right && b.left < a.right && a.top < b.bottom && b.top < a.bottom;
+document.body.dataset.seen = JSON.stringify({
+    names: [...document.querySelectorAll("svg .name:not(.count)")].map((it) => it.textContent),
+    edges: document.querySelectorAll("svg path:not(.pruning)").length,
+    overlaps: boxes.filter((a) => boxes.some((b) => meet(a, b))).length,
+    lines: document.querySelector("pre")?.textContent ?? "",
+    images: document.images.length,
+    requests: performance.getEntriesByType("resource").length,
+});
+</script>"""
+
+
+def visit(page, folder, script=VISIT):
     browser = shutil.which("chromium") or shutil.which("google-chrome") or sys.exit("this test needs `chromium`")
-    (folder / "audit.html").write_text(page.replace("</body>", f"{VISIT}</body>"))
+    (folder / "audit.html").write_text(page.replace("</body>", f"{script}</body>"))
     flags = ["--headless", f"--user-data-dir={folder}/profile", "--disable-background-networking"]
     flags += ["--host-resolver-rules=MAP * ~NOTFOUND", "--no-proxy-server", "--dump-dom"]
     flags += ["--disable-gpu", "--disable-quic", "--no-first-run", "--disable-component-update", "--disable-sync"]
@@ -58,6 +72,25 @@ class Page(unittest.TestCase):
         self.assertEqual(seen["byName"], sorted(seen["all"]))
         self.assertEqual(seen["filtered"], ["shop.scores"])
         self.assertEqual(set(seen["withFindings"]), {finding["table"] for finding in report["findings"]})
+
+    def test_a_plan_shows_each_stage_and_edge_and_the_lines_to_copy(self):
+        snapshot = (PROJECT / "data/demo.snapshot").read_text().replace('"name":"words"', '"name":"<img src=x>"')
+        joins = "".join(f" left join orders t{at + 1} on t{at}.order_id = t{at + 1}.customer_id" for at in range(30))
+        for subject in (
+            ["readings"],
+            ["`<img src=x>`"],
+            ["-e", f"select count(distinct t30.status) from orders t0{joins}"],
+        ):
+            command = ["advise", *subject, "--snapshot=-", "--database=shop"]
+            stages = hivetune.report(*command, stdin=snapshot)["statements"][0]["stages"]
+            with tempfile.TemporaryDirectory() as folder:
+                seen = visit(hivetune.output(*command, "--format=html", stdin=snapshot), Path(folder), PICTURE)
+            self.assertEqual(seen["names"], [stage["name"] for stage in stages])
+            self.assertEqual(seen["edges"], sum(len(stage["inputs"]) for stage in stages))
+            self.assertEqual((seen["overlaps"], seen["images"], seen["requests"]), (0, 0, 0))
+            self.assertEqual(
+                seen["lines"], hivetune.output(*command, "--format=hql", stdin=snapshot).partition("\n")[2]
+            )
 
 
 if __name__ == "__main__":

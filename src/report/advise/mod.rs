@@ -1,7 +1,9 @@
 //! The report of `advise`.
 
 mod failure;
+mod graph;
 mod hql;
+mod html;
 mod rewrite;
 mod stage;
 mod templated;

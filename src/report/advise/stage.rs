@@ -1,5 +1,7 @@
 //! One stage of a plan, with the reason for each of its numbers in words.
 
+use std::collections::BTreeMap;
+
 use serde::Serialize;
 
 use super::Findings;
@@ -8,11 +10,11 @@ use crate::advice::mappers::Mappers;
 use crate::advice::observed::Seen;
 use crate::advice::{Fit, Forecast, Outcome};
 use crate::base::Engine;
-use crate::base::hashed::Set;
+use crate::base::hashed::{Map, Set};
 use crate::base::number::{counted, grouped};
 use crate::base::text::first_few;
 use crate::estimate::{Basis, Reason, Reducers, divide};
-use crate::plan::{Operator, Reduce, TableInput, Work};
+use crate::plan::{Operator, Reduce, Stage, TableInput, Work};
 use crate::settings::Tuning;
 
 #[derive(Debug, Default, Serialize)]
@@ -45,6 +47,9 @@ pub struct StageView {
     pub approximate: bool,
     pub doubts: Vec<String>,
     pub operators: Vec<OperatorView>,
+    /// What each input is likely to send, by its name.
+    #[serde(skip)]
+    pub(super) input_bytes: BTreeMap<String, i64>,
 }
 
 /// What a real run showed, beside what the statistics alone had us expect.
@@ -185,6 +190,14 @@ impl StageView {
             operators: stage.operators.iter().map(operator).collect(),
             ..Self::default()
         };
+        let shuffles = stage.reduce().into_iter().flat_map(|it| &it.shuffles);
+        let senders = senders_by_sink(stage, &forecast.stages);
+        for sink in shuffles.chain(stage.hash_tables.iter().map(|it| &it.shuffle)) {
+            if let (Some(Some(sender)), Some(sent)) = (senders.get(sink), forecast.flows.of(*sink)) {
+                let sum = view.input_bytes.entry(sender.name.clone()).or_default();
+                *sum = sum.saturating_add(sent.bytes.mid);
+            }
+        }
         match &stage.work {
             Work::Map(None) if stage.inputs.len() > stage.hash_tables.len() => {
                 view.work = "an earlier job's output".to_owned()
@@ -226,6 +239,18 @@ impl StageView {
             None => "size unknown: the metastore has none, and the files cannot be listed from here".to_owned(),
         };
     }
+}
+
+/// For the operators of a stage's inputs, the input that runs each. None for one after a union, which several run.
+fn senders_by_sink<'a>(stage: &Stage, stages: &'a [Stage]) -> Map<usize, Option<&'a Stage>> {
+    let mut senders = Map::default();
+    for input in stage.inputs.iter().map(|&at| &stages[at]) {
+        for operator in &input.operators {
+            let sender = senders.entry(operator.id).or_insert(Some(input));
+            *sender = sender.filter(|it| it.name == input.name);
+        }
+    }
+    senders
 }
 
 fn describe_basis(basis: Basis, tuning: &Tuning) -> String {

@@ -112,7 +112,7 @@ impl Statement {
         }
     }
 
-    fn summary(&self) -> String {
+    pub(super) fn summary(&self) -> String {
         let starts: Vec<Option<i32>> = self.stages.iter().filter_map(|it| Some(it.reducers.as_ref()?.start)).collect();
         let changing = format!("Changing {}", counted(self.recommended.len(), "setting"));
         let verdict = match self.verdict {

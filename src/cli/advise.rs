@@ -53,7 +53,7 @@ pub struct Args {
     /// Show the outcome of each of these values
     #[arg(long, value_name = "KEY=V1,V2", value_parser = trial, help_heading = "Advice")]
     what_if: Vec<(String, Vec<String>)>,
-    /// Show each operator's rows and bytes
+    /// Give the reason for every number and setting, and each operator's rows and bytes
     #[arg(long)]
     explain: bool,
     /// Show the plan after each of Hive's passes

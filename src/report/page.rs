@@ -24,6 +24,18 @@ pub(super) enum Tone {
     Plain,
     Doubtful,
     Bad,
+    Good,
+}
+
+impl Tone {
+    fn code(self) -> &'static str {
+        match self {
+            Tone::Plain => "1",
+            Tone::Doubtful => "1;33",
+            Tone::Bad => "1;31",
+            Tone::Good => "1;32",
+        }
+    }
 }
 
 pub struct Page {
@@ -84,6 +96,18 @@ impl Page {
         wrap(text, self.style.width, "", "").iter().for_each(|line| self.push(&self.paint("1", line)));
     }
 
+    /// A heading that ends in one word, in the colour of that word.
+    pub(super) fn verdict(&mut self, subject: &str, tone: Tone, word: &str) {
+        self.blank();
+        let lines = wrap(&format!("{subject}: {word}"), self.style.width, "", "");
+        lines.iter().for_each(|line| self.push(&self.paint(tone.code(), line)));
+    }
+
+    /// A line to copy, which is never broken.
+    pub(super) fn code(&mut self, line: &str) {
+        self.push(&format!("    {}", self.paint("36", &printable(line))));
+    }
+
     /// Text that begins with `first`, and whose later lines begin with `rest`.
     pub fn hanging(&mut self, first: &str, rest: &str, text: &str) {
         wrap(text, self.style.width, first, rest).iter().for_each(|line| self.push(line));
@@ -98,7 +122,7 @@ impl Page {
     }
 
     pub(super) fn labelled(&mut self, tone: Tone, label: &str, text: &str) {
-        let code = ["1", "1;33", "1;31"][tone as usize];
+        let code = tone.code();
         for (at, line) in wrap(&format!("{label}  {text}"), self.style.width, "  ", "    ").iter().enumerate() {
             self.push(&if at == 0 { line.replacen(label, &self.paint(code, label), 1) } else { line.clone() });
         }

@@ -7,6 +7,8 @@ use crate::base::number::grouped;
 use crate::catalog::{Figure, ForeignStats, Lake, Selection};
 use crate::rules::{Finding, Repair, Severity};
 
+const STATEMENTS_IN_BRIEF: usize = 2;
+
 /// What a report rests on.
 #[derive(Clone, Debug, Serialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
@@ -20,9 +22,22 @@ pub struct Context {
     pub notes: Vec<String>,
     /// Input that was passed over and may hold a setting, a stage or a partition. The exit status is then 2.
     pub unread: Vec<String>,
+    /// Those of the notes that nearly every report has, each with a few words that say the same.
+    #[serde(skip)]
+    pub(crate) assumptions: Vec<(String, String)>,
 }
 
 impl Context {
+    pub(super) fn render_briefly(&self, page: &mut Page) {
+        let short: Vec<&str> = self.assumptions.iter().map(|(_, words)| words.as_str()).collect();
+        let assumed = if short.is_empty() { String::new() } else { format!(" Assumed: {}.", short.join(", ")) };
+        page.blank();
+        page.text(0, &format!("From {}.{assumed} --explain gives every reason.", self.source));
+        self.unread.iter().for_each(|it| page.bullet(&format!("Not read: {it}")));
+        let others = self.notes.iter().filter(|note| self.assumptions.iter().all(|(whole, _)| whole != *note));
+        others.for_each(|note| page.bullet(note));
+    }
+
     pub(super) fn render(&self, page: &mut Page) {
         page.heading(&format!("From {}, for Hive {}", self.source, self.hive_version));
         self.unread.iter().for_each(|it| page.bullet(&format!("Not read: {it}")));
@@ -191,6 +206,21 @@ impl FindingView {
     pub(super) fn messages(&self) -> Vec<String> {
         let others = self.also.iter().map(|it| format!("Also {}: {}", it.rule, it.message));
         [self.message.clone()].into_iter().chain(others).collect()
+    }
+
+    /// What is wrong, and the statements that mend it, or else the remedy in words.
+    pub(super) fn render_briefly(&self, page: &mut Page) {
+        let (table, message) = (&self.table, &self.message);
+        let Some(repair) = &self.repair else { return page.bullet(&format!("{table}: {message} {}", self.remedy)) };
+        let next = repair.caution.unwrap_or("Repair that, and advise again:");
+        page.bullet(&format!("{table}: {message} {next}"));
+        let statements = repair.statements();
+        for statement in statements.iter().take(STATEMENTS_IN_BRIEF) {
+            page.code(&if repair.caution.is_some() { format!("-- {statement}") } else { format!("{statement};") });
+        }
+        if let more @ 1.. = statements.len().saturating_sub(STATEMENTS_IN_BRIEF) {
+            page.text(4, &format!("--explain gives {more} more."));
+        }
     }
 
     /// `title` follows the severity and the rule.

@@ -162,14 +162,27 @@ impl Session {
     /// What the reports rest on, with every assumption named.
     pub fn context(&self) -> Context {
         let (version, release) = (self.settings.version(), self.settings.release());
-        let notes = [
+        let basis = self.catalog.about.version_basis;
+        let assumptions = [
             (
                 !self.is_version_given,
-                format!(
-                    "Hive {version} is {}. If queries run on another, give --hive-version.",
-                    self.catalog.about.version_basis
-                ),
+                format!("Hive {version} is {basis}. If queries run on another, give --hive-version."),
+                format!("Hive {version} (--hive-version)"),
             ),
+            (
+                self.settings.origin(key::ENGINE) == Origin::Assumed,
+                "Nothing chooses an engine, so Tez is assumed. If it is another, give --engine.".into(),
+                "Tez (--engine)".into(),
+            ),
+            (
+                !self.settings.has_user_values(),
+                "None of your own settings were seen. Give them with --conf, -i or --hiveconf.".into(),
+                "no settings of yours (--conf)".into(),
+            ),
+        ];
+        let assumptions: Vec<(String, String)> =
+            assumptions.into_iter().filter_map(|(applies, note, words)| applies.then_some((note, words))).collect();
+        let notes = [
             (
                 !release.is_mirrored(),
                 format!(
@@ -184,14 +197,6 @@ impl Session {
                 ),
             ),
             (version.is_vendor_build(), format!("Hive {version} is a vendor's build, so counts are approximate.")),
-            (
-                self.settings.origin(key::ENGINE) == Origin::Assumed,
-                "Nothing chooses an engine, so Tez is assumed. If it is another, give --engine.".into(),
-            ),
-            (
-                !self.settings.has_user_values(),
-                "None of your own settings were seen. Give them with --conf, -i or --hiveconf.".into(),
-            ),
         ];
         let notes = notes.into_iter().filter_map(|(applies, note)| applies.then_some(note));
         let source = self.catalog.source();
@@ -207,8 +212,10 @@ impl Session {
                 .chain(source.notes())
                 .chain(self.catalog.note_on_keys())
                 .chain(notes)
+                .chain(assumptions.iter().map(|(note, _)| note.clone()))
                 .collect(),
             unread: self.settings.unread().iter().cloned().chain(source.unread()).collect(),
+            assumptions,
         }
     }
 }

@@ -8,17 +8,48 @@ use crate::support::{command, demo_with, items, json, run};
 fn reports_fit_80_columns() {
     let audit = json(&["audit", "--demo"]);
     let tables: Vec<&str> = items(&audit["tables"]).iter().map(|table| table["name"].as_str().unwrap()).collect();
-    let commands: [&[&str]; 4] = [
+    let commands: [&[&str]; 5] = [
         &[&["describe", "--partitions"], tables.as_slice()].concat(),
         &[&["advise", "--explain"], tables.as_slice()].concat(),
         &["advise", "-f", "tests/corpus/shop/single.hql"],
+        &["advise", "-f", "tests/corpus/shop/single.hql", "--explain"],
         &["audit"],
     ];
     for args in commands {
         let output = run(&[args, &["--demo"]].concat());
         assert!(output.stdout.lines().count() > 50, "{}", output.stderr);
-        for line in output.stdout.lines() {
+        // The short report never breaks a statement, so that it can be pasted.
+        for line in output.stdout.lines().filter(|line| args.contains(&"--explain") || !line.ends_with(';')) {
             assert!(line.chars().count() <= 80, "{line}");
+        }
+    }
+}
+
+#[test]
+fn the_report_of_one_table_fits_30_lines_and_has_what_people_come_for() {
+    for table in items(&json(&["audit", "--demo"])["tables"]) {
+        let args = ["advise", table["name"].as_str().unwrap(), "--demo"];
+        let (printed, report) = (run(&args).stdout, json(&args));
+        assert!(printed.lines().count() <= 30, "{printed}");
+        let statement = &report["statements"][0];
+        assert!(printed.lines().next().unwrap().ends_with(statement["verdict"].as_str().unwrap()), "{printed}");
+        assert_eq!(printed.matches("    SET ").count(), items(&statement["recommended"]).len(), "{printed}");
+        for key in ["reducers.max ", "bytes.per.reducer ", "min.partition.factor ", "max.partition.factor "] {
+            assert!(printed.contains(key), "{printed}");
+        }
+    }
+}
+
+#[test]
+fn a_script_has_a_line_for_each_statement_and_detail_only_where_something_is_wrong() {
+    let args = ["advise", "--demo", "-f", "tests/corpus/shop/single.hql"];
+    let (printed, report) = (run(&args).stdout, json(&args));
+    let is_fine = |it: &&serde_json::Value| it["verdict"] == "fine";
+    let (fine, troubled): (Vec<_>, Vec<_>) = items(&report["statements"]).iter().partition(is_fine);
+    assert!(!fine.is_empty() && !troubled.is_empty());
+    for (statements, times) in [(fine, 1), (troubled, 2)] {
+        for title in statements.iter().map(|it| format!("{} ", it["title"].as_str().unwrap())) {
+            assert_eq!(printed.matches(&title).count(), times, "{title}\n{printed}");
         }
     }
 }
@@ -26,6 +57,7 @@ fn reports_fit_80_columns() {
 #[test]
 fn these_reports_read_as_before() {
     insta::assert_snapshot!("advise", run(&["advise", "--demo"]).stdout);
+    insta::assert_snapshot!("explain", run(&["advise", "--demo", "--explain"]).stdout);
     insta::assert_snapshot!("describe", run(&["describe", "shipments", "--partitions", "--demo"]).stdout);
     insta::assert_snapshot!("audit", run(&["audit", "--demo", "--include=s*"]).stdout);
 }
@@ -53,5 +85,5 @@ fn the_tree_of_a_hundred_joins_keeps_its_words_whole() {
     let joins: String =
         (1..=100).map(|at| format!(" left join orders t{at} on t{}.order_id = t{at}.customer_id", at - 1)).collect();
     let report = run(&["advise", "--demo", "-e", &format!("select t100.status from orders t0{joins}")]).stdout;
-    assert_eq!(report.matches(": shop.orders").count(), 101, "{report}");
+    assert_eq!(report.matches(": JOIN order_id\n").count(), 100, "{report}");
 }

@@ -116,7 +116,7 @@ fn the_headline_is_a_sentence_where_counts_are_unknown() {
     for (case, headline) in [
         ("shuffle-join", "The number of reducers is unknown."),
         ("two-branches", "Hive will run 3 stages with reducers, and their numbers are unknown."),
-        ("chain", "Hive will start 1 reducer in 1 stage. The number of reducers is unknown in 1 other stage."),
+        ("chain", "Hive will start 1 reducer. The number of reducers is unknown in 1 other stage."),
     ] {
         let page = run_with(&["advise", "--plan=-"], plan("2.3-mr", case).as_bytes()).stdout.replace('\n', " ");
         assert!(page.contains(headline), "{page}");

@@ -62,7 +62,10 @@ fn printed(commands: &[&[&str]], shared: &[&str], marker: &str) -> String {
             "audit" => &["--format=table", "--format=json", "--format=csv", "--format=hql", "--format=html"],
             "snapshot" => &["--output=-"],
             // With -f, this format gives the user's own text back.
-            "advise" if !args.contains(&"-f") => &["--explain", "--format=json", "--format=hql", "--format=html"],
+            "advise" if !args.contains(&"-f") => {
+                &["--format=table", "--explain", "--format=json", "--format=hql", "--format=html"]
+            }
+            "advise" => &["--format=table", "--explain", "--format=json"],
             _ => &["--format=table", "--format=json"],
         };
         for &format in formats {

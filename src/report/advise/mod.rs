@@ -1,5 +1,6 @@
 //! The report of `advise`.
 
+mod brief;
 mod failure;
 mod graph;
 mod hql;
@@ -9,6 +10,7 @@ mod stage;
 mod templated;
 mod terminal;
 mod trace;
+mod tree;
 mod trial;
 
 use std::sync::Arc;

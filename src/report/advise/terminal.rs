@@ -1,5 +1,6 @@
-//! The report of `advise` for a terminal.
+//! The whole report of `advise` for a terminal, with the reason for every number.
 
+use super::tree::Detail;
 use super::{Advise, Counts, StageView, Statement, trial};
 use crate::advice::{Fit, Verdict};
 use crate::base::number::{counted, grouped, size};
@@ -7,12 +8,15 @@ use crate::report::page::{Line, Page};
 use crate::report::shared::{count_or_unknown, or_unknown, render_findings};
 use crate::settings::key;
 
-/// Deeper stages are not indented further.
-const DEEPEST_INDENT: usize = 26;
-
 impl Advise {
-    /// `explain` adds each operator's rows and bytes.
+    /// The short report, unless more is asked for. `explain` also adds each operator's rows and bytes.
     pub(crate) fn render(&self, explain: bool, page: &mut Page) {
+        let has_extras = |it: &Statement| {
+            !it.what_if.is_empty() || !it.trace.is_empty() || it.stages.iter().any(|stage| stage.observed.is_some())
+        };
+        if !explain && !self.statements.iter().any(has_extras) {
+            return self.render_briefly(page);
+        }
         self.statements.iter().for_each(|statement| statement.render(explain, page));
         self.context.render(page);
     }
@@ -41,11 +45,7 @@ impl Statement {
             return self.render_remarks(page);
         }
         page.heading("What Hive will do");
-        let mut shown = Vec::new();
-        let is_last = |stage: &&StageView| self.stages.iter().all(|it| !it.inputs.contains(&stage.name));
-        for last in self.stages.iter().filter(is_last).filter(|it| it.reducers.is_some() || it.advised.is_none()) {
-            self.render_tree(last, "  ", "  ", explain, &mut shown, page);
-        }
+        self.render_stages(if explain { Detail::Operators } else { Detail::Stages }, page);
         let shuffles: Vec<Line> =
             self.stages.iter().filter_map(|stage| stage.sizes(!self.recommended.is_empty())).collect();
         if !shuffles.is_empty() {
@@ -130,47 +130,6 @@ impl Statement {
         format!("{} {verdict}", self.note.clone().unwrap_or_else(|| headline(&starts))).trim_end().to_owned()
     }
 
-    /// The last stage first, and under each stage those that feed it. One that feeds several is spelt out once.
-    fn render_tree<'a>(
-        &'a self,
-        stage: &'a StageView,
-        first: &str,
-        rest: &str,
-        explain: bool,
-        shown: &mut Vec<&'a str>,
-        page: &mut Page,
-    ) {
-        if shown.contains(&stage.name.as_str()) {
-            return page.hanging(first, rest, &format!("{}, as above", stage.name));
-        }
-        shown.push(&stage.name);
-        let inputs: Vec<&StageView> =
-            stage.inputs.iter().filter_map(|name| self.stages.iter().find(|it| it.name == *name)).collect();
-        let below = format!("{rest}{}", if inputs.is_empty() { "  " } else { "│ " });
-        page.hanging(first, &below, &format!("{}: {}", stage.name, stage.work));
-        let new_doubts = stage.doubts.iter().filter(|doubt| !inputs.iter().any(|input| input.doubts.contains(doubt)));
-        let operators = stage.operators.iter().filter(|_| explain).map(|it| match it.rows.zip(it.bytes) {
-            Some((rows, bytes)) => format!("{:<4} {}, {}", it.name, counted(rows, "row"), counted(bytes, "byte")),
-            None => format!("{:<4} unknown", it.name),
-        });
-        let mappers = stage.mappers.filter(|it| it.high > 1).map(|it| match it.low == it.high {
-            true => counted(it.mid, "mapper"),
-            false => format!("{} to {}, most likely {}", grouped(it.low), counted(it.high, "mapper"), grouped(it.mid)),
-        });
-        let held =
-            (!stage.map_joins.is_empty()).then(|| format!("map join: holds {} in memory", stage.map_joins.join(", ")));
-        let lines = [stage.explanation.clone(), mappers.unwrap_or_default(), held.unwrap_or_default()]
-            .into_iter()
-            .chain(new_doubts.map(|doubt| format!("approximate: {doubt}")))
-            .chain(operators);
-        lines.filter(|line| !line.is_empty()).for_each(|line| page.hanging(&below, &below, &line));
-        let rest: String = rest.chars().take(DEEPEST_INDENT).collect();
-        for (at, input) in inputs.iter().enumerate() {
-            let (branch, stem) = if at + 1 == inputs.len() { ("└─ ", "   ") } else { ("├─ ", "│  ") };
-            self.render_tree(input, &format!("{rest}{branch}"), &format!("{rest}{stem}"), explain, shown, page);
-        }
-    }
-
     fn render_settings(&self, page: &mut Page) {
         page.heading(if self.repairs.is_empty() { "Settings" } else { "Settings, for the statistics as they are" });
         // A fixed count is worth a row only where there is one, and the threshold for merging where it changes.
@@ -192,19 +151,22 @@ impl Statement {
 /// `starts` has the count of each stage with reducers, where it is known.
 fn headline(starts: &[Option<i32>]) -> String {
     let known: Vec<i32> = starts.iter().flatten().copied().collect();
-    let listed = known.split_last().map(|(&last, others)| {
-        others.iter().map(|&count| grouped(count) + ", then ").collect::<String>() + &counted(last, "reducer")
+    let all = counted(known.iter().copied().map(i64::from).sum::<i64>(), "reducer");
+    let listed = known.iter().max().map(|&widest| match known.len() {
+        1 => all,
+        stages => format!("{all} in {stages} stages, with {} in the widest", grouped(widest)),
     });
     match (listed, starts.len() - known.len()) {
         (None, 0) => "Hive will start no reducers.".to_owned(),
         (None, 1) => "The number of reducers is unknown.".to_owned(),
         (None, unknown) => format!("Hive will run {unknown} stages with reducers, and their numbers are unknown."),
         (Some(listed), 0) => format!("Hive will start {listed}."),
-        (Some(listed), unknown) => format!(
-            "Hive will start {listed} in {}. The number of reducers is unknown in {}.",
-            counted(known.len(), "stage"),
-            counted(unknown, "other stage")
-        ),
+        (Some(listed), unknown) => {
+            format!(
+                "Hive will start {listed}. The number of reducers is unknown in {}.",
+                counted(unknown, "other stage")
+            )
+        }
     }
 }
 
@@ -235,7 +197,7 @@ impl StageView {
         Some(Line { cells, notes: notes.into_iter().flatten().collect() })
     }
 
-    fn load(&self, counts: &Counts) -> Option<String> {
+    pub(super) fn load(&self, counts: &Counts) -> Option<String> {
         let (start, running) = (counts.start?, counts.likely_to_run?);
         let (fullest, fit) = (size(counts.fullest_bytes?), counts.fit?);
         let tasks = if running == start {

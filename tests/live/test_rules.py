@@ -150,7 +150,7 @@ class Rules(unittest.TestCase):
         count = hive.session.script("set hive.compute.query.using.stats=true; select count(*) from t;", "copied")
         self.assertEqual(finding["fix"].startswith("--"), count.strip() != "2001")
 
-    def test_a_healthy_warehouse_gives_no_findings(self):
+    def test_a_healthy_warehouse_gives_no_warnings(self):
         start("healthy")
         hive.session.script(
             f"""analyze table seed compute statistics for columns;
@@ -165,7 +165,9 @@ class Rules(unittest.TestCase):
             "healthy",
         )
         report = hive.report("audit", "healthy", *EAGER, FETCH_COLUMNS)
-        self.assertEqual(report["findings"], [])
+        # Hive measures the whole directory of a Delta table, which is worth a word even where all is well.
+        found = [(it["table"], it["rule"], it["severity"]) for it in report["findings"]]
+        self.assertEqual(found, [("healthy.lake", "lake-stats", "info")])
         kinds = {table["name"]: table["kind"] for table in report["tables"]}
         self.assertEqual((kinds["healthy.recent"], kinds["healthy.lake"]), ("view", "Delta table"))
 

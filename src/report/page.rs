@@ -103,9 +103,9 @@ impl Page {
         lines.iter().for_each(|line| self.push(&self.paint(tone.code(), line)));
     }
 
-    /// A line to copy, which is never broken.
-    pub(super) fn code(&mut self, line: &str) {
-        self.push(&format!("    {}", self.paint("36", &printable(line))));
+    /// A line to copy, which is never broken: a break within a quoted value would change it.
+    pub(super) fn code(&mut self, indent: usize, line: &str) {
+        self.push(&format!("{:indent$}{}", "", self.paint("36", &printable(line))));
     }
 
     /// Text that begins with `first`, and whose later lines begin with `rest`.

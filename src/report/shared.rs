@@ -216,7 +216,7 @@ impl FindingView {
         page.bullet(&format!("{table}: {message} {next}"));
         let statements = repair.statements();
         for statement in statements.iter().take(STATEMENTS_IN_BRIEF) {
-            page.code(&if repair.caution.is_some() { format!("-- {statement}") } else { format!("{statement};") });
+            page.code(4, &if repair.caution.is_some() { format!("-- {statement}") } else { format!("{statement};") });
         }
         if let more @ 1.. = statements.len().saturating_sub(STATEMENTS_IN_BRIEF) {
             page.text(4, &format!("--explain gives {more} more."));
@@ -234,7 +234,7 @@ impl FindingView {
         self.messages().iter().for_each(|message| page.text(4, message));
         let caution = self.repair.as_ref().and_then(|repair| repair.caution);
         for statement in self.repair.iter().flat_map(Repair::statements) {
-            page.text(6, &if caution.is_some() { format!("-- {statement}") } else { format!("{statement};") });
+            page.code(6, &if caution.is_some() { format!("-- {statement}") } else { format!("{statement};") });
         }
         page.text(4, &self.remedy);
         caution.into_iter().for_each(|caution| page.text(4, caution));

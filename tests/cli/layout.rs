@@ -18,8 +18,8 @@ fn reports_fit_80_columns() {
     for args in commands {
         let output = run(&[args, &["--demo"]].concat());
         assert!(output.stdout.lines().count() > 50, "{}", output.stderr);
-        // The short report never breaks a statement, so that it can be pasted.
-        for line in output.stdout.lines().filter(|line| args.contains(&"--explain") || !line.ends_with(';')) {
+        // A repair is never broken, so that it can be pasted.
+        for line in output.stdout.lines().filter(|line| !line.trim_start().starts_with("ANALYZE TABLE ")) {
             assert!(line.chars().count() <= 80, "{line}");
         }
     }
@@ -60,6 +60,15 @@ fn these_reports_read_as_before() {
     insta::assert_snapshot!("explain", run(&["advise", "--demo", "--explain"]).stdout);
     insta::assert_snapshot!("describe", run(&["describe", "shipments", "--partitions", "--demo"]).stdout);
     insta::assert_snapshot!("audit", run(&["audit", "--demo", "--include=s*"]).stdout);
+}
+
+#[test]
+fn a_repair_stays_on_one_line() {
+    for line in ["audit --demo", "describe shipments --demo"] {
+        let printed = run(&line.split(' ').collect::<Vec<_>>()).stdout;
+        let repairs: Vec<&str> = printed.lines().filter(|line| line.contains("ANALYZE TABLE")).collect();
+        assert!(repairs.iter().any(|it| it.len() > 80) && repairs.iter().all(|it| it.ends_with(';')), "{printed}");
+    }
 }
 
 #[test]

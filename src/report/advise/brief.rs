@@ -67,7 +67,7 @@ impl Statement {
         page.text(0, &self.summary());
         for setting in self.settings.iter().chain(&self.other_settings) {
             match (&setting.recommended, setting.obstacle) {
-                (Some(value), None) => page.code(&format!("SET {}={value};", setting.key)),
+                (Some(value), None) => page.code(4, &format!("SET {}={value};", setting.key)),
                 (Some(value), Some(obstacle)) => page.bullet(&format!("{} should be {value}. {obstacle}", setting.key)),
                 (None, _) => {}
             }

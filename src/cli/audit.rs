@@ -51,6 +51,9 @@ pub struct Args {
     /// With --format table, how many of the largest tables to list
     #[arg(long, value_name = "N", default_value_t = 30)]
     top: usize,
+    /// With --format table, put each owner's tables together
+    #[arg(long)]
+    by_owner: bool,
     #[command(flatten)]
     aims: AimFlags,
 }
@@ -103,7 +106,7 @@ pub fn run(args: Args, common: &Common) -> Result<Status> {
         Ok(session.audit(databases.as_deref(), &options, aims, baseline, &output::progress_bar())?)
     })?;
     match args.format {
-        Format::Table => output::emit_page(|page| audit.render(args.top, page)),
+        Format::Table => output::emit_page(|page| audit.render(args.top, args.by_owner, page)),
         Format::Json => output::emit(|out| write_json(&audit, out)),
         Format::Csv => output::emit(|out| audit.write_csv(out)),
         Format::Hql => output::emit(|out| audit.write_hql(args.max_scan, out)),

@@ -242,7 +242,11 @@ impl FindingView {
 }
 
 /// Each finding under its `title`.
-pub(super) fn render_findings(findings: &[FindingView], title: impl Fn(&FindingView) -> String, page: &mut Page) {
+pub(super) fn render_findings<'a>(
+    findings: impl IntoIterator<Item = &'a FindingView>,
+    title: impl Fn(&FindingView) -> String,
+    page: &mut Page,
+) {
     for finding in findings {
         finding.render(&title(finding), page);
         page.blank();

@@ -2,7 +2,7 @@
 
 use std::io::Read;
 
-use crate::support::{command, demo_with, items, json, run};
+use crate::support::{Scratch, command, demo_with, items, json, path, run};
 
 #[test]
 fn reports_fit_80_columns() {
@@ -68,6 +68,25 @@ fn a_repair_stays_on_one_line() {
         let printed = run(&line.split(' ').collect::<Vec<_>>()).stdout;
         let repairs: Vec<&str> = printed.lines().filter(|line| line.contains("ANALYZE TABLE")).collect();
         assert!(repairs.iter().any(|it| it.len() > 80) && repairs.iter().all(|it| it.ends_with(';')), "{printed}");
+    }
+}
+
+#[test]
+fn an_audit_has_each_tables_findings_together_and_each_owners_tables_on_request() {
+    let demo = std::fs::read_to_string(path("data/demo.snapshot")).unwrap();
+    let owners = demo.split(r#""owner":"etl""#).zip(["ana", "bo"].iter().cycle());
+    let owned: String = owners.map(|(text, owner)| format!(r#"{text}"owner":"{owner}""#)).collect();
+    let snapshot = Scratch::new(&owned[..owned.rfind(r#""owner":"#).unwrap()]);
+    let args = ["audit", "shop", "--snapshot", snapshot.name()];
+    let (report, by_table) = (json(&args), run(&args).stdout);
+    let by_owner = run(&[args.as_slice(), &["--by-owner"]].concat()).stdout;
+    assert_eq!(by_owner.matches("\nOwned by ").count(), 2, "{by_owner}");
+    for finding in items(&report["findings"]) {
+        let [table, owner, rule] = ["table", "owner", "rule"].map(|key| finding[key].as_str().unwrap());
+        let parts: Vec<&str> = by_table.split(&format!("\n{table}, owned by {owner}\n")).skip(1).collect();
+        assert!(parts.len() == 1 && parts[0].split("\nshop.").next().unwrap().contains(rule), "{by_table}");
+        let part = by_owner.split("\nOwned by ").find(|it| it.starts_with(owner)).unwrap();
+        assert!(part.contains(&format!("\n{table}\n")), "{by_owner}");
     }
 }
 

@@ -1,5 +1,8 @@
 //! The report of `audit` for a terminal.
 
+use std::collections::HashMap;
+use std::hash::Hash;
+
 use super::{Audit, TableRow};
 use crate::base::number::{counted, grouped, size};
 use crate::report::FindingView;
@@ -7,17 +10,22 @@ use crate::report::page::{Line, Page};
 use crate::report::shared::{count_or_unknown, or_unknown, render_findings};
 
 impl Audit {
-    /// Shows every finding, and the `top` largest tables.
-    pub(crate) fn render(&self, top: usize, page: &mut Page) {
+    /// Shows every finding under its table, and then the `top` largest tables.
+    pub(crate) fn render(&self, top: usize, by_owner: bool, page: &mut Page) {
         page.title(&self.title());
         self.summary().iter().for_each(|line| page.text(0, line));
-        if !self.findings.is_empty() {
-            page.heading("Findings, by the bytes that they concern");
-            let title = |finding: &FindingView| {
-                let owner = finding.owner.as_ref().map(|owner| format!(", owner {owner}")).unwrap_or_default();
-                format!("{} ({}{owner})", finding.table, finding.bytes.map_or("size unknown".into(), size))
-            };
-            render_findings(&self.findings, title, page);
+        let tables = groups(&self.findings, |it| it.table.as_str());
+        if by_owner {
+            for tables in groups(&tables, |findings| findings[0].owner.as_deref()) {
+                let owner = tables[0][0].owner.as_ref().map_or("With no owner".into(), |it| format!("Owned by {it}"));
+                page.title(&format!("{owner}: {} with findings", counted(tables.len(), "table")));
+                tables.iter().for_each(|findings| render_table(findings, "", page));
+            }
+        } else {
+            for findings in &tables {
+                let owner = findings[0].owner.as_ref().map(|it| format!(", owned by {it}")).unwrap_or_default();
+                render_table(findings, &owner, page);
+            }
         }
         if !self.unreadable.is_empty() {
             page.heading("Not read");
@@ -52,6 +60,26 @@ impl Audit {
         legend.iter().filter(|(applies, _)| *applies).for_each(|(_, line)| page.text(2, line));
         self.context.render(page);
     }
+}
+
+/// The items that share a key. Each group stands where its first item stood.
+fn groups<'a, T, K: Hash + Eq>(items: &'a [T], key: impl Fn(&'a T) -> K) -> Vec<Vec<&'a T>> {
+    let mut places = HashMap::new();
+    let mut groups: Vec<Vec<&T>> = Vec::new();
+    for item in items {
+        let place = *places.entry(key(item)).or_insert_with(|| {
+            groups.push(Vec::new());
+            groups.len() - 1
+        });
+        groups[place].push(item);
+    }
+    groups
+}
+
+/// `findings` are all those of one table.
+fn render_table(findings: &[&FindingView], after_name: &str, page: &mut Page) {
+    page.heading(&format!("{}{after_name}", findings[0].table));
+    render_findings(findings.iter().copied(), |it| it.bytes.map_or("size unknown".into(), size), page);
 }
 
 impl TableRow {

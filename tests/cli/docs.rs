@@ -11,8 +11,14 @@ const COMMANDS: [&str; 9] =
 
 fn pages() -> Vec<(PathBuf, String)> {
     let manual = fs::read_dir(path("docs")).unwrap().map(|entry| entry.unwrap().path());
+    let manual = manual.filter(|file| file.extension().is_some_and(|it| it == "md"));
     let files = manual.chain(["README.md", "CHANGELOG.md", "lab/README.md"].map(path));
     files.map(|file| (file.clone(), fs::read_to_string(file).unwrap())).collect()
+}
+
+/// The text of each block of code that begins with `opening`.
+fn blocks<'a>(page: &'a str, opening: &'a str) -> impl Iterator<Item = &'a str> {
+    page.split(opening).skip(1).map(|rest| rest.split_once("```").unwrap().0)
 }
 
 /// Runs a line as a user would, in a folder that has the files which the docs speak of. `--metastore` is the demo.
@@ -26,8 +32,8 @@ fn shell(line: &str, folder: &std::path::Path) -> std::process::Output {
     command.env("HOME", folder).current_dir(folder).output().unwrap()
 }
 
-#[test]
-fn every_command_in_the_docs_and_the_help_runs() {
+fn folder_of_a_user() -> tempfile::TempDir {
+    let first_job = fs::read_to_string(path("docs/first-job.md")).unwrap();
     let folder = tempfile::tempdir().unwrap();
     let snapshot = fs::read_to_string(path("data/demo.snapshot"))
         .unwrap()
@@ -38,6 +44,7 @@ fn every_command_in_the_docs_and_the_help_runs() {
         ("sales.snapshot", snapshot.clone()),
         ("monday.snapshot", snapshot),
         ("job.hql", "use sales; select status, count(*) from orders group by status;".into()),
+        ("slow.hql", blocks(&first_job, "```sql\n").collect()),
         ("jobs/daily.hql", "set hive.exec.reducers.max=200;".into()),
         (".hiverc", sample("15")),
         ("explain.txt", sample("real/4.0-cli-explain")),
@@ -54,6 +61,12 @@ fn every_command_in_the_docs_and_the_help_runs() {
         let file = folder.path().join(name);
         fs::create_dir_all(file.parent().unwrap()).and_then(|()| fs::write(file, text)).unwrap();
     }
+    folder
+}
+
+#[test]
+fn every_command_in_the_docs_and_the_help_runs() {
+    let folder = folder_of_a_user();
     let helps = COMMANDS.map(|command| run(&[command, "--help"]).stdout.split_once("Examples:").unwrap().1.to_owned());
     let texts: Vec<String> = pages().into_iter().map(|(_, text)| text.replace("\\\n", "")).chain(helps).collect();
     let lines = texts.iter().flat_map(|text| text.lines()).map(|line| line.trim_start().trim_start_matches("$ "));
@@ -68,12 +81,14 @@ fn every_command_in_the_docs_and_the_help_runs() {
 }
 
 #[test]
-fn the_readme_shows_what_the_command_prints() {
-    let readme = fs::read_to_string(path("README.md")).unwrap();
-    let (line, shown) =
-        readme.split_once("```text\n$ ").unwrap().1.split_once("```").unwrap().0.split_once('\n').unwrap();
-    let printed = String::from_utf8(shell(line, &path("")).stdout).unwrap();
-    shown.split("...\n").for_each(|part| assert!(printed.contains(part), "{part}\nis not in\n{printed}"));
+fn the_docs_show_what_the_command_prints() {
+    let (folder, pages) = (folder_of_a_user(), pages());
+    let examples: Vec<&str> = pages.iter().flat_map(|(_, page)| blocks(page, "```text\n$ ")).collect();
+    assert!(examples.len() > 3);
+    for (line, shown) in examples.iter().map(|it| it.split_once('\n').unwrap()) {
+        let printed = String::from_utf8(shell(line, folder.path()).stdout).unwrap();
+        shown.split("...\n").for_each(|part| assert!(printed.contains(part), "{part}\nis not in\n{printed}"));
+    }
 }
 
 #[test]

@@ -92,15 +92,12 @@ impl Page {
     }
 
     pub(super) fn heading(&mut self, text: &str) {
-        self.blank();
-        wrap(text, self.style.width, "", "").iter().for_each(|line| self.push(&self.paint("1", line)));
+        self.heading_in(Tone::Plain, text);
     }
 
-    /// A heading that ends in one word, in the colour of that word.
-    pub(super) fn verdict(&mut self, subject: &str, tone: Tone, word: &str) {
+    pub(super) fn heading_in(&mut self, tone: Tone, text: &str) {
         self.blank();
-        let lines = wrap(&format!("{subject}: {word}"), self.style.width, "", "");
-        lines.iter().for_each(|line| self.push(&self.paint(tone.code(), line)));
+        wrap(text, self.style.width, "", "").iter().for_each(|line| self.push(&self.paint(tone.code(), line)));
     }
 
     /// A line to copy, which is never broken: a break within a quoted value would change it.

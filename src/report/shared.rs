@@ -214,10 +214,8 @@ impl FindingView {
         let Some(repair) = &self.repair else { return page.bullet(&format!("{table}: {message} {}", self.remedy)) };
         let next = repair.caution.unwrap_or("Repair that, and advise again:");
         page.bullet(&format!("{table}: {message} {next}"));
-        let statements = repair.statements();
-        for statement in statements.iter().take(STATEMENTS_IN_BRIEF) {
-            page.code(4, &if repair.caution.is_some() { format!("-- {statement}") } else { format!("{statement};") });
-        }
+        let statements = lines_to_paste(repair);
+        statements.iter().take(STATEMENTS_IN_BRIEF).for_each(|line| page.code(4, line));
         if let more @ 1.. = statements.len().saturating_sub(STATEMENTS_IN_BRIEF) {
             page.text(4, &format!("--explain gives {more} more."));
         }
@@ -233,12 +231,16 @@ impl FindingView {
         page.labelled(tone, &format!("{} {}", self.severity, self.rule), title);
         self.messages().iter().for_each(|message| page.text(4, message));
         let caution = self.repair.as_ref().and_then(|repair| repair.caution);
-        for statement in self.repair.iter().flat_map(Repair::statements) {
-            page.code(6, &if caution.is_some() { format!("-- {statement}") } else { format!("{statement};") });
-        }
+        self.repair.iter().flat_map(lines_to_paste).for_each(|line| page.code(6, &line));
         page.text(4, &self.remedy);
         caution.into_iter().for_each(|caution| page.text(4, caution));
     }
+}
+
+/// Those of a repair that needs care are comments.
+fn lines_to_paste(repair: &Repair) -> Vec<String> {
+    let line = |it: &String| if repair.caution.is_some() { format!("-- {it}") } else { format!("{it};") };
+    repair.statements().iter().map(line).collect()
 }
 
 /// Each finding under its `title`.

@@ -49,13 +49,13 @@ impl Verdict {
 
 impl Statement {
     fn line(&self) -> Line {
-        let starts: Option<Vec<i32>> = self.stages.iter().filter_map(|it| Some(it.reducers.as_ref()?.start)).collect();
+        let starts: Option<Vec<i32>> = self.starts().collect();
         let mark = if self.stages.iter().any(|it| it.approximate) { "~" } else { "" };
         let widest = match starts.filter(|_| self.is_planned) {
             Some(starts) => format!("{mark}{}", grouped(starts.into_iter().max().unwrap_or(0))),
             None => "unknown".to_owned(),
         };
-        let stages = self.stages.iter().filter(|it| it.reducers.is_some() || it.advised.is_none()).count();
+        let stages = self.stages.iter().filter(|it| it.runs_now()).count();
         let stages = if self.is_planned { grouped(stages as i64) } else { "unknown".to_owned() };
         [self.title.clone(), self.engine.to_string(), self.verdict.word().0.to_owned(), stages, widest].into()
     }
@@ -63,7 +63,7 @@ impl Statement {
     /// `told` has the repairs that the report has given so far.
     fn render_answer<'a>(&'a self, told: &mut Vec<&'a FindingView>, page: &mut Page) {
         let (word, tone) = self.verdict.word();
-        page.verdict(&format!("{} on {}", self.title, self.engine), tone, word);
+        page.heading_in(tone, &format!("{} on {}: {word}", self.title, self.engine));
         page.text(0, &self.summary());
         for setting in self.settings.iter().chain(&self.other_settings) {
             match (&setting.recommended, setting.obstacle) {
@@ -99,7 +99,7 @@ impl Statement {
         let line = |it: &SettingView| -> Line {
             [it.key.to_owned(), it.current.clone(), it.recommended.clone().unwrap_or(it.current.clone())].into()
         };
-        if self.stages.iter().any(|stage| stage.reducers.is_some() || stage.advised.is_some()) {
+        if self.has_reducers() {
             page.blank();
             let shown = self.settings.iter().filter(|it| ALWAYS_SHOWN.contains(&it.key));
             page.table(&["Setting", ">Now", ">Advised"], shown.map(line).collect());

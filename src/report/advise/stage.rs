@@ -127,6 +127,11 @@ impl Counts {
 }
 
 impl StageView {
+    /// False for a stage that only the advised settings bring about.
+    pub(super) fn runs_now(&self) -> bool {
+        self.reducers.is_some() || self.advised.is_none()
+    }
+
     /// Today's stages, and then any that only the advised settings make.
     pub(super) fn all(findings: &Findings, is_table: bool) -> Vec<Self> {
         let Findings { own, now, seen, advice, tuning, .. } = *findings;

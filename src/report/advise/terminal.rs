@@ -57,7 +57,7 @@ impl Statement {
         if !self.what_if.is_empty() {
             return trial::render(&self.what_if, page);
         }
-        if self.stages.iter().any(|stage| stage.reducers.is_some() || stage.advised.is_some()) {
+        if self.has_reducers() {
             self.render_settings(page);
         }
         self.render_other_settings(page);
@@ -112,8 +112,18 @@ impl Statement {
         }
     }
 
+    /// Now, or as advised.
+    pub(super) fn has_reducers(&self) -> bool {
+        self.stages.iter().any(|stage| stage.reducers.is_some() || stage.advised.is_some())
+    }
+
+    /// The count of each stage with reducers, where it is known.
+    pub(super) fn starts(&self) -> impl Iterator<Item = Option<i32>> {
+        self.stages.iter().filter_map(|it| Some(it.reducers.as_ref()?.start))
+    }
+
     pub(super) fn summary(&self) -> String {
-        let starts: Vec<Option<i32>> = self.stages.iter().filter_map(|it| Some(it.reducers.as_ref()?.start)).collect();
+        let starts: Vec<Option<i32>> = self.starts().collect();
         let changing = format!("Changing {}", counted(self.recommended.len(), "setting"));
         let verdict = match self.verdict {
             Verdict::Fine if self.note.is_some() => String::new(),

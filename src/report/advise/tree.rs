@@ -32,7 +32,7 @@ impl Statement {
         let feeding: HashSet<&String> = self.stages.iter().flat_map(|it| &it.inputs).collect();
         let mut tree = Tree { stages, detail, shown: HashSet::new(), page };
         let last = self.stages.iter().filter(|it| !feeding.contains(&it.name));
-        last.filter(|it| it.reducers.is_some() || it.advised.is_none()).for_each(|it| tree.render(it, "  ", "  "));
+        last.filter(|it| it.runs_now()).for_each(|it| tree.render(it, "  ", "  "));
     }
 }
 

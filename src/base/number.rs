@@ -59,6 +59,10 @@ pub fn decimal(unscaled: &[u8], scale: i32) -> f64 {
     format!("{unscaled}e{}", -i64::from(scale)).parse().unwrap_or(f64::NAN)
 }
 
+pub fn percent_of(part: i64, whole: i64) -> f64 {
+    100.0 * part as f64 / whole.max(1) as f64
+}
+
 #[cfg(test)]
 mod tests {
     use proptest::prelude::*;

@@ -51,7 +51,7 @@ pub struct Args {
     /// With --format table, how many of the largest tables to list
     #[arg(long, value_name = "N", default_value_t = 30)]
     top: usize,
-    /// With --format table, put each owner's tables together
+    /// With --format table, hql or html, put each owner's tables together
     #[arg(long)]
     by_owner: bool,
     #[command(flatten)]
@@ -109,8 +109,8 @@ pub fn run(args: Args, common: &Common) -> Result<Status> {
         Format::Table => output::emit_page(|page| audit.render(args.top, args.by_owner, page)),
         Format::Json => output::emit(|out| write_json(&audit, out)),
         Format::Csv => output::emit(|out| audit.write_csv(out)),
-        Format::Hql => output::emit(|out| audit.write_hql(args.max_scan, out)),
-        Format::Html => output::emit(|out| audit.write_html(out)),
+        Format::Hql => output::emit(|out| audit.write_hql(args.max_scan, args.by_owner, out)),
+        Format::Html => output::emit(|out| audit.write_html(args.by_owner, out)),
     }?;
     let unreadable: Vec<_> = audit.unreadable.iter().filter(|table| !table.dropped).collect();
     if let Some(first) = unreadable.first() {

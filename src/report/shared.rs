@@ -178,10 +178,7 @@ pub struct AlsoMended {
 impl FindingView {
     pub(super) fn new(finding: Finding) -> Self {
         let Finding { rule, table, owner, severity, message, bytes, share, remedy, repair, also, .. } = finding;
-        let fix = repair.as_ref().map_or(remedy.clone(), |repair| match repair.caution {
-            Some(caution) => super::hql::comments(caution) + &super::hql::commented(&repair.statements()),
-            None => super::hql::runnable(&repair.statements()),
-        });
+        let fix = repair.as_ref().map_or(remedy.clone(), script_of);
         let scan_bytes = repair.as_ref().and_then(Repair::bytes_read);
         Self {
             rule,
@@ -221,8 +218,8 @@ impl FindingView {
         }
     }
 
-    /// `title` follows the severity and the rule.
-    fn render(&self, title: &str, page: &mut Page) {
+    /// What is wrong. `title` follows the severity and the rule.
+    pub(super) fn render_fault(&self, title: &str, page: &mut Page) {
         let tone = match self.severity {
             Severity::Error => Tone::Bad,
             Severity::Warning => Tone::Doubtful,
@@ -230,10 +227,23 @@ impl FindingView {
         };
         page.labelled(tone, &format!("{} {}", self.severity, self.rule), title);
         self.messages().iter().for_each(|message| page.text(4, message));
-        let caution = self.repair.as_ref().and_then(|repair| repair.caution);
-        self.repair.iter().flat_map(lines_to_paste).for_each(|line| page.code(6, &line));
-        page.text(4, &self.remedy);
-        caution.into_iter().for_each(|caution| page.text(4, caution));
+    }
+}
+
+/// The statements of these steps, then `remedy`, and then why any of them needs care.
+pub(super) fn render_repair(steps: &[Repair], remedy: &str, page: &mut Page) {
+    steps.iter().flat_map(lines_to_paste).for_each(|line| page.code(6, &line));
+    page.text(4, remedy);
+    let mut cautions: Vec<&str> = steps.iter().filter_map(|it| it.caution).collect();
+    cautions.dedup();
+    cautions.iter().for_each(|caution| page.text(4, caution));
+}
+
+/// A repair as HiveQL. One that needs care is a comment that says why.
+pub(super) fn script_of(repair: &Repair) -> String {
+    match repair.caution {
+        Some(caution) => super::hql::comments(caution) + &super::hql::commented(&repair.statements()),
+        None => super::hql::runnable(&repair.statements()),
     }
 }
 
@@ -250,7 +260,8 @@ pub(super) fn render_findings<'a>(
     page: &mut Page,
 ) {
     for finding in findings {
-        finding.render(&title(finding), page);
+        finding.render_fault(&title(finding), page);
+        render_repair(finding.repair.as_slice(), &finding.remedy, page);
         page.blank();
     }
 }

@@ -20,6 +20,7 @@ mod repair;
 mod safety;
 mod small_files;
 mod stale_stats;
+mod table_repair;
 mod thresholds;
 mod uneven_partitions;
 mod zero_bytes;
@@ -31,6 +32,7 @@ pub use merge::one_per_repair;
 pub use reads::{on_answer_from_stats, on_reads};
 use repair::Action;
 pub use repair::Repair;
+pub use table_repair::TableRepair;
 pub use thresholds::Thresholds;
 
 use crate::catalog::{Coverage, LakeFormat, Part, RowState, Selection, TableKind};

@@ -1,7 +1,7 @@
 //! Statements that mend a finding. Each is one that clears it on the release at hand.
 
 use std::cmp::Reverse;
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, BTreeSet, HashSet};
 
 use super::iceberg::SNAPSHOTS_KEPT;
 use super::{Subject, safety};
@@ -12,14 +12,16 @@ use crate::catalog::{Column, FileFormat, Part, Selection, partition_name};
 /// A finding's own `fix` names this many partitions, and the whole table beyond that.
 const MOST_PARTITIONS_NAMED: usize = 20;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+/// In the order in which they run on one table: statistics describe the files that a merge leaves, and work that is
+/// only queued comes last.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Action {
+    /// Merges the files, and then counts them again.
+    Concatenate,
     /// Counts the rows and the raw size: from the files' footers where that works, or else by reading them.
     Analyze,
     /// Measures the columns.
     AnalyzeColumns,
-    /// Merges the files, and then counts them again.
-    Concatenate,
     /// Queues a compaction. It does not wait, since no compactor runs by default.
     Compact,
     /// Queues Iceberg's compaction, which also applies the deletes.
@@ -32,12 +34,13 @@ type Target = (Box<str>, Option<i64>);
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Repair {
-    action: Action,
+    pub(super) action: Action,
     /// Each step's text before and after its PARTITION clause.
     steps: Vec<(String, String)>,
     keys: Vec<Column>,
     /// Largest first.
     targets: Vec<Target>,
+    partition_count: usize,
     is_whole_table: bool,
     reads_data: bool,
     /// Whether it measures the columns and does the work of a plain ANALYZE on the way.
@@ -60,6 +63,7 @@ impl Repair {
             action,
             steps: steps(action, subject).into_iter().map(step).collect(),
             keys: table.partition_keys.clone(),
+            partition_count: selection.partition_count,
             is_whole_table: parts.len() >= selection.partition_count || targets.iter().any(|(name, _)| name.is_empty()),
             targets,
             reads_data: match action {
@@ -88,7 +92,21 @@ impl Repair {
         self.targets.extend(other.targets);
         self.targets.sort_unstable_by(|a, b| (Reverse(a.1), &a.0).cmp(&(Reverse(b.1), &b.0)));
         self.targets.dedup();
+        self.is_whole_table |= self.targets.len() >= self.partition_count;
         self
+    }
+
+    /// This ANALYZE without the parts whose rows `other` counts on the way. None if that is all of them.
+    pub(super) fn leave_to(mut self, other: &Self) -> Option<Self> {
+        let counts_rows = other.also_counts_rows || other.action == Action::Concatenate;
+        let runs_with_it = other.caution.is_none() || other.caution == self.caution;
+        if counts_rows && runs_with_it {
+            let counted: HashSet<&str> = other.targets.iter().map(|(name, _)| &**name).collect();
+            let before = self.targets.len();
+            self.targets.retain(|(name, _)| !other.is_whole_table && !counted.contains(&**name));
+            self.is_whole_table &= self.targets.len() == before;
+        }
+        (!self.targets.is_empty()).then_some(self)
     }
 
     fn covers(&self, other: &Self) -> bool {
@@ -131,25 +149,44 @@ impl Repair {
     }
 
     pub(super) fn describe(&self) -> String {
-        let mut text = match self.bytes_read() {
-            _ if self.action == Action::Compact => {
-                "The repair only queues the work. Once SHOW COMPACTIONS lists it as \
-                done, ANALYZE counts the files again."
-                    .to_owned()
+        describe(std::slice::from_ref(self))
+    }
+
+    fn names_every_part(&self) -> bool {
+        self.targets.len() <= MOST_PARTITIONS_NAMED || self.is_whole_table && self.is_said_for_whole_table()
+    }
+}
+
+/// What these steps cost, and what is left to do once they have run.
+pub(super) fn describe(steps: &[Repair]) -> String {
+    let scans: Vec<&Repair> = steps.iter().filter(|it| it.action.note().is_none()).collect();
+    let cost = match total(scans.iter().map(|it| it.bytes_read())) {
+        _ if scans.is_empty() => None,
+        _ if scans.iter().all(|it| !it.reads_data) => Some("The repair reads only the ends of the files.".to_owned()),
+        Some(bytes) => Some(format!("The repair reads {}.", size(bytes))),
+        None => Some("The repair reads all the files, whose size is unknown.".to_owned()),
+    };
+    let mut sentences: Vec<&str> = cost.as_deref().into_iter().collect();
+    sentences.extend(steps.iter().filter_map(|it| it.action.note()));
+    if !steps.iter().all(Repair::names_every_part) {
+        sentences.push("`audit --format hql` gives it for exactly these partitions.");
+    }
+    sentences.join(" ")
+}
+
+impl Action {
+    /// What to expect of an action that reads no data while its statement runs.
+    fn note(self) -> Option<&'static str> {
+        match self {
+            Action::Concatenate | Action::Analyze | Action::AnalyzeColumns => None,
+            Action::Compact => Some(
+                "COMPACT only queues the work. Once SHOW COMPACTIONS lists it as done, ANALYZE counts the files again.",
+            ),
+            Action::RewriteData => {
+                Some("OPTIMIZE only queues the work, which rewrites the table. SHOW COMPACTIONS tells when it is done.")
             }
-            _ if self.action == Action::RewriteData => {
-                "The repair only queues the work, which rewrites the table. SHOW COMPACTIONS tells when it is done."
-                    .to_owned()
-            }
-            _ if self.action == Action::ExpireSnapshots => "The repair reads only metadata.".to_owned(),
-            _ if !self.reads_data => "The repair reads only the ends of the files.".to_owned(),
-            Some(bytes) => format!("The repair reads {}.", size(bytes)),
-            None => "The repair reads all the files, whose size is unknown.".to_owned(),
-        };
-        if self.targets.len() > MOST_PARTITIONS_NAMED && !(self.is_whole_table && self.is_said_for_whole_table()) {
-            text += " `audit --format hql` gives it for exactly these partitions.";
+            Action::ExpireSnapshots => Some("EXPIRE_SNAPSHOTS reads only metadata."),
         }
-        text
     }
 }
 
@@ -181,7 +218,7 @@ fn bytes_to_read(part: &Part) -> Option<i64> {
     part.file_bytes().filter(|&bytes| bytes > 0 || part.listing().is_some())
 }
 
-fn total(mut sizes: impl Iterator<Item = Option<i64>>) -> Option<i64> {
+pub(super) fn total(mut sizes: impl Iterator<Item = Option<i64>>) -> Option<i64> {
     sizes.try_fold(0, |sum: i64, bytes| Some(sum.saturating_add(bytes?)))
 }
 

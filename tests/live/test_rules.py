@@ -184,6 +184,19 @@ class Rules(unittest.TestCase):
         # The repair is a comment on 2.3, and on Hive 4, which makes the table external.
         self.assertEqual(findings("crumbs", NO_COLUMNS), set() if hive.line == "3.1" else {("t", "small-files")})
 
+    def test_a_table_s_one_repair_mends_its_files_its_counts_and_its_columns(self):
+        start("all_wrong")
+        hive.session.script(
+            f"""set hive.stats.column.autogather=false; set hive.stats.autogather=false; set mapred.reduce.tasks=4;
+            create table t {COLUMNS} stored as orc;
+            insert into t select * from seed distribute by id;""",
+            "all_wrong",
+        )
+        only = ["--include=t", FETCH_COLUMNS, "--engine=tez", "--check-files"]
+        self.assertLess({("t", "small-files"), ("t", "missing-column-stats")}, findings("all_wrong", *only))
+        repair("all_wrong", *only)
+        self.assertEqual(findings("all_wrong", *only), set() if hive.line == "3.1" else {("t", "small-files")})
+
     def test_deltas_are_found_and_compacted(self):
         with Session(hive.warehouse, TRANSACTIONS) as session:
             session.script("drop database if exists acid cascade; create database acid;")

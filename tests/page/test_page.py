@@ -16,17 +16,29 @@ sys.path.insert(0, str(Path(__file__).resolve().parents[2] / "lab"))
 from hivelab import hivetune
 from hivelab.paths import PROJECT
 
+SHOP = (PROJECT / "data/demo.snapshot").read_text()
 MARKUP = "<img src=x onerror=document.title=1>"
 # Uses the page as a person would, and leaves what it saw in the document.
-VISIT = """<script>
-const names = () => [...document.querySelectorAll("tbody tr:not([hidden]) .name")].map((it) => it.firstChild.data);
-const click = (text) => [...document.querySelectorAll("th button")].find((it) => it.textContent === text).click();
+VISIT = """<script type="module">
+const names = async () => {
+    while (table.ariaBusy === "true") await new Promise((done) => setTimeout(done));
+    return [...document.querySelectorAll("tbody .name")].map((it) => it.firstChild.data);
+};
+const click = (text) => {
+    [...document.querySelectorAll("button")].find((it) => it.textContent === text).click();
+    return names();
+};
 const type = (text) => { filter.value = text; filter.dispatchEvent(new Event("input")); return names(); };
-const seen = { all: names(), images: document.images.length, bars: document.querySelectorAll(".partitions i").length };
-click("Rows"); seen.byRows = names();
-click("Table"); seen.byName = names();
-seen.filtered = type("zero-rows");
-type(""); onlyFindings.click(); seen.withFindings = names();
+const seen = { first: await names(), bars: document.querySelectorAll(".partitions i").length };
+seen.more = await click("Show more");
+seen.byRows = await click("Rows");
+seen.byName = await click("Table");
+seen.images = document.images.length;
+seen.filtered = await type("zero-rows");
+seen.repairs = [...document.querySelectorAll("tbody pre")].map((it) => it.textContent);
+await type("");
+onlyFindings.click();
+seen.withFindings = await names();
 seen.requests = performance.getEntriesByType("resource").length;
 document.body.dataset.seen = JSON.stringify(seen);
 </script>"""
@@ -50,7 +62,8 @@ def visit(page, folder, script=VISIT):
     browser = shutil.which("chromium") or shutil.which("google-chrome") or sys.exit("this test needs `chromium`")
     (folder / "audit.html").write_text(page.replace("</body>", f"{script}</body>"))
     flags = ["--headless", f"--user-data-dir={folder}/profile", "--disable-background-networking"]
-    flags += ["--host-resolver-rules=MAP * ~NOTFOUND", "--no-proxy-server", "--dump-dom"]
+    flags += ["--host-resolver-rules=MAP * ~NOTFOUND", "--no-proxy-server"]
+    flags += ["--dump-dom", "--virtual-time-budget=600000"]
     flags += ["--disable-gpu", "--disable-quic", "--no-first-run", "--disable-component-update", "--disable-sync"]
     flags += ["--no-sandbox"] * (os.geteuid() == 0)
     command = [browser, *flags, (folder / "audit.html").as_uri()]
@@ -58,23 +71,51 @@ def visit(page, folder, script=VISIT):
     return json.loads(html.unescape(re.search('data-seen="([^"]*)"', document)[1]))
 
 
+def audit(snapshot):
+    """The report, the page, and what a visit to the page saw."""
+    command = ["audit", "shop", "--snapshot=-"]
+    page = hivetune.output(*command, "--format=html", stdin=snapshot)
+    with tempfile.TemporaryDirectory() as folder:
+        return hivetune.report(*command, stdin=snapshot), page, visit(page, Path(folder))
+
+
+def worst_first(report):
+    faulty = [finding["table"] for finding in report["findings"]]
+    return list(dict.fromkeys(faulty + [table["name"] for table in report["tables"]]))
+
+
+def many_tables(count):
+    """The shop's tables without partitions, over and over, and one small one whose name is markup."""
+    header, database, *records = map(json.loads, SHOP.splitlines())
+    models = [it["table"] for it in records if "table" in it and not it["table"]["partition_keys"]]
+    tables = [models[at % len(models)] | {"name": f"t{at}"} for at in range(count - 1)]
+    tables.append(next(it for it in models if it["name"] == "stores") | {"name": MARKUP})
+    end = {"end": {"tables": count, "partitions": 0}}
+    return "\n".join(map(json.dumps, [header, database, *({"table": it} for it in tables), end]))
+
+
 class Page(unittest.TestCase):
     def test_it_sorts_and_filters_and_shows_names_as_text(self):
-        snapshot = (PROJECT / "data/demo.snapshot").read_text().replace('"name":"words"', f'"name":"{MARKUP}"')
-        command = ["audit", "shop", "--snapshot=-"]
-        report = hivetune.report(*command, stdin=snapshot)
-        with tempfile.TemporaryDirectory() as folder:
-            seen = visit(hivetune.output(*command, "--format=html", stdin=snapshot), Path(folder))
-        self.assertEqual(seen["all"], [table["name"] for table in report["tables"]])
-        self.assertIn(f"shop.{MARKUP}", seen["all"])
+        report, _, seen = audit(SHOP.replace('"name":"words"', f'"name":"{MARKUP}"'))
+        self.assertEqual(seen["first"], worst_first(report))
+        self.assertIn(f"shop.{MARKUP}", seen["first"])
         self.assertEqual((seen["images"], seen["requests"], seen["bars"]), (0, 0, 12))
         self.assertEqual(seen["byRows"][0], max(report["tables"], key=lambda table: table["rows"] or 0)["name"])
-        self.assertEqual(seen["byName"], sorted(seen["all"]))
+        self.assertEqual(seen["byName"], sorted(seen["first"]))
         self.assertEqual(seen["filtered"], ["shop.scores"])
         self.assertEqual(set(seen["withFindings"]), {finding["table"] for finding in report["findings"]})
 
+    def test_a_large_audit_is_small_and_every_table_can_be_found(self):
+        report, page, seen = audit(many_tables(3000))
+        self.assertLess(len(page), 3000 * 200)
+        self.assertEqual((seen["first"], seen["more"]), (worst_first(report)[:200], worst_first(report)[:400]))
+        self.assertEqual(seen["byName"], sorted(table["name"] for table in report["tables"])[:200])
+        self.assertEqual((seen["byName"][0], seen["images"], seen["requests"]), (f"shop.{MARKUP}", 0, 0))
+        fixes = {it["table"]: it["fix"] + "\n" for it in report["findings"] if it["rule"] == "zero-rows"}
+        self.assertEqual(dict(zip(seen["filtered"], seen["repairs"], strict=True)), fixes)
+
     def test_a_plan_shows_each_stage_and_edge_and_the_lines_to_copy(self):
-        snapshot = (PROJECT / "data/demo.snapshot").read_text().replace('"name":"words"', '"name":"<img src=x>"')
+        snapshot = SHOP.replace('"name":"words"', '"name":"<img src=x>"')
         joins = "".join(f" left join orders t{at + 1} on t{at}.order_id = t{at + 1}.customer_id" for at in range(30))
         for subject in (
             ["readings"],

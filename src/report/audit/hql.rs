@@ -1,63 +1,76 @@
-//! The audit's repairs as a script: worst first, one partition at a time.
+//! The audit's repairs as a script: the worst table first, one partition at a time.
 
-use std::collections::HashSet;
-use std::hash::{BuildHasher, RandomState};
 use std::io::{self, Write};
 
 use super::Audit;
+use super::by_table::Faulty;
 use crate::base::number::{counted, size};
 use crate::report::hql::{commented, comments, runnable};
+use crate::rules::Repair;
+
+struct Script<'a> {
+    out: &'a mut dyn Write,
+    max_scan: Option<i64>,
+    /// The bytes that the statements so far read.
+    read: i64,
+    left_out: usize,
+}
 
 impl Audit {
     /// Repairs that would take the bytes read past `max_scan`, or whose reading is of unknown size, are left out.
-    pub(crate) fn write_hql(&self, max_scan: Option<i64>, out: &mut dyn Write) -> io::Result<()> {
-        let (mut read, mut left_out) = (0_i64, 0);
-        // Two repairs may share some partitions. Hashes stand in for statements, of which there may be 500,000.
-        let (mut written, hasher) = (HashSet::new(), RandomState::new());
-        for finding in &self.findings {
+    pub(crate) fn write_hql(&self, max_scan: Option<i64>, by_owner: bool, out: &mut dyn Write) -> io::Result<()> {
+        let mut script = Script { out, max_scan, read: 0, left_out: 0 };
+        for section in self.sections(by_owner) {
+            if let Some(heading) = &section.heading {
+                writeln!(script.out, "{}", comments(&format!("== {heading} ==")))?;
+            }
+            section.tables.iter().try_for_each(|table| script.add_table(table))?;
+        }
+        if script.left_out > 0 {
+            let (read, left_out) = (size(script.read), counted(script.left_out, "repair"));
+            script.comment(&format!("This script reads {read}. It leaves {left_out} for another day."))?;
+        }
+        Ok(())
+    }
+}
+
+impl Script<'_> {
+    fn comment(&mut self, text: &str) -> io::Result<()> {
+        self.out.write_all(comments(text).as_bytes())
+    }
+
+    fn add_table(&mut self, table: &Faulty) -> io::Result<()> {
+        for finding in &table.findings {
             let messages = finding.messages().join(" ");
-            let heading = format!("{} {} in {}: {messages}", finding.severity, finding.rule, finding.table);
-            write!(out, "{}", comments(&format!("{heading} {}", finding.remedy)))?;
-            let Some(repair) = &finding.repair else {
-                writeln!(out)?;
-                continue;
-            };
-            write!(out, "{}", repair.caution.map(comments).unwrap_or_default())?;
-            let (mut repeated, mut over) = (0, 0);
-            for (statements, bytes) in repair.each_part() {
-                let total = read.saturating_add(bytes.unwrap_or(0));
-                if written.contains(&hasher.hash_one(&statements)) {
-                    repeated += 1;
-                } else if repair.caution.is_none() && max_scan.is_some_and(|most| bytes.is_none() || total > most) {
-                    over += 1;
-                } else {
-                    written.insert(hasher.hash_one(&statements));
-                    read = if repair.caution.is_none() { total } else { read };
-                    write!(
-                        out,
-                        "{}",
-                        if repair.caution.is_none() { runnable(&statements) } else { commented(&statements) }
-                    )?;
-                }
-            }
-            let notes = [(repeated, "Given above already"), (over, "Left out by --max-scan")];
-            for (count, why) in notes.into_iter().filter(|(count, _)| *count > 0) {
-                write!(out, "{}", comments(&format!("{why}: {}.", counted(count, "repair"))))?;
-            }
-            left_out += over;
-            writeln!(out)?;
+            let remedy = if finding.repair.is_none() { finding.remedy.as_str() } else { "" };
+            self.comment(&format!("{} {} in {}: {messages} {remedy}", finding.severity, finding.rule, finding.table))?;
         }
-        if left_out > 0 {
-            write!(
-                out,
-                "{}",
-                comments(&format!(
-                    "This script reads {}. It leaves {} for another day.",
-                    size(read),
-                    counted(left_out, "repair")
-                ))
-            )?;
+        if let Some(repair) = table.repair(self.max_scan.map(|most| most - self.read)) {
+            self.comment(&repair.describe())?;
+            repair.steps.iter().try_for_each(|step| self.add_step(step))?;
         }
+        writeln!(self.out)
+    }
+
+    fn add_step(&mut self, step: &Repair) -> io::Result<()> {
+        if let Some(caution) = step.caution {
+            self.comment(caution)?;
+            return step.each_part().try_for_each(|(statements, _)| write!(self.out, "{}", commented(&statements)));
+        }
+        let mut too_costly = 0;
+        for (statements, bytes) in step.each_part() {
+            let total = self.read.saturating_add(bytes.unwrap_or(0));
+            if self.max_scan.is_some_and(|most| bytes.is_none() || total > most) {
+                too_costly += 1;
+            } else {
+                self.read = total;
+                write!(self.out, "{}", runnable(&statements))?;
+            }
+        }
+        if too_costly > 0 {
+            self.comment(&format!("Left out by --max-scan: {}.", counted(too_costly, "repair")))?;
+        }
+        self.left_out += too_costly;
         Ok(())
     }
 }

@@ -1,5 +1,6 @@
 //! The report of `audit`.
 
+mod by_table;
 mod csv;
 mod hql;
 mod html;

@@ -1,30 +1,21 @@
 //! The report of `audit` for a terminal.
 
-use std::collections::HashMap;
-use std::hash::Hash;
-
+use super::by_table::Faulty;
 use super::{Audit, TableRow};
 use crate::base::number::{counted, grouped, size};
-use crate::report::FindingView;
-use crate::report::page::{Line, Page};
-use crate::report::shared::{count_or_unknown, or_unknown, render_findings};
+use crate::report::page::{Line, Page, Tone};
+use crate::report::shared::{count_or_unknown, or_unknown, render_repair};
 
 impl Audit {
     /// Shows every finding under its table, and then the `top` largest tables.
     pub(crate) fn render(&self, top: usize, by_owner: bool, page: &mut Page) {
         page.title(&self.title());
         self.summary().iter().for_each(|line| page.text(0, line));
-        let tables = groups(&self.findings, |it| it.table.as_str());
-        if by_owner {
-            for tables in groups(&tables, |findings| findings[0].owner.as_deref()) {
-                let owner = tables[0][0].owner.as_ref().map_or("With no owner".into(), |it| format!("Owned by {it}"));
-                page.title(&format!("{owner}: {} with findings", counted(tables.len(), "table")));
-                tables.iter().for_each(|findings| render_table(findings, "", page));
-            }
-        } else {
-            for findings in &tables {
-                let owner = findings[0].owner.as_ref().map(|it| format!(", owned by {it}")).unwrap_or_default();
-                render_table(findings, &owner, page);
+        for section in self.sections(by_owner) {
+            section.heading.iter().for_each(|heading| page.title(heading));
+            for table in &section.tables {
+                page.heading(&if by_owner { table.name().to_owned() } else { table.title() });
+                table.render(page);
             }
         }
         if !self.unreadable.is_empty() {
@@ -62,24 +53,20 @@ impl Audit {
     }
 }
 
-/// The items that share a key. Each group stands where its first item stood.
-fn groups<'a, T, K: Hash + Eq>(items: &'a [T], key: impl Fn(&'a T) -> K) -> Vec<Vec<&'a T>> {
-    let mut places = HashMap::new();
-    let mut groups: Vec<Vec<&T>> = Vec::new();
-    for item in items {
-        let place = *places.entry(key(item)).or_insert_with(|| {
-            groups.push(Vec::new());
-            groups.len() - 1
-        });
-        groups[place].push(item);
+impl Faulty<'_> {
+    /// What is wrong, and then the one repair for all of it.
+    fn render(&self, page: &mut Page) {
+        for finding in &self.findings {
+            finding.render_fault(&finding.bytes.map_or("size unknown".into(), size), page);
+            if finding.repair.is_none() {
+                page.text(4, &finding.remedy);
+            }
+        }
+        if let Some(repair) = self.repair(None) {
+            page.labelled(Tone::Good, "repair", "");
+            render_repair(&repair.steps, &repair.describe(), page);
+        }
     }
-    groups
-}
-
-/// `findings` are all those of one table.
-fn render_table(findings: &[&FindingView], after_name: &str, page: &mut Page) {
-    page.heading(&format!("{}{after_name}", findings[0].table));
-    render_findings(findings.iter().copied(), |it| it.bytes.map_or("size unknown".into(), size), page);
 }
 
 impl TableRow {

@@ -3,7 +3,7 @@
 use super::*;
 use crate::catalog::Column;
 use crate::catalog::partition_name::NULL_VALUE;
-use crate::rules::{Repair, one_per_repair};
+use crate::rules::{Repair, TableRepair, one_per_repair};
 
 fn repair(case: &Case, code: &str) -> Repair {
     case.finding(code).unwrap().repair.unwrap()
@@ -90,4 +90,37 @@ fn other_work_and_other_tables_stay_apart() {
     let other = table(LOADED).with_table(|table| table.name = TableName::new("db", "other"));
     let findings = [table(LOADED), other, table(LOADED)].iter().flat_map(Case::findings).collect();
     assert_eq!(one_per_repair(findings).iter().map(|it| it.also.len()).collect::<Vec<_>>(), [0, 0]);
+}
+
+/// The statements of the table's one repair, without the table's name.
+fn whole_repair(case: &Case, budget: Option<i64>) -> Vec<String> {
+    let findings = one_per_repair(case.findings());
+    let repair = TableRepair::new(findings.iter().filter_map(|it| it.repair.as_ref()), budget);
+    repair.steps.iter().flat_map(Repair::statements).map(|it| it.replace(" TABLE `db`.`t`", "")).collect()
+}
+
+#[test]
+fn a_table_s_repair_merges_files_first_and_counts_them_once() {
+    let case = table([-1, -1, GB, 5000]);
+    let (merge, count) = ("ALTER CONCATENATE", "ANALYZE COMPUTE STATISTICS NOSCAN");
+    assert_eq!(whole_repair(&case, None), [merge, count]);
+    let with_columns = case.set("hive.stats.fetch.column.stats", "true");
+    assert_eq!(whole_repair(&with_columns, None), [merge, count, "ANALYZE COMPUTE STATISTICS FOR COLUMNS"]);
+}
+
+#[test]
+fn a_table_s_repair_does_not_rely_on_a_step_that_may_not_run() {
+    let steps = |case: &Case, budget| {
+        let findings = case.findings();
+        TableRepair::new(findings.iter().filter_map(|it| it.repair.as_ref()), budget).steps.len()
+    };
+    let case = table([-1, -1, GB, 5000]);
+    assert_eq!([steps(&case, Some(GB)), steps(&case, Some(GB - 1)), steps(&case.external(), None)], [1, 2, 2]);
+}
+
+#[test]
+fn a_table_s_repair_is_one_statement_where_its_findings_cover_every_partition() {
+    let counts = |case: &Case| (merged(case).len(), whole_repair(case, None).len());
+    assert_eq!(counts(&partitions(&[(2, LOADED), (2, UNCOUNTED)])), (2, 1));
+    assert_eq!(counts(&partitions(&[(1, SOUND), (2, LOADED), (2, UNCOUNTED)])), (2, 4));
 }

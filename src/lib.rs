@@ -20,15 +20,21 @@
 //! ```
 //!
 //! Every call blocks. From async code, use a thread that may block.
+//!
+//! The default feature `cli` builds the command. With `default-features = false`, its dependencies are left out.
+
+// Most modules hold a few items that only the command calls. The default build still finds those that nothing calls.
+#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
 
 mod advice;
 mod base;
 mod catalog;
 mod check;
+#[cfg(feature = "cli")]
 mod cli;
 mod error;
 mod estimate;
-#[cfg(any(fuzzing, test))]
+#[cfg(all(feature = "cli", any(fuzzing, test)))]
 pub mod fuzzing;
 mod glue;
 mod hql;
@@ -49,6 +55,7 @@ mod thrift;
 mod transport;
 mod warehouse;
 
+#[cfg(feature = "cli")]
 #[doc(hidden)]
 pub use cli::main;
 pub use error::{Cause, Error};

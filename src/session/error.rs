@@ -3,6 +3,7 @@
 use std::fmt;
 use std::sync::Arc;
 
+#[cfg(feature = "cli")]
 use annotate_snippets::{AnnotationKind, Level, Renderer, Snippet};
 
 use super::Script;
@@ -69,6 +70,7 @@ impl Located {
     }
 
     /// The line with a caret under the fault.
+    #[cfg(feature = "cli")]
     pub fn excerpt(&self, width: usize) -> Option<String> {
         let Excerpt { line, mark } = self.excerpt.as_ref()?;
         let snippet = Snippet::source(line)

@@ -4,6 +4,7 @@ mod brief;
 mod failure;
 mod graph;
 mod hql;
+#[cfg(feature = "cli")]
 mod html;
 mod rewrite;
 mod stage;

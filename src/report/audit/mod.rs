@@ -3,6 +3,7 @@
 mod by_table;
 mod csv;
 mod hql;
+#[cfg(feature = "cli")]
 mod html;
 mod terminal;
 

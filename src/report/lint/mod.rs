@@ -2,6 +2,7 @@
 
 mod lines;
 mod sarif;
+#[cfg(feature = "cli")]
 mod terminal;
 
 use std::sync::Arc;

@@ -85,7 +85,7 @@ impl Warehouse {
     /// Reads a file that `hivetune snapshot` wrote.
     pub fn from_snapshot(path: impl AsRef<Path>, options: &Options) -> Result<Self, Error> {
         let path = path.as_ref();
-        Self::open(options, Some("default"), |_| Ok(Box::new(input::open_snapshot(path)?)))
+        Self::open(options, None, |_| Ok(Box::new(input::open_snapshot(path)?)))
     }
 
     /// Reads the output of `desc formatted` and the like.

@@ -87,7 +87,7 @@ fn setup(common: &Common) -> Result<Setup> {
         version: common.hive_version.clone(),
         engine: common.engine,
         database: common.database.clone(),
-        default_database: (!common.demo && common.desc.is_empty()).then_some("default"),
+        default_database: (!common.is_offline()).then_some("default"),
         hiveconf: pairs("--hiveconf", &common.hiveconf)?,
         hivevar: pairs("--hivevar", &common.hivevar)?,
         vars: pairs("--var", &common.var)?,

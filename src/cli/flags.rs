@@ -60,7 +60,7 @@ pub struct Common {
     #[arg(long, global = true, help_heading = "Login")]
     allow_cleartext: bool,
 
-    /// The database of tables that are named without one
+    /// The database of tables that are named without one [default: `default`, or the only one in a snapshot]
     #[arg(long, global = true, value_name = "DB", help_heading = "Session")]
     pub database: Option<String>,
     /// A site file, a directory of them, or the output of `set -v` [default: $HADOOP_CONF_DIR, $TEZ_CONF_DIR, $HIVE_CONF_DIR]
@@ -131,6 +131,11 @@ impl Common {
         Ok(Self { config, ..self })
     }
 
+    /// Whether the tables come from a file or the demo, and not from a server.
+    pub fn is_offline(&self) -> bool {
+        self.demo || !self.desc.is_empty() || self.snapshot().is_some()
+    }
+
     /// The snapshot to read, unless a flag or the environment names another source.
     pub fn snapshot(&self) -> Option<PathBuf> {
         let is_other_named = self.is_metastore_named() || self.demo || !self.desc.is_empty();
@@ -188,7 +193,7 @@ impl AimFlags {
 /// The databases and tables that `audit` and `snapshot` go through.
 #[derive(Args)]
 pub struct Scope {
-    /// The databases to read
+    /// The databases to read [default: all of a snapshot]
     #[arg(value_name = "DATABASE")]
     databases: Vec<String>,
     /// Read every database
@@ -208,7 +213,7 @@ impl Scope {
         match (self.databases.as_slice(), &common.database) {
             ([_, ..], _) => Ok(Some(self.databases.clone())),
             ([], Some(database)) if !self.all => Ok(Some(vec![database.clone()])),
-            _ if self.all || common.demo || !common.desc.is_empty() => Ok(None),
+            _ if self.all || common.is_offline() => Ok(None),
             _ => anyhow::bail!("name a database, or give --all"),
         }
     }

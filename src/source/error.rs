@@ -10,7 +10,7 @@ pub enum Error {
     Metastore(#[from] metastore::Error),
     #[error("there is no table `{table}`{}", or_else(.near, "check the name, and the database (--database)"))]
     NoSuchTable { table: TableName, near: Vec<String> },
-    #[error("there is no database `{database}`{}", or_else(.near, "check the name and the source"))]
+    #[error("there is no database `{database}`{}", or_else(.near, "check the name and the source, or give --database"))]
     NoSuchDatabase { database: String, near: Vec<String> },
     #[error("cannot read `{table}`: {reason}")]
     Unreadable { table: TableName, reason: String },

@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use crate::support::{Scratch, items, json, run, run_with, snapshot, starts};
+use crate::support::{SHOP, Scratch, items, json, run, run_with, snapshot, starts};
 
 fn advice(table: &str, release: &str) -> Value {
     json(&["advise", table, &snapshot("shop", release)])["statements"][0].take()
@@ -34,7 +34,7 @@ fn each_reducer_key_is_shown_with_its_origin() {
     );
     let init = Scratch::new("-- mine\nset hive.tez.min.partition.factor=0.5;");
     let flags = ["--conf", site.name(), "-i", init.name(), "--hiveconf=hive.tez.max.partition.factor=3"];
-    let report = json(&[&["advise", "orders", "--demo"], flags.as_slice()].concat());
+    let report = json(&[&["advise", "orders", SHOP], flags.as_slice()].concat());
     let origins: Vec<String> = (items(&report["statements"][0]["settings"]).iter())
         .map(|it| format!("{} {}", it["key"].as_str().unwrap(), it["origin"].as_str().unwrap()))
         .collect();
@@ -54,13 +54,13 @@ fn each_reducer_key_is_shown_with_its_origin() {
 fn a_rewritten_script_keeps_its_text_and_asks_for_nothing_more() {
     let script =
         "-- nightly\r\nuse shop;\r\nselect * from readings cluster by sensor; -- wide\r\nselect count(*) from stores";
-    let rewritten = run_with(&["advise", "-f-", "--demo", "--format=hql"], script.as_bytes()).stdout;
+    let rewritten = run_with(&["advise", "-f-", SHOP, "--format=hql"], script.as_bytes()).stdout;
     assert!(rewritten.contains("\r\nSET hive."));
     let mut rest = rewritten.as_str();
     for line in script.split_inclusive('\n') {
         rest = rest.split_once(line).unwrap().1;
     }
-    assert_eq!(run_with(&["advise", "-f-", "--demo", "--format=hql"], rewritten.as_bytes()).stdout, rewritten);
+    assert_eq!(run_with(&["advise", "-f-", SHOP, "--format=hql"], rewritten.as_bytes()).stdout, rewritten);
 }
 
 #[test]
@@ -69,8 +69,7 @@ fn settings_variables_and_databases_take_effect_in_order() {
         set mapred.reduce.tasks=3; select * from ${t} distribute by store_id;
         set mapreduce.job.reduces=4; select * from ${hivevar:t} distribute by store_id;
         reset; select * from stores distribute by store_id;";
-    let report =
-        run_with(&["advise", "-f-", "--demo", "--database=default", "--format=json"], script.as_bytes()).json();
+    let report = run_with(&["advise", "-f-", SHOP, "--database=default", "--format=json"], script.as_bytes()).json();
     let counts: Vec<&Value> =
         items(&report["statements"]).iter().map(|it| &it["stages"][1]["reducers"]["start"]).collect();
     assert_eq!(counts, [3, 4, 1]);
@@ -82,7 +81,7 @@ fn a_join_is_marked_for_a_reason_and_not_for_its_tables() {
         let joins = "orders o join customers c on o.customer_id = c.customer_id join stores s on o.store_id = s.store_id \
                      join items i on o.order_id = i.order_id join products p on i.product_id = p.product_id";
         let sql = format!("select c.name, count(*) from {joins} where {filter} group by c.name");
-        let stages = json(&["advise", "--demo", "-e", &sql])["statements"][0]["stages"].take();
+        let stages = json(&["advise", SHOP, "-e", &sql])["statements"][0]["stages"].take();
         stages.as_array().unwrap().iter().filter(|stage| stage["approximate"] == true).count()
     };
     assert_eq!(marks("o.total > 5"), 0);
@@ -95,11 +94,11 @@ fn what_is_not_modelled_is_marked_and_the_rest_still_prints() {
         "select my_udf(status) s from orders distribute by s",
         "select transform(store_id) using 'cat' as a from orders distribute by a",
     ] {
-        let stages = json(&["advise", "--demo", "-e", sql])["statements"][0]["stages"].take();
+        let stages = json(&["advise", SHOP, "-e", sql])["statements"][0]["stages"].take();
         assert!(stages[1]["approximate"] == true && stages[1]["reducers"]["start"].is_i64(), "{sql}");
     }
     let sql = "select status, count(*) n from orders group by status distribute by n";
-    let later_job = json(&["advise", "--demo", "--engine=mr", "-e", sql])["statements"][0]["stages"][2].take();
+    let later_job = json(&["advise", SHOP, "--engine=mr", "-e", sql])["statements"][0]["stages"][2].take();
     assert!(later_job["reducers"]["start"].is_null() && later_job["explanation"].to_string().contains("run time"));
 }
 
@@ -120,7 +119,7 @@ fn mistakes_get_one_message_with_the_next_step() {
         (&["-f", "no-such.hql"], "cannot read no-such.hql"),
     ];
     for (args, message) in cases {
-        run(&[&["advise", "--demo"], args].concat()).assert_error(message);
+        run(&[&["advise", SHOP], args].concat()).assert_error(message);
     }
 }
 
@@ -134,20 +133,20 @@ fn deep_and_long_statements_meet_a_limit() {
         format!("select store_id from orders where store_id in (0{})", ", 1".repeat(400_000)),
         format!("with c0 as (select store_id from orders){doubling} select * from c39"),
     ] {
-        run_with(&["advise", "-f-", "--demo"], sql.as_bytes()).assert_error("limit");
+        run_with(&["advise", "-f-", SHOP], sql.as_bytes()).assert_error("limit");
     }
     let wide = format!(
         "select store_id from orders where store_id = 0{} distribute by store_id",
         " or store_id = 1".repeat(20_000)
     );
-    assert_eq!(run_with(&["advise", "-f-", "--demo"], wide.as_bytes()).status, 0);
+    assert_eq!(run_with(&["advise", "-f-", SHOP], wide.as_bytes()).status, 0);
 }
 
 #[test]
 fn the_trace_shows_the_plan_after_each_pass_and_no_literal() {
     let query = "SELECT o.status, count(*) FROM orders o JOIN customers c ON o.customer_id = c.customer_id \
                  WHERE c.name = 'a private name' GROUP BY o.status";
-    let advise = |more: &[&str]| json(&[&["advise", "--demo", "-e", query], more].concat())["statements"][0].take();
+    let advise = |more: &[&str]| json(&[&["advise", SHOP, "-e", query], more].concat())["statements"][0].take();
     assert_eq!(items(&advise(&[])["trace"]).len(), 0);
 
     let statement = advise(&["--trace", "--hiveconf=hive.optimize.ppd=false"]);

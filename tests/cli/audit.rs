@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use crate::support::{Scratch, demo_with, items, json, run};
+use crate::support::{SHOP, Scratch, items, json, run, shop_with};
 
 fn findings(report: &Value) -> Vec<String> {
     let name = |it: &Value| format!("{} {}", it["rule"].as_str().unwrap(), it["table"].as_str().unwrap());
@@ -34,7 +34,7 @@ fn findings_are_ranked_by_bytes() {
 
 #[test]
 fn rules_tables_and_thresholds_can_be_chosen() {
-    let found = |args: &[&str]| findings(&json(&[&["audit", "--demo"], args].concat()));
+    let found = |args: &[&str]| findings(&json(&[&["audit", SHOP], args].concat()));
     assert_eq!(found(&["--select=zero-rows"]), ["zero-rows shop.scores"]);
     assert_eq!(found(&["--include=sc*", "--ignore=zero-rows"]), ["foreign-stats shop.scores"]);
     assert_eq!(found(&["--select=zero-rows", "--exclude=shop.s?ores"]), [""; 0]);
@@ -43,13 +43,13 @@ fn rules_tables_and_thresholds_can_be_chosen() {
     );
     assert_eq!(found(&["--config", options.name()]), [""; 0]);
     assert_eq!(found(&["--config", options.name(), "--threshold=info-bytes=1GB"]), ["zero-rows shop.scores"]);
-    run(&["audit", "--demo", "--select=zero-row"]).assert_error("did you mean `zero-rows`");
-    run(&["audit", "--demo", "--config", Scratch::new("\nselct = []").name()]).assert_error("line 2: unknown field");
+    run(&["audit", SHOP, "--select=zero-row"]).assert_error("did you mean `zero-rows`");
+    run(&["audit", SHOP, "--config", Scratch::new("\nselct = []").name()]).assert_error("line 2: unknown field");
 }
 
 #[test]
 fn one_repair_is_one_finding_in_every_format() {
-    let args = ["audit", "--demo", "--include=scores"];
+    let args = ["audit", SHOP, "--include=scores"];
     let report = json(&args);
     assert_eq!(findings(&report), ["zero-rows shop.scores"]);
     assert_eq!(report["findings"][0]["also"][0]["rule"], "foreign-stats");
@@ -62,25 +62,26 @@ fn one_repair_is_one_finding_in_every_format() {
 
 #[test]
 fn the_exit_status_follows_fail_on() {
-    let status = |args: &[&str]| run(&[&["audit", "--demo"], args].concat()).status;
+    let status = |args: &[&str]| run(&[&["audit", SHOP], args].concat()).status;
     assert_eq!([status(&[]), status(&["--fail-on=never"])], [1, 0]);
     assert_eq!([status(&["--select=stale-stats"]), status(&["--select=stale-stats", "--fail-on=warning"])], [0, 1]);
 }
 
 #[test]
 fn a_baseline_hides_what_is_no_worse() {
-    let against_demo =
-        |now: &Scratch| json(&["audit", "shop", "--snapshot", now.name(), "--baseline=data/demo.snapshot"]);
-    assert_eq!(findings(&against_demo(&demo_with(&[]))), [""; 0]);
-    let emptied = demo_with(&[(r#""numRows":"150000000""#, r#""numRows":"0""#)]);
-    assert!(findings(&against_demo(&emptied)).contains(&"zero-rows shop.orders".to_owned()));
-    let spread = demo_with(&[(r#""numRows":"44000000","#, "")]);
-    assert_eq!(findings(&against_demo(&spread)), ["partial-stats shop.shipments"]);
+    let against_shop = |now: &Scratch| {
+        json(&["audit", "shop", "--snapshot", now.name(), "--baseline=tests/recorded/shop/3.1.snapshot"])
+    };
+    assert_eq!(findings(&against_shop(&shop_with(&[]))), [""; 0]);
+    let emptied = shop_with(&[(r#""numRows":"150000000""#, r#""numRows":"0""#)]);
+    assert!(findings(&against_shop(&emptied)).contains(&"zero-rows shop.orders".to_owned()));
+    let spread = shop_with(&[(r#""numRows":"44000000","#, "")]);
+    assert_eq!(findings(&against_shop(&spread)), ["partial-stats shop.shipments"]);
 }
 
 #[test]
 fn the_repair_script_names_partitions_and_keeps_to_max_scan() {
-    let managed = demo_with(&[("EXTERNAL_TABLE", "MANAGED_TABLE")]);
+    let managed = shop_with(&[("EXTERNAL_TABLE", "MANAGED_TABLE")]);
     let script =
         |args: &[&str]| run(&[&["audit", "shop", "--format=hql", "--snapshot", managed.name()], args].concat()).stdout;
     let scan = "\nANALYZE TABLE `shop`.`clicks` COMPUTE STATISTICS;";
@@ -92,7 +93,7 @@ fn the_repair_script_names_partitions_and_keeps_to_max_scan() {
 
 #[test]
 fn names_stay_text_in_every_format() {
-    let snapshot = demo_with(&[
+    let snapshot = shop_with(&[
         (r#""name":"scores""#, r#""name":"s`;<b>""#),
         (r#""owner":"etl""#, r#""owner":"=1+1,\"x\"""#),
         ("EXTERNAL_TABLE", "MANAGED_TABLE"),

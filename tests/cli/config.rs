@@ -6,7 +6,7 @@ use crate::support::{items, path};
 fn with_snapshot(config: &str) -> Project {
     let config = format!("snapshot = 'meta/shop.snapshot'\ndatabase = 'shop'\n{config}");
     let project = Project::of(&[("hivetune.toml", &config), ("jobs/a.hql", ONE_REDUCER), ("jobs/old/b.hql", REFUSED)]);
-    project.write("meta/shop.snapshot", std::fs::read(path("data/demo.snapshot")).unwrap());
+    project.write("meta/shop.snapshot", std::fs::read(path("tests/recorded/shop/3.1.snapshot")).unwrap());
     project
 }
 
@@ -14,7 +14,8 @@ fn with_snapshot(config: &str) -> Project {
 fn it_serves_every_command_and_flags_beat_it() {
     let project =
         with_snapshot("hive-version = 4.0\nengine = 'mr'\ntarget = '1GB'\n[hiveconf]\nhive.exec.reducers.max = 7");
-    let flags = "--demo --no-config --hive-version=4.0 --engine=mr --hiveconf=hive.exec.reducers.max=7";
+    let flags =
+        "--snapshot=meta/shop.snapshot --no-config --hive-version=4.0 --engine=mr --hiveconf=hive.exec.reducers.max=7";
     for (line, part) in [("advise readings --format=json", "statements"), ("audit --format=json", "tables")] {
         let by_flags = project.run(&format!("{line} {flags} --target=1GB --database=shop")).json();
         assert_eq!(project.run_in("jobs/old", line, &[]).json()[part], by_flags[part]);

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json as value};
 
-use crate::support::{items, json, run_with, sample_text};
+use crate::support::{SHOP, items, json, run_with, sample_text};
 
 const SHUFFLE: &str = "select * from orders distribute by customer_id";
 const OLD_KILL: &str = "Container [pid=51,containerID=container_e03_17_0004_01_000012] is running beyond physical memory limits. \
@@ -15,9 +15,8 @@ const HEAP: &str = "Vertex failed, vertexName=Reducer 2, vertexId=vertex_17_0004
 
 fn observe(settings: &str, query: &str, log: &str) -> Value {
     let script: String = settings.split_whitespace().map(|it| format!("set {it};")).collect::<String>() + query;
-    run_with(&["advise", "--demo", "-e", &script, "--observed=-", "--format=json"], log.as_bytes()).json()["statements"]
-        [0]
-    .take()
+    run_with(&["advise", SHOP, "-e", &script, "--observed=-", "--format=json"], log.as_bytes()).json()["statements"][0]
+        .take()
 }
 
 /// The containers and the heaps among the advice.
@@ -128,12 +127,11 @@ fn the_cure_is_for_the_process_that_failed() {
 #[test]
 fn the_report_says_what_happened_and_never_that_all_is_well() {
     for (log, words) in [(OLD_KILL, "YARN killed a task"), (HEAP, "ran out of heap in a task of Reducer 2")] {
-        let page = run_with(&["advise", "--demo", "-e", SHUFFLE, "--observed=-"], log.as_bytes()).stdout;
+        let page = run_with(&["advise", SHOP, "-e", SHUFFLE, "--observed=-"], log.as_bytes()).stdout;
         assert!(page.contains(words) && !page.contains("keep the settings"), "{page}");
     }
     let routine = "Container killed by the ApplicationMaster.\nContainer killed on request. Exit code is 143\n";
-    run_with(&["advise", "--demo", "-e", SHUFFLE, "--observed=-"], routine.as_bytes())
-        .assert_error("shows no counters");
+    run_with(&["advise", SHOP, "-e", SHUFFLE, "--observed=-"], routine.as_bytes()).assert_error("shows no counters");
 }
 
 /// The report on a job of `lab/yarn failures`, with or without its log.

@@ -6,7 +6,7 @@ use std::thread;
 use std::time::Duration;
 
 use crate::scripted::{Call, Reply, Server, Warehouse};
-use crate::support::{Output, run};
+use crate::support::{Output, SHOP, run};
 
 /// The address of a server that answers each connection's first bytes with `reply`, and then hangs up or falls silent.
 fn serve(reply: &'static [u8], hangs_up: bool) -> String {
@@ -89,7 +89,7 @@ fn a_reply_out_of_sequence_or_nested_without_end_is_an_error() {
 fn views_that_name_each_other_give_one_short_error() {
     let script = "create view a as select * from shop.orders; create view b as select * from a;
         create or replace view a as select * from b; select * from a;";
-    let output = run(&["advise", "--demo", "-e", script]);
+    let output = run(&["advise", SHOP, "-e", script]);
     assert!(output.stderr.contains("passes the limit") && output.stderr.len() < 1000, "{}", output.stderr);
 }
 

@@ -8,10 +8,10 @@ use std::process::Command;
 
 use tempfile::TempDir;
 
-use crate::support::run;
+use crate::support::{SHOP, run};
 
 const FIXABLE: &str = "set hive.exec.reducers.max=\"200\";\n";
-const COMMANDS: [&[&str]; 2] = [&["snapshot", "shop", "--demo", "-o"], &["lint", "--fix"]];
+const COMMANDS: [&[&str]; 2] = [&["snapshot", "shop", SHOP, "-o"], &["lint", "--fix"]];
 const NOBODY: u32 = 65534;
 
 fn old_file() -> (TempDir, PathBuf) {

@@ -1,9 +1,9 @@
 //! Statements as large as programs write them. `lab/bench growth` times such statements.
 
-use crate::support::{Output, items, run_with};
+use crate::support::{Output, SHOP, items, run_with};
 
 fn advise(script: &str) -> Output {
-    run_with(&["advise", "--demo", "--hive-version=4.0", "--database=shop", "--format=json", "-f-"], script.as_bytes())
+    run_with(&["advise", SHOP, "--hive-version=4.0", "--database=shop", "--format=json", "-f-"], script.as_bytes())
 }
 
 /// Those of the last statement.

@@ -1,6 +1,6 @@
 //! Files as people save them.
 
-use crate::support::{Scratch, path, run};
+use crate::support::{SHOP, Scratch, path, run};
 
 /// The same text with Windows line ends, a byte-order mark, in UTF-16, and among blank lines.
 pub fn variants(text: &str) -> [Vec<u8>; 5] {
@@ -31,16 +31,16 @@ fn every_reader_takes_every_form() {
     let stages = |mut report: serde_json::Value| report["statements"][0]["stages"].take();
     let script = "-- é\nset hive.exec.reducers.max=7;\nselect *\nfrom orders\ndistribute by store_id\n";
     let site = "<?xml version=\"1.0\"?>\n<configuration>\n<property>\n<name>hive.exec.reducers.max</name>\n<value>7</value>\n</property>\n</configuration>\n";
-    assert_same(&["advise", "--demo", "-f"], script, stages);
-    assert_same(&["advise", "--demo", "orders", "-i"], script, stages);
-    assert_same(&["advise", "--demo", "orders", "--conf"], site, stages);
-    let snapshot = std::fs::read_to_string(path("data/demo.snapshot")).unwrap();
+    assert_same(&["advise", SHOP, "-f"], script, stages);
+    assert_same(&["advise", SHOP, "orders", "-i"], script, stages);
+    assert_same(&["advise", SHOP, "orders", "--conf"], site, stages);
+    let snapshot = std::fs::read_to_string(path("tests/recorded/shop/3.1.snapshot")).unwrap();
     assert_same(&["advise", "shop.events", "--snapshot"], &snapshot, stages);
     let options = "select = [\"zero-rows\"]\n[thresholds]\nerror-bytes = \"1TB\"\n";
-    assert_same(&["audit", "--demo", "--config"], options, |mut report| report["findings"].take());
+    assert_same(&["audit", SHOP, "--config"], options, |mut report| report["findings"].take());
 }
 
 #[test]
 fn a_file_past_the_limit_is_refused() {
-    run(&["advise", "--demo", "-f", Scratch::new(vec![b' '; 17 << 20]).name()]).assert_error("16 MiB");
+    run(&["advise", SHOP, "-f", Scratch::new(vec![b' '; 17 << 20]).name()]).assert_error("16 MiB");
 }

@@ -2,13 +2,13 @@
 
 use serde_json::Value;
 
-use crate::support::{demo_with, items, json, path, run_with};
+use crate::support::{SHOP, items, json, path, run_with, shop_with};
 
 const THRESHOLD: &str = "hive.auto.convert.join.noconditionaltask.size";
 const WITH_PRODUCTS: &str = "select p.category, i.price from items i join products p on i.product_id = p.product_id";
 
 fn advice(sql: &str, flags: &[&str]) -> Value {
-    let source = if flags.contains(&"--snapshot") { [].as_slice() } else { &["--demo"] };
+    let source = if flags.contains(&"--snapshot") { [].as_slice() } else { &[SHOP] };
     json(&[&["advise", "--database=shop", "-e", sql], source, flags].concat())["statements"][0].take()
 }
 
@@ -32,7 +32,7 @@ fn a_map_join_that_is_just_missed_is_turned_on() {
 
 #[test]
 fn a_map_join_that_will_not_fit_is_turned_off() {
-    let shrunk = demo_with(&[(r#""rawDataSize":"41000000000""#, r#""rawDataSize":"4000000""#)]);
+    let shrunk = shop_with(&[(r#""rawDataSize":"41000000000""#, r#""rawDataSize":"4000000""#)]);
     let sql = "select o.*, i.price from items i join orders o on i.order_id = o.order_id";
     let statement = advice(sql, &["--snapshot", shrunk.name(), "--hive-version=2.3"]);
     assert!(advised(&statement, THRESHOLD).is_some() || advised(&statement, "hive.auto.convert.join") == Some("false"));
@@ -105,7 +105,7 @@ fn small_files_get_the_writer_s_own_switch() {
 #[test]
 fn a_table_that_the_script_makes_is_sized_for_later_statements() {
     let script = "create table mine stored as orc as select * from orders; select * from mine cluster by order_id";
-    let report = json(&["advise", "--demo", "-e", script]);
+    let report = json(&["advise", SHOP, "-e", script]);
     let believed = |statement: &Value| statement["stages"][1]["believed_bytes"].as_f64().unwrap();
     let ratio = believed(&report["statements"][1]) / believed(&advice("select * from orders cluster by order_id", &[]));
     assert!((0.8..1.25).contains(&ratio) && report["statements"][1]["stages"][1]["approximate"] == true, "{ratio}");
@@ -115,7 +115,7 @@ fn a_table_that_the_script_makes_is_sized_for_later_statements() {
 fn applied_advice_asks_for_nothing_more() {
     let corpus = std::fs::read_to_string(path("tests/corpus/shop/joins.hql")).unwrap();
     for engine in ["--engine=tez", "--engine=mr", "--engine=spark"] {
-        let advise = |format, script: &str| run_with(&["advise", "--demo", "-f-", engine, format], script.as_bytes());
+        let advise = |format, script: &str| run_with(&["advise", SHOP, "-f-", engine, format], script.as_bytes());
         let tuned = advise("--format=hql", &corpus).stdout;
         assert_ne!(tuned, corpus);
         for statement in items(&advise("--format=json", &tuned).json()["statements"]) {

@@ -3,7 +3,7 @@
 use serde_json::{Value, json as value};
 
 use crate::scripted::{Reply, Server, Warehouse};
-use crate::support::{items, json, path, run, sample, snapshot};
+use crate::support::{SHOP, items, json, path, run, sample, snapshot};
 
 const PRIMARY: &str = "get_primary_keys";
 const FOREIGN: &str = "get_foreign_keys";
@@ -46,7 +46,7 @@ fn an_older_snapshot_has_unknown_keys() {
     let report = json(&["describe", "shop.orders", "--snapshot", file.to_str().unwrap()]);
     assert_eq!(report["tables"][0]["keys"], Value::Null);
     assert!(report["notes"].to_string().contains("does not give the declared keys of shop.orders"));
-    assert_eq!(json(&["describe", "shop.orders", "--demo"])["tables"][0]["keys"], value!([]));
+    assert_eq!(json(&["describe", "shop.orders", SHOP])["tables"][0]["keys"], value!([]));
 }
 
 #[test]

@@ -2,11 +2,11 @@
 
 use std::io::Read;
 
-use crate::support::{Scratch, command, demo_with, items, json, path, run};
+use crate::support::{SHOP, Scratch, command, items, json, path, run, shop_with};
 
 #[test]
 fn reports_fit_80_columns() {
-    let audit = json(&["audit", "--demo"]);
+    let audit = json(&["audit", SHOP]);
     let tables: Vec<&str> = items(&audit["tables"]).iter().map(|table| table["name"].as_str().unwrap()).collect();
     let commands: [&[&str]; 5] = [
         &[&["describe", "--partitions"], tables.as_slice()].concat(),
@@ -16,7 +16,7 @@ fn reports_fit_80_columns() {
         &["audit"],
     ];
     for args in commands {
-        let output = run(&[args, &["--demo"]].concat());
+        let output = run(&[args, &[SHOP]].concat());
         assert!(output.stdout.lines().count() > 50, "{}", output.stderr);
         // A repair is never broken, so that it can be pasted.
         for line in output.stdout.lines().filter(|line| !line.trim_start().starts_with("ANALYZE TABLE ")) {
@@ -27,8 +27,8 @@ fn reports_fit_80_columns() {
 
 #[test]
 fn the_report_of_one_table_fits_30_lines_and_has_what_people_come_for() {
-    for table in items(&json(&["audit", "--demo"])["tables"]) {
-        let args = ["advise", table["name"].as_str().unwrap(), "--demo"];
+    for table in items(&json(&["audit", SHOP])["tables"]) {
+        let args = ["advise", table["name"].as_str().unwrap(), SHOP];
         let (printed, report) = (run(&args).stdout, json(&args));
         assert!(printed.lines().count() <= 30, "{printed}");
         let statement = &report["statements"][0];
@@ -42,7 +42,7 @@ fn the_report_of_one_table_fits_30_lines_and_has_what_people_come_for() {
 
 #[test]
 fn a_script_has_a_line_for_each_statement_and_detail_only_where_something_is_wrong() {
-    let args = ["advise", "--demo", "-f", "tests/corpus/shop/single.hql"];
+    let args = ["advise", SHOP, "-f", "tests/corpus/shop/single.hql"];
     let (printed, report) = (run(&args).stdout, json(&args));
     let is_fine = |it: &&serde_json::Value| it["verdict"] == "fine";
     let (fine, troubled): (Vec<_>, Vec<_>) = items(&report["statements"]).iter().partition(is_fine);
@@ -73,8 +73,8 @@ fn a_repair_stays_on_one_line() {
 
 #[test]
 fn an_audit_has_each_tables_findings_together_and_each_owners_tables_on_request() {
-    let demo = std::fs::read_to_string(path("data/demo.snapshot")).unwrap();
-    let owners = demo.split(r#""owner":"etl""#).zip(["ana", "bo"].iter().cycle());
+    let shop = std::fs::read_to_string(path("tests/recorded/shop/3.1.snapshot")).unwrap();
+    let owners = shop.split(r#""owner":"etl""#).zip(["ana", "bo"].iter().cycle());
     let owned: String = owners.map(|(text, owner)| format!(r#"{text}"owner":"{owner}""#)).collect();
     let snapshot = Scratch::new(&owned[..owned.rfind(r#""owner":"#).unwrap()]);
     let args = ["audit", "shop", "--snapshot", snapshot.name()];
@@ -92,7 +92,7 @@ fn an_audit_has_each_tables_findings_together_and_each_owners_tables_on_request(
 
 #[test]
 fn stored_text_cannot_steer_the_terminal() {
-    let snapshot = demo_with(&[(r#""owner":"etl""#, r#""owner":"\u001b[2Jetl""#)]);
+    let snapshot = shop_with(&[(r#""owner":"etl""#, r#""owner":"\u001b[2Jetl""#)]);
     for args in [["describe", "shop.orders"], ["audit", "shop"]] {
         let printed = run(&[args.as_slice(), &["--snapshot", snapshot.name()]].concat()).stdout;
         assert!(printed.contains("[2Jetl") && !printed.contains('\x1b'));
@@ -101,8 +101,7 @@ fn stored_text_cannot_steer_the_terminal() {
 
 #[test]
 fn a_closed_pipe_is_a_quiet_success() {
-    let mut child =
-        command(&["advise", "--demo", "--format=json", "-f", "tests/corpus/shop/single.hql"]).spawn().unwrap();
+    let mut child = command(&["advise", SHOP, "--format=json", "-f", "tests/corpus/shop/single.hql"]).spawn().unwrap();
     child.stdout.take().unwrap().read_exact(&mut [0; 1]).unwrap();
     let output = child.wait_with_output().unwrap();
     assert_eq!((output.status.code(), output.stderr), (Some(0), Vec::new()));
@@ -112,6 +111,6 @@ fn a_closed_pipe_is_a_quiet_success() {
 fn the_tree_of_a_hundred_joins_keeps_its_words_whole() {
     let joins: String =
         (1..=100).map(|at| format!(" left join orders t{at} on t{}.order_id = t{at}.customer_id", at - 1)).collect();
-    let report = run(&["advise", "--demo", "-e", &format!("select t100.status from orders t0{joins}")]).stdout;
+    let report = run(&["advise", SHOP, "-e", &format!("select t100.status from orders t0{joins}")]).stdout;
     assert_eq!(report.matches(": JOIN order_id\n").count(), 100, "{report}");
 }

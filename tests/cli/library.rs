@@ -5,16 +5,15 @@ use hivetune::{CheckOptions, Error, Options, Warehouse};
 use serde_json::to_value;
 
 use crate::project::{ONE_REDUCER, Project, REFUSED};
-use crate::support::{json, path, sample_text};
+use crate::support::{SHOP, json, path, sample_text};
 
 #[test]
 fn reports_equal_the_command_s() {
     let mut options = Options::default();
     (options.engine, options.database) = (Some(Engine::MapReduce), Some("shop".into()));
     options.settings.push(("hive.exec.reducers.max".into(), "7".into()));
-    let mut shop = Warehouse::from_snapshot(path("data/demo.snapshot"), &options).unwrap();
-    let command =
-        |args: &[&str]| json(&[args, &["--demo", "--engine=mr", "--hiveconf=hive.exec.reducers.max=7"]].concat());
+    let mut shop = Warehouse::from_snapshot(path("tests/recorded/shop/3.1.snapshot"), &options).unwrap();
+    let command = |args: &[&str]| json(&[args, &[SHOP, "--engine=mr", "--hiveconf=hive.exec.reducers.max=7"]].concat());
     let sql = "select status, count(*) from orders group by status";
     let mut stages = command(&["advise", "-e", sql])["statements"][0]["stages"].clone();
     stages.as_array_mut().unwrap().iter_mut().for_each(|stage| stage["advised"] = serde_json::Value::Null);

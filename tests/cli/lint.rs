@@ -3,7 +3,7 @@
 use serde_json::Value;
 
 use crate::inputs::variants;
-use crate::support::{Scratch, items, json, run, sample};
+use crate::support::{SHOP, Scratch, items, json, run, sample};
 
 fn found(args: &[&str]) -> Vec<String> {
     let report = json(&[&["lint"], args].concat());
@@ -94,12 +94,9 @@ fn an_entity_or_include_can_neither_loop_nor_leave_the_machine() {
 fn what_some_release_takes_is_no_error_until_the_release_is_named() {
     for line in ["set hive.optimize.topnkey=true;", "set hive.support.quoted.identifiers=standard;"] {
         let file = Scratch::new(line);
-        for (flags, status) in [
-            (&[][..], 0),
-            (&["--hive-version=3.1.3000.7.1.7.0-551"], 0),
-            (&["--hive-version=3.1"], 1),
-            (&["--demo"], 1),
-        ] {
+        for (flags, status) in
+            [(&[][..], 0), (&["--hive-version=3.1.3000.7.1.7.0-551"], 0), (&["--hive-version=3.1"], 1), (&[SHOP], 1)]
+        {
             let output = run(&[&["lint", file.name(), "--format=json"], flags].concat());
             assert_eq!(output.status, status, "{line} {flags:?}");
             assert!(output.stdout.contains("suits Hive 4.0") && output.stdout.contains("--hive-version"));
@@ -123,7 +120,7 @@ fn fix_leaves_every_line_that_hive_accepts() {
         "set hive.conf.validation=false; set hive.exec.Parallel=true;",
     ] {
         let file = Scratch::new(line);
-        let report = json(&["lint", "--fix", "--demo", file.name()]);
+        let report = json(&["lint", "--fix", SHOP, file.name()]);
         assert_eq!(std::fs::read_to_string(file.name()).unwrap(), line);
         assert!(items(&report["findings"]).iter().any(|it| it["fix"].is_string()), "{line}");
     }
@@ -140,7 +137,7 @@ fn fix_corrects_a_refused_line_only_where_one_meaning_is_left() {
         ("set hivevar:a=Parallel; set hive.exec.${a}=true;", ""),
     ] {
         let file = Scratch::new(before);
-        let status = run(&["lint", "--fix", "--demo", file.name()]).status;
+        let status = run(&["lint", "--fix", SHOP, file.name()]).status;
         let expected = if after.is_empty() { (1, before) } else { (0, after) };
         assert_eq!((status, std::fs::read_to_string(file.name()).unwrap().as_str()), expected);
     }
@@ -176,7 +173,7 @@ fn without_validation_hive_refuses_only_restricted_keys() {
     let file = Scratch::new(
         "set hive.conf.validation=false;\nset hive.acme.feature=1;\nset hive.fetch.task.conversion=all;\nset hive.in.test=false;",
     );
-    assert_eq!(found(&[file.name(), "--demo"]), ["2 unknown-key", "3 bad-value", "4 not-whitelisted refused"]);
+    assert_eq!(found(&[file.name(), SHOP]), ["2 unknown-key", "3 bad-value", "4 not-whitelisted refused"]);
 }
 
 #[test]
@@ -187,7 +184,7 @@ fn a_senseless_number_is_named_and_not_planned() {
         ("hive.exec.reducers.bytes.per.reducer=0", "Hive divides by it", 0),
         ("hive.stats.deserialization.factor=-2", "set it to 0 or more", 0),
     ] {
-        run(&["advise", "--demo", "--hiveconf", setting]).assert_error(message);
+        run(&["advise", "orders", SHOP, "--hiveconf", setting]).assert_error(message);
         let output = run(&["lint", "--format=json", Scratch::new(format!("set {setting};")).name()]);
         assert!(output.json()["findings"][0]["message"].as_str().unwrap().contains(message));
         assert_eq!(output.status, status);

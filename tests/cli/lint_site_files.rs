@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use crate::support::{items, run};
+use crate::support::{SHOP, items, run};
 
 /// Each file is its name and its `KEY=VALUE` lines.
 type Files<'a> = &'a [(&'a str, &'a [&'a str])];
@@ -82,7 +82,7 @@ fn true_faults_are_still_found() {
         ("yarn.app.mapreduce.am.command-opts=-Dhdp.version=${hdp.version} -Xmx1gb", "error bad-jvm-option"),
     ] {
         let key = line.split('=').next().unwrap();
-        assert_eq!(alarms(&[("hive", &[line])], &["--demo"]), [format!("{alarm} {key}")]);
+        assert_eq!(alarms(&[("hive", &[line])], &[SHOP]), [format!("{alarm} {key}")]);
     }
 }
 

@@ -6,7 +6,7 @@ use proptest::test_runner::{Config, RngSeed, TestRunner};
 use serde_json::{Value, json as value};
 
 use crate::plans::plan;
-use crate::support::{Output, items, run_with, sample, sample_text};
+use crate::support::{Output, SHOP, items, run_with, sample, sample_text};
 
 const NOISE: [&str; 34] = [
     "SLF4J: Class path contains multiple SLF4J bindings.",
@@ -85,7 +85,7 @@ fn assert_deaf(args: &[&str], text: &str, noise: &[&'static str]) {
 
 const PRINTED: &str = "hive.exec.reducers.max=7\nhive.tez.container.size=1024\nhive.tez.java.opts=-Xmx4g\nsilent=off\n";
 const SETTINGS_READERS: [&[&str]; 3] =
-    [&["advise", "--demo", "orders", "--conf=-"], &["advise", "--demo", "orders", "-i", "-"], &["lint", "-"]];
+    [&["advise", SHOP, "orders", "--conf=-"], &["advise", SHOP, "orders", "-i", "-"], &["lint", "-"]];
 
 #[test]
 fn noise_changes_no_setting() {

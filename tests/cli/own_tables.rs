@@ -3,12 +3,12 @@
 
 use serde_json::Value;
 
-use crate::support::{self, items, run};
+use crate::support::{self, SHOP, items, run};
 
 const COPY: &str = "select customer_id, kind, url from events where dt = '2024-03-04'";
 
 fn last(script: &str) -> Value {
-    items(&support::json(&["advise", "--demo", "-e", script])["statements"]).last().unwrap().clone()
+    items(&support::json(&["advise", SHOP, "-e", script])["statements"]).last().unwrap().clone()
 }
 
 fn scan(script: &str, from: &str) -> Value {
@@ -154,7 +154,7 @@ fn what_cannot_be_sized_is_not_taken_as_empty() {
 fn a_statement_with_an_error_leaves_no_sure_size() {
     for fault in ["insert overwrite table stores select ${columns} from orders", "create table stores as select from"] {
         let script = format!("{fault}; select * from stores distribute by rand()");
-        let output = run(&["advise", "--demo", "--format=json", "-e", &script]);
+        let output = run(&["advise", SHOP, "--format=json", "-e", &script]);
         let report: Value = serde_json::from_str(&output.stdout).unwrap();
         assert_eq!((output.status, report["statements"][0]["verdict"].as_str()), (2, Some("unknown")), "{fault}");
     }
@@ -182,7 +182,7 @@ fn columns_and_names_change() {
         ("insert into orders select order_id, ${rest} from orders", "--var rest=VALUE"),
     ];
     for (script, message) in refused {
-        run(&["advise", "--demo", "-e", script]).assert_error(message);
+        run(&["advise", SHOP, "-e", script]).assert_error(message);
     }
 }
 

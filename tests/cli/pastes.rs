@@ -3,7 +3,7 @@
 use serde_json::{Value, json as value};
 
 use crate::inputs::assert_same;
-use crate::support::{items, json, run, run_with, sample, sample_text, starts};
+use crate::support::{SHOP, items, json, run, run_with, sample, sample_text, starts};
 
 fn figures(table: &Value) -> Value {
     ["rows", "raw_bytes", "total_bytes", "files"].map(|key| table[key].clone()).into()
@@ -133,7 +133,7 @@ fn settings_are_read_as_people_have_them() {
         assert_eq!(setting(flag, number, key), expected, "{number} {key}");
     }
     assert_eq!(starts(&json(&["advise", "trips", "--desc", &sample("01"), "-i", &sample("15")])), [32]);
-    assert_same(&["advise", "--demo", "orders", "--conf"], &sample_text("14"), |report| starts(&report).into());
+    assert_same(&["advise", SHOP, "orders", "--conf"], &sample_text("14"), |report| starts(&report).into());
 }
 
 /// As `beeline -e 'set -v'` and `hive -e set` begin.
@@ -143,7 +143,7 @@ fn printed_settings_may_begin_with_an_internal_key() {
     for first in ["_hive.hdfs.session.path=/scratch/etl", "silent=off"] {
         let rows: String = format!("{first}\n{rest}").lines().map(|row| format!("| {row} |\n")).collect();
         for text in [format!("+-----+\n| set |\n+-----+\n{rows}+-----+\n"), format!("{first}\n{rest}\n")] {
-            let report = run_with(&["advise", "orders", "--demo", "--conf=-", "--format=json"], text.as_bytes()).json();
+            let report = run_with(&["advise", "orders", SHOP, "--conf=-", "--format=json"], text.as_bytes()).json();
             assert_eq!(starts(&report), [7], "{text}");
         }
     }
@@ -159,8 +159,7 @@ fn beeline_s_vertical_format_is_named() {
 fn secrets_in_settings_reach_no_output() {
     for file in ["14", "18-hive"].map(sample) {
         assert!(std::fs::read_to_string(&file).unwrap().contains("FAKE-VALUE"));
-        for command in [&["settings", "*"][..], &["advise", "--demo", "orders"], &["audit", "--demo"], &["lint", &file]]
-        {
+        for command in [&["settings", "*"][..], &["advise", SHOP, "orders"], &["audit", SHOP], &["lint", &file]] {
             for format in ["--format=table", "--format=json"] {
                 let output = run(&[command, &[format, "--conf", &file]].concat());
                 assert!(

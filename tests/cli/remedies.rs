@@ -2,11 +2,11 @@
 
 use serde_json::Value;
 
-use crate::support::{items, json, run};
+use crate::support::{SHOP, items, json, run};
 
 fn on(snapshot: &str, args: &[&str]) -> Value {
     let source = match snapshot {
-        "demo" => "--demo".to_owned(),
+        "shop" => SHOP.to_owned(),
         name => format!("--snapshot=tests/fixtures/advice/{name}.snapshot"),
     };
     json(&[&["advise", &source], args].concat())["statements"][0].take()
@@ -31,7 +31,7 @@ fn one_reducer_is_put_down_to_its_real_cause() {
         ("select * from orders order by total", "Add a LIMIT"),
         ("select * from orders distribute by pmod(order_id, 3) sort by order_id", "3 keys"),
     ] {
-        let statement = on("demo", &["-e", sql]);
+        let statement = on("shop", &["-e", sql]);
         assert_remark(&statement, "rewrite", &[remedy]);
         let stage = items(&statement["stages"]).iter().find(|it| !it["reducers"].is_null()).unwrap();
         assert!(stage["reducers"]["fullest_bytes"].as_i64() >= stage["likely_bytes"]["mid"].as_i64().map(|it| it / 3));
@@ -83,8 +83,8 @@ fn a_count_from_old_statistics_is_called_wrong() {
 fn llap_is_marked_and_gets_no_container() {
     let memory = ["--hiveconf=hive.tez.container.size=1024", "--hiveconf=hive.tez.java.opts=-Xmx4g"];
     let sql = ["-e", "select status, count(*) from orders group by status"];
-    assert!(keys(&on("demo", &[sql, memory].concat())).contains(&"hive.tez.java.opts"));
-    let llap = on("demo", &[&sql[..], &memory, &["--hiveconf=hive.execution.mode=llap"]].concat());
+    assert!(keys(&on("shop", &[sql, memory].concat())).contains(&"hive.tez.java.opts"));
+    let llap = on("shop", &[&sql[..], &memory, &["--hiveconf=hive.execution.mode=llap"]].concat());
     assert_remark(&llap, "unknown", &["LLAP"]);
     assert_eq!(llap["stages"][1]["approximate"], true);
 }
@@ -120,7 +120,7 @@ fn a_map_join_that_does_not_fit_gets_one_cure() {
 fn a_new_session_is_asked_for_only_where_it_is_needed() {
     let obstacle = |flags: &[&str], key: &str| {
         let sql = ["-e", "select * from archive cluster by id", "--hiveconf=hive.security.authorization.enabled=false"];
-        let statement = on("demo", &[&sql, flags].concat());
+        let statement = on("shop", &[&sql, flags].concat());
         items(&statement["other_settings"]).iter().find(|it| it["key"] == key).unwrap()["obstacle"].to_string()
     };
     let fraction = "tez.shuffle-vertex-manager.min-src-fraction";

@@ -1,10 +1,10 @@
 //! The rules of `check` that need a plan: where each fires, and the look-alikes that it must leave alone.
 
-use crate::support::{demo_with, items, run_with};
+use crate::support::{SHOP, items, run_with, shop_with};
 
 /// Each finding's rule and the word that its caret starts at.
 fn findings(script: &str, flags: &[&str]) -> Vec<String> {
-    let source: &[&str] = if flags.contains(&"--snapshot") { &[] } else { &["--demo"] };
+    let source: &[&str] = if flags.contains(&"--snapshot") { &[] } else { &[SHOP] };
     let report = run_with(&[&["check", "-", "--format=json"], source, flags].concat(), script.as_bytes()).json();
     let finding = |it: &serde_json::Value| {
         let line = script.lines().nth(it["line"].as_u64().unwrap() as usize - 1).unwrap();
@@ -68,8 +68,7 @@ fn starved_shuffles_and_hot_keys() {
 #[test]
 fn the_lines_that_a_finding_offers_clear_it() {
     let script = "select * from readings distribute by taken";
-    let report =
-        run_with(&["check", "-", "--demo", "--select=starved-shuffle", "--format=json"], script.as_bytes()).json();
+    let report = run_with(&["check", "-", SHOP, "--select=starved-shuffle", "--format=json"], script.as_bytes()).json();
     let lines = report["findings"][0]["message"].as_str().unwrap().split_once("This mends it: ").unwrap().1;
     assert_eq!(findings(&format!("{lines}\n{script}"), &[]), [""; 0]);
 }
@@ -188,7 +187,7 @@ fn statistics_count_only_where_they_do_harm() {
             ("select * from orders distribute by order_id", ""),
         ],
     );
-    let gzipped = demo_with(&[(
+    let gzipped = shop_with(&[(
         r#""rawDataSize":"-1","totalSize":"7300000000""#,
         r#""rawDataSize":"40000000000","totalSize":"7300000000""#,
     )]);

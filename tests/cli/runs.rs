@@ -3,7 +3,7 @@
 use serde_json::{Value, json as value};
 
 use crate::inputs::assert_same;
-use crate::support::{Scratch, items, json, run, run_with, sample, sample_text};
+use crate::support::{SHOP, Scratch, items, json, run, run_with, sample, sample_text};
 
 fn reducer(statement: &Value) -> &Value {
     items(&statement["stages"]).iter().find(|stage| !stage["reducers"].is_null()).unwrap()
@@ -55,29 +55,26 @@ fn a_run_takes_the_place_of_our_estimate() {
 #[test]
 fn a_given_size_moves_the_advice() {
     let advised = |size: &str| {
-        let report =
-            json(&["advise", "--demo", "-e", "select * from orders cluster by order_id", "--shuffle-size", size]);
+        let report = json(&["advise", SHOP, "-e", "select * from orders cluster by order_id", "--shuffle-size", size]);
         reducer(&report["statements"][0])["advised"]["likely_to_run"].as_i64().unwrap()
     };
     assert!((2..=16).contains(&advised("1GB")) && (390..=3125).contains(&advised("Reducer 2=200GB")));
-    run(&["advise", "--demo", "orders", "--shuffle-size=Reducer 9=1GB"]).assert_error("Reducer 2");
+    run(&["advise", SHOP, "orders", "--shuffle-size=Reducer 9=1GB"]).assert_error("Reducer 2");
 }
 
 #[test]
 fn what_if_plans_each_value() {
-    let report = json(&["advise", "--demo", "orders", "--what-if=hive.exec.reducers.max=50,200"]);
+    let report = json(&["advise", SHOP, "orders", "--what-if=hive.exec.reducers.max=50,200"]);
     let starts: Vec<&Value> =
         items(&report["statements"][0]["what_if"]).iter().map(|it| &it["stages"][0]["reducers"]["start"]).collect();
     assert_eq!(starts, [50, 161]);
-    run(&["advise", "--demo", "orders", "--what-if=hive.exec.reducers.max=many"])
-        .assert_error("hive.exec.reducers.max");
+    run(&["advise", SHOP, "orders", "--what-if=hive.exec.reducers.max=many"]).assert_error("hive.exec.reducers.max");
 }
 
 #[test]
 fn memory_comes_up_only_with_a_reason() {
-    let others = |flags: &[&str]| {
-        json(&[&["advise", "--demo", "orders"], flags].concat())["statements"][0]["other_settings"].take()
-    };
+    let others =
+        |flags: &[&str]| json(&[&["advise", SHOP, "orders"], flags].concat())["statements"][0]["other_settings"].take();
     assert_eq!(others(&[]), value!([]));
     let heap = others(&["--hiveconf=hive.tez.container.size=4096", "--hiveconf=hive.tez.java.opts=-server -Xmx3900m"]);
     assert_eq!(value!([heap[0]["key"], heap[0]["recommended"]]), value!(["hive.tez.java.opts", "-server -Xmx3276m"]));
@@ -106,7 +103,7 @@ fn a_job_s_counters_are_those_of_all_its_tables() {
     let log = "Hadoop job information for Stage-1: number of mappers: 90; number of reducers: 40\n\
                \tMap output records=770000000\n\tMap output bytes=21000000000\n";
     let join = "select o.status, i.price from orders o join items i on o.order_id = i.order_id";
-    let args = ["advise", "--demo", "--engine=mr", "--hiveconf=hive.auto.convert.join=false", "-e", join];
+    let args = ["advise", SHOP, "--engine=mr", "--hiveconf=hive.auto.convert.join=false", "-e", join];
     let report = run_with(&[&args[..], &["--observed=-", "--format=json"]].concat(), log.as_bytes()).json();
     let seen: Vec<Value> = items(&report["statements"][0]["stages"])
         .iter()

@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use crate::support::{demo_with, items, json, run_with, snapshot};
+use crate::support::{SHOP, items, json, run_with, shop_with, snapshot};
 use crate::what_if::corpus;
 
 const TARGET: i64 = 256_000_000;
@@ -28,13 +28,13 @@ fn worst_load(statement: &Value) -> i64 {
     items(&statement["stages"]).iter().filter_map(|it| it["reducers"]["fullest_bytes"].as_i64()).max().unwrap_or(0)
 }
 
-/// The demo with each count of rows or bytes multiplied.
+/// The shop with each count of rows or bytes multiplied.
 fn grown(factor: f64) -> crate::support::Scratch {
     let figure =
         regex_lite::Regex::new(r#"("(?:numRows|rawDataSize|totalSize|bytes|nulls|trues|falses)":"?)(\d+)"#).unwrap();
     let times = |it: &regex_lite::Captures| format!("{}{}", &it[1], (it[2].parse::<f64>().unwrap() * factor) as i64);
-    let demo = std::fs::read_to_string(demo_with(&[]).name()).unwrap();
-    crate::support::Scratch::new(figure.replace_all(&demo, times).as_bytes())
+    let shop = std::fs::read_to_string(shop_with(&[]).name()).unwrap();
+    crate::support::Scratch::new(figure.replace_all(&shop, times).as_bytes())
 }
 
 #[test]
@@ -47,7 +47,7 @@ fn a_tuned_script_starves_nothing_when_the_warehouse_changes() {
         &["--snapshot", worlds[1].name(), "--hive-version=4.0"],
     ];
     for profile in [&["--engine=tez"][..], &AMBARI, &["--engine=mr"]] {
-        let tuned = advise(&script, &[profile, &["--demo"]].concat(), "--format=hql");
+        let tuned = advise(&script, &[profile, &[SHOP]].concat(), "--format=hql");
         assert!(tuned.matches("\n-- These hold for").count() > 10, "{profile:?}");
         for change in changes {
             let flags = [profile, change].concat();
@@ -93,7 +93,7 @@ fn the_verdict_agrees_with_the_report_and_applied_advice_asks_for_nothing_more()
 }
 
 fn of(sql: &str, flags: &[&str]) -> Value {
-    json(&[&["advise", "--demo", "-e", sql], flags].concat())["statements"][0].take()
+    json(&[&["advise", SHOP, "-e", sql], flags].concat())["statements"][0].take()
 }
 
 fn values(statement: &Value) -> Vec<String> {
@@ -168,7 +168,7 @@ fn the_files_of_a_write_stay_unless_they_are_the_trouble() {
 
 #[test]
 fn no_harmful_pair_is_advised() {
-    let null_keys = demo_with(&[(r#""nulls":900000,"distinct":11000000"#, r#""nulls":90000000,"distinct":60000000"#)]);
+    let null_keys = shop_with(&[(r#""nulls":900000,"distinct":11000000"#, r#""nulls":90000000,"distinct":60000000"#)]);
     let advises = |key: &str, sql: &str| {
         let flags = ["--database=shop", "--engine=mr", "--target=10MB", "-e", sql];
         let report = json(&[&["advise", "--snapshot", null_keys.name()], flags.as_slice()].concat());

@@ -1,19 +1,19 @@
 //! Each JSON report against its schema.
 
-use crate::support::{json, path, sample};
+use crate::support::{SHOP, json, path, sample};
 
 #[test]
 fn reports_match_their_schemas() {
     let (plan, log, blogs) = (sample("real/4.0-cli-explain"), sample("real/4.0-log-counters"), sample("17"));
     for args in [
-        &["advise", "--demo", "-f", "tests/corpus/shop/joins.hql"][..],
-        &["advise", "--demo", "readings", "empty", "--what-if=hive.exec.reducers.max=5"],
+        &["advise", SHOP, "-f", "tests/corpus/shop/joins.hql"][..],
+        &["advise", SHOP, "readings", "empty", "--what-if=hive.exec.reducers.max=5"],
         &["advise", "--plan", &plan, "--observed", &log],
-        &["describe", "--demo", "orders", "shipments", "big_orders", "--partitions"],
+        &["describe", SHOP, "orders", "shipments", "big_orders", "--partitions"],
         &["describe", "--desc", &sample("10")],
-        &["audit", "--demo"],
+        &["audit", SHOP],
         &["lint", &blogs],
-        &["check", "--demo", "tests/corpus/shop"],
+        &["check", SHOP, "tests/corpus/shop"],
         &["settings"],
     ] {
         let mut schemas = boon::Schemas::new();

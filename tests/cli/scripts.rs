@@ -6,13 +6,13 @@ use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 
 use crate::inputs::variants;
-use crate::support::{Scratch, command, items, json, run, run_with};
+use crate::support::{SHOP, Scratch, command, items, json, run, run_with};
 
 const QUERY: &str = "select * from readings cluster by sensor;\n";
 const AUTO: &str = "hive.tez.auto.reducer.parallelism";
 
 fn tuned(script: &str, flags: &[&str]) -> String {
-    let output = run_with(&[&["advise", "-f-", "--demo", "--format=hql"], flags].concat(), script.as_bytes());
+    let output = run_with(&[&["advise", "-f-", SHOP, "--format=hql"], flags].concat(), script.as_bytes());
     assert_eq!(output.status, 0, "{}", output.stderr);
     output.stdout
 }
@@ -76,14 +76,14 @@ fn the_users_bytes_come_back() {
     };
     let script = format!("-- café\n{QUERY}");
     for (before, after) in variants(&script).iter().zip(variants(&tuned(&script, &[]))).take(4) {
-        assert_eq!(give_back(before, "--demo"), (0, after));
+        assert_eq!(give_back(before, SHOP), (0, after));
         assert_eq!(give_back(before, "--metastore=thrift://127.0.0.1:1"), (2, before.clone()));
     }
     let latin = |text: &str| text.chars().map(|c| c as u8).collect::<Vec<u8>>();
-    assert_eq!(give_back(&latin(&script), "--demo"), (0, latin(&tuned(&script, &[]))));
+    assert_eq!(give_back(&latin(&script), SHOP), (0, latin(&tuned(&script, &[]))));
     for script in ["select * from no_such_table;", "source no-such.hql;", "select 'open;", "set a=b\0;", "a\rb"] {
         let script = format!("{QUERY}{script}").replace('\n', if script.contains('\r') { "\r" } else { "\n" });
-        assert_eq!(give_back(script.as_bytes(), "--demo"), (2, script.into_bytes()));
+        assert_eq!(give_back(script.as_bytes(), SHOP), (2, script.into_bytes()));
     }
 }
 
@@ -108,16 +108,16 @@ fn fix_leaves_alone_what_hive_accepts() {
 fn what_the_clients_read_differently_is_named() {
     let apostrophes = format!("set a=it's;\n{QUERY}set b=it's;\n");
     assert_eq!(rules(&apostrophes, "3.1"), ["1 client-dependent warning"]);
-    let report = json(&["advise", "--demo", "-e", &apostrophes]);
+    let report = json(&["advise", SHOP, "-e", &apostrophes]);
     assert!(items(&report["statements"]).len() == 1 && report["notes"][0].to_string().contains("a quote"));
-    assert_eq!(run_with(&["advise", "-f-", "--demo", "--format=hql"], apostrophes.as_bytes()).stdout, apostrophes);
+    assert_eq!(run_with(&["advise", "-f-", SHOP, "--format=hql"], apostrophes.as_bytes()).stdout, apostrophes);
 
     let hash = "select status\nfrom orders\n  # refunds are booked elsewhere\ngroup by status;\n";
     assert_eq!(rules(hash, "3.1"), ["3 client-dependent info"]);
-    assert_eq!(run(&["advise", "--demo", "-e", hash]).status, 0);
+    assert_eq!(run(&["advise", SHOP, "-e", hash]).status, 0);
     assert_eq!(rules("set a=1; -- note\nset b=2;\n", "2.3"), ["1 bad-value error"]);
     assert_eq!(rules("set a=1; -- note\nset b=2;\n", "3.1"), [""; 0]);
-    run_with(&["advise", "-f-", "--demo"], b"select '\x95\x5c' from orders;").assert_error("not UTF-8");
+    run_with(&["advise", "-f-", SHOP], b"select '\x95\x5c' from orders;").assert_error("not UTF-8");
 }
 
 #[test]
@@ -128,10 +128,10 @@ fn text_that_hides_settings_is_not_called_clean() {
         assert_eq!(run(&["lint", Scratch::new(text).name()]).status, 2, "{text}");
     }
     assert_eq!(rules("#!/bin/sh\nhive -e \"set hive.exec.reducers.max=1G; select 1\"\n", "3.1"), ["2 bad-value error"]);
-    let swallowed = run(&["advise", "--demo", "-e", &format!("set a=1\n{QUERY}")]);
+    let swallowed = run(&["advise", SHOP, "-e", &format!("set a=1\n{QUERY}")]);
     assert!(swallowed.status == 2 && swallowed.stderr.contains("missing semicolon"));
     let references = format!("select {}1", "${a}".repeat(101_000));
-    run_with(&["advise", "-f-", "--demo", "--hivevar=a="], references.as_bytes()).assert_error("100,000 references");
+    run_with(&["advise", "-f-", SHOP, "--hivevar=a="], references.as_bytes()).assert_error("100,000 references");
 }
 
 #[test]
@@ -147,7 +147,7 @@ fn source_is_followed_within_limits() {
     assert_eq!((&report["findings"][0]["file"], &report["findings"][0]["line"]), (&"${name}.hql".into(), &2.into()));
 
     write("common.hql", &format!("set hive.exec.reducers.max=7;\n{QUERY}"));
-    let report = json(&["advise", "--demo", "-f", &job, "--hivevar=name=common"]);
+    let report = json(&["advise", SHOP, "-f", &job, "--hivevar=name=common"]);
     let of_each = |field: &str| {
         items(&report["statements"]).iter().map(|it| it.pointer(field).unwrap().to_string()).collect::<Vec<_>>()
     };
@@ -164,7 +164,7 @@ fn source_is_followed_within_limits() {
         ("hdfs://nn.invalid/a.hql", "local files only"),
     ] {
         let job = write("job.hql", &format!("source {name};"));
-        for output in [run(&["advise", "--demo", "-f", &job]), run(&["lint", &job, "--format=json"])] {
+        for output in [run(&["advise", SHOP, "-f", &job]), run(&["lint", &job, "--format=json"])] {
             assert!(output.status == 2 && (output.stderr + &output.stdout).contains(why), "{name}");
         }
     }

@@ -3,7 +3,7 @@
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed, TestRunner};
 
-use crate::support::{Scratch, command, demo_with, items, json, run, sample_text};
+use crate::support::{SHOP, Scratch, command, items, json, run, sample_text, shop_with};
 
 /// `@@` stands for the marker.
 const SETTINGS: [(&str, &str); 14] = [
@@ -115,8 +115,8 @@ fn no_setting_leaks() {
         ];
         let files = [script.name(), output.name(), site.name()];
         let mut texts: Vec<String> =
-            files.iter().map(|file| printed(&commands, &["--demo", "--conf", file], marker)).collect();
-        texts.push(printed(&commands, &[&["--demo"], flags.as_slice()].concat(), marker));
+            files.iter().map(|file| printed(&commands, &[SHOP, "--conf", file], marker)).collect();
+        texts.push(printed(&commands, &[&[SHOP], flags.as_slice()].concat(), marker));
         texts.extend(files.map(|file| printed(&[&["lint", file]], &[], marker)));
         assert!(texts[..4].iter().all(|text| text.contains("-Xmx819m -Ddb.auth=<hidden>")));
         texts
@@ -127,7 +127,7 @@ fn no_setting_leaks() {
 fn no_statement_leaks() {
     with_markers(|marker, plant| {
         let flags = [plant("--hivevar=s=@@"), plant("--hiveconf=my.secret=@@"), "--hivevar=loop=${loop}".to_owned()];
-        let flags: Vec<&str> = flags.iter().map(String::as_str).chain(["--demo"]).collect();
+        let flags: Vec<&str> = flags.iter().map(String::as_str).chain([SHOP]).collect();
         let of_statement = |statement: &str| {
             let script = plant(&format!(
                 "set hive.tez.container.size=1024;\n{statement};\nselect * from readings cluster by sensor;\n"
@@ -159,7 +159,7 @@ fn no_table_leaks() {
         let view = plant(&format!(
             "{VIEW} and aes_decrypt(`orders`.`note`, '@@') = '@@' /* @@ */ and `orders`.`status` <> '@@'"
         ));
-        let snapshot = demo_with(&[
+        let snapshot = shop_with(&[
             (r#"parameters":{""#, &plant(r#"parameters":{"a.b":"@@","url":"jdbc:x://u:@@@db.invalid",""#)),
             ("hdfs://namenode.invalid:8020", &plant("s3a://id:@@@bucket")),
             (r#""settings":{"#, &plant(r#""settings":{"hive.tez.java.opts":"-Da=@@","#)),
@@ -185,7 +185,7 @@ fn no_table_leaks() {
 
 #[test]
 fn an_error_still_names_its_cause() {
-    let error = |sql: &str| run(&["advise", "--demo", "--hivevar=db=shop", "--hivevar=n=many", "-e", sql]);
+    let error = |sql: &str| run(&["advise", SHOP, "--hivevar=db=shop", "--hivevar=n=many", "-e", sql]);
     error("select city from ${db}.dim_user_info").assert_error("there is no table `${db}.dim_user_info`");
     error("set hive.exec.reducers.max=${n}").assert_error("must be a whole number");
     error("st a=b").assert_error("did you mean SET?");
@@ -205,7 +205,7 @@ fn a_view_is_planned_from_a_snapshot_that_hides_its_strings() {
         let old = format!(
             "select `orders`.`order_id`, `orders`.`customer_id`, `orders`.`total` from `shop`.`orders` where {VIEW}"
         );
-        let first = demo_with(&[(&old, &text)]);
+        let first = shop_with(&[(&old, &text)]);
         let second = Scratch::new(run(&["snapshot", "shop", "--snapshot", first.name(), "-o-"]).stdout);
         (first, second)
     };

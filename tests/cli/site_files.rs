@@ -3,7 +3,7 @@
 use std::fs;
 
 use crate::scripted::{Reply, Server, Warehouse};
-use crate::support::{Scratch, json, run, starts};
+use crate::support::{SHOP, Scratch, json, run, starts};
 
 fn property(key: &str, value: &str) -> String {
     format!("<property><name>{key}</name><value>{value}</value></property>")
@@ -23,7 +23,7 @@ fn metastore_site_names_the_metastore_and_changes_no_plan() {
     assert_eq!(run(&["describe", "db.t0", &conf]).status, 0);
     run(&["describe", "db.t0", &conf, "--hiveconf=hive.metastore.uris=thrift://127.0.0.1:1"])
         .assert_error("connection refused");
-    assert_eq!(starts(&json(&["advise", "shop.words", "--demo", &conf])), [7]);
+    assert_eq!(starts(&json(&["advise", "shop.words", SHOP, &conf])), [7]);
 }
 
 #[test]
@@ -33,7 +33,7 @@ fn elements_may_nest_32_levels_deep() {
         let (open, close) = ("<group>".repeat(levels - 3), "</group>".repeat(levels - 3));
         let body = property("hive.exec.reducers.max", "2");
         let file = Scratch::new(format!("<configuration>{open}{body}{close}</configuration>"));
-        run(&["advise", "shop.words", "--demo", "--format=json", "--conf", file.name()])
+        run(&["advise", "shop.words", SHOP, "--format=json", "--conf", file.name()])
     };
     assert_eq!(starts(&advise(32).json()), [2]);
     for levels in [33, 1_000_000] {

@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use crate::support::{items, json, path, run_with};
+use crate::support::{SHOP, items, json, path, run_with};
 
 struct Shuffle {
     real: f64,
@@ -90,7 +90,7 @@ fn column_statistics_take_a_record_for_each_task_and_partition() {
              create table parts (id bigint, state string) partitioned by (part int);
              insert overwrite table parts partition (part) select order_id, status, {key} from orders"
         );
-        let report = json(&["advise", "--demo", "-e", &script]);
+        let report = json(&["advise", SHOP, "-e", &script]);
         items(&items(&report["statements"]).last().unwrap()["stages"]).to_vec()
     };
     let for_each_task = |key: &str| {

@@ -3,7 +3,7 @@
 use serde_json::json;
 
 use crate::scripted::{Reply, Server, Warehouse};
-use crate::support::{Scratch, demo_with, items, json, path, run, starts};
+use crate::support::{SHOP, Scratch, items, json, path, run, shop_with, starts};
 
 const FORMAT_1: &str = "--snapshot=tests/fixtures/format-1.snapshot";
 
@@ -24,7 +24,7 @@ fn format_1_opens_whole() {
 
 #[test]
 fn a_cut_off_foreign_or_newer_file_is_refused() {
-    let whole = std::fs::read_to_string(path("data/demo.snapshot")).unwrap();
+    let whole = std::fs::read_to_string(path("tests/recorded/shop/3.1.snapshot")).unwrap();
     let audit = |file: Scratch| run(&["audit", "--all", "--snapshot", file.name()]);
     for length in [25, whole.len() / 2, whole.trim_end().rfind('\n').unwrap() + 1, whole.len() - 3] {
         audit(Scratch::new(&whole[..length])).assert_error("cut off");
@@ -32,16 +32,16 @@ fn a_cut_off_foreign_or_newer_file_is_refused() {
     for foreign in ["", "a,b\n1,2\n", r#"{"format": 1}"#] {
         audit(Scratch::new(foreign)).assert_error("not a hivetune snapshot");
     }
-    audit(demo_with(&[(r#""hivetune_snapshot":1"#, r#""hivetune_snapshot":99"#)])).assert_error("upgrade hivetune");
+    audit(shop_with(&[(r#""hivetune_snapshot":1"#, r#""hivetune_snapshot":99"#)])).assert_error("upgrade hivetune");
 }
 
 #[test]
 fn a_snapshot_that_fails_leaves_the_old_file() {
     let old = Scratch::new("old");
-    run(&["snapshot", "nowhere", "--demo", "-o", old.name()]).assert_error("no database");
+    run(&["snapshot", "nowhere", SHOP, "-o", old.name()]).assert_error("no database");
     assert_eq!(std::fs::read(old.name()).unwrap(), b"old");
-    assert_eq!(run(&["snapshot", "shop", "--demo", "-o", old.name()]).status, 0);
-    assert_eq!(json(&["audit", "shop", "--snapshot", old.name()])["findings"], json(&["audit", "--demo"])["findings"]);
+    assert_eq!(run(&["snapshot", "shop", SHOP, "-o", old.name()]).status, 0);
+    assert_eq!(json(&["audit", "shop", "--snapshot", old.name()])["findings"], json(&["audit", SHOP])["findings"]);
 }
 
 /// Of two tables, `failing` cannot be read.

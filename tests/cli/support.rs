@@ -4,6 +4,9 @@ use std::process::{Command, Stdio};
 
 use serde_json::Value;
 
+/// The warehouse of the corpus `shop` on Hive 3.1, which has a table for each state that statistics are found in.
+pub const SHOP: &str = concat!("--snapshot=", env!("CARGO_MANIFEST_DIR"), "/tests/recorded/shop/3.1.snapshot");
+
 pub struct Output {
     pub status: i32,
     pub stdout: String,
@@ -73,10 +76,7 @@ pub fn items(array: &Value) -> &[Value] {
 
 /// The snapshot that was taken of a corpus on a release.
 pub fn snapshot(corpus: &str, release: &str) -> String {
-    match (corpus, release) {
-        ("shop", "3.1") => "--demo".to_owned(),
-        _ => format!("--snapshot=tests/recorded/{corpus}/{release}.snapshot"),
-    }
+    format!("--snapshot=tests/recorded/{corpus}/{release}.snapshot")
 }
 
 /// A file that is removed when this is dropped.
@@ -94,13 +94,15 @@ impl Scratch {
     }
 }
 
-/// The demo's snapshot, with some of its text replaced.
-pub fn demo_with(changes: &[(&str, &str)]) -> Scratch {
+/// The shop's snapshot, with some of its text replaced.
+pub fn shop_with(changes: &[(&str, &str)]) -> Scratch {
     let change = |text: String, &(old, new): &(&str, &str)| {
-        assert!(text.contains(old), "the demo has no `{old}`");
+        assert!(text.contains(old), "the shop has no `{old}`");
         text.replace(old, new)
     };
-    Scratch::new(changes.iter().fold(std::fs::read_to_string(path("data/demo.snapshot")).unwrap(), change))
+    Scratch::new(
+        changes.iter().fold(std::fs::read_to_string(path("tests/recorded/shop/3.1.snapshot")).unwrap(), change),
+    )
 }
 
 /// The starting count of each shuffle in the first statement of an `advise` report.

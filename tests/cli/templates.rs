@@ -8,7 +8,7 @@ use std::process::Command;
 use serde_json::Value;
 use tempfile::TempDir;
 
-use crate::support::{Output, command, items, output_of};
+use crate::support::{Output, SHOP, command, items, output_of};
 
 const QUERY: &str = "select * from readings cluster by sensor";
 const AUTO: &str = "hive.tez.auto.reducer.parallelism";
@@ -52,7 +52,7 @@ impl Folder {
     }
 
     fn hivetune(&self, args: &[&str]) -> Output {
-        let mut command = command(&[args, &["--demo"]].concat());
+        let mut command = command(&[args, &[SHOP]].concat());
         command.current_dir(self.path());
         output_of(command, b"")
     }

@@ -4,7 +4,7 @@
 use chrono::{Local, NaiveDate, NaiveDateTime, TimeDelta};
 use serde_json::{Value, json};
 
-use crate::support::{self, Scratch, items, run, starts};
+use crate::support::{self, SHOP, Scratch, items, run, starts};
 
 const ROWS: i64 = 40_000_000;
 
@@ -337,6 +337,6 @@ fn a_name_or_a_clause_must_be_given() {
         ("select count(*) from events group by ${keys}", "--var keys=VALUE"),
     ];
     for (script, remedy) in cases {
-        run(&["advise", "--demo", "-e", script]).assert_error(remedy);
+        run(&["advise", SHOP, "-e", script]).assert_error(remedy);
     }
 }

@@ -4,7 +4,7 @@ use std::fs;
 
 use serde_json::{Value, json as value};
 
-use crate::support::{items, json, path, run_with};
+use crate::support::{SHOP, items, json, path, run_with};
 
 /// The cases of the corpus without their SET lines, which a flag would lose to.
 pub fn corpus() -> String {
@@ -77,7 +77,7 @@ fn a_trial_equals_a_flag_for_every_key_on_the_whole_corpus() {
 #[test]
 fn a_trial_covers_the_scripts_own_set() {
     let script = "set hive.exec.reducers.max=5; select * from orders distribute by store_id";
-    let report = json(&["advise", "--demo", "-e", script, "--what-if=hive.exec.reducers.max=9"]);
+    let report = json(&["advise", SHOP, "-e", script, "--what-if=hive.exec.reducers.max=9"]);
     let statement = &report["statements"][0];
     assert_eq!(statement["stages"][1]["reducers"]["start"], 5);
     assert_eq!(statement["what_if"][0]["stages"][0]["reducers"]["start"], 9);

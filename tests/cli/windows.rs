@@ -2,12 +2,12 @@
 
 use serde_json::Value;
 
-use crate::support::{items, run_with};
+use crate::support::{SHOP, items, run_with};
 
-/// The one shuffle of all that a filter keeps of the demo's events.
+/// The one shuffle of all that a filter keeps of the shop's events.
 fn shuffle(filter: &str) -> Value {
     let query = format!("select * from shop.events where {filter} distribute by kind");
-    let report = run_with(&["advise", "--demo", "-f-", "--format=json"], query.as_bytes()).json();
+    let report = run_with(&["advise", SHOP, "-f-", "--format=json"], query.as_bytes()).json();
     items(&report["statements"][0]["stages"]).last().unwrap().clone()
 }
 

@@ -14,9 +14,9 @@ from pathlib import Path
 sys.path.insert(0, str(Path(__file__).resolve().parents[2] / "lab"))
 
 from hivelab import hivetune
-from hivelab.paths import PROJECT
+from hivelab.paths import RECORDED
 
-SHOP = (PROJECT / "data/demo.snapshot").read_text()
+SHOP = (RECORDED / "shop/3.1.snapshot").read_text()
 MARKUP = "<img src=x onerror=document.title=1>"
 # Uses the page as a person would, and leaves what it saw in the document.
 VISIT = """<script type="module">

@@ -67,9 +67,6 @@ fn setting(line: &str) -> Option<(&str, &str)> {
 
 /// The newest that was taken on the profile's release or before it, since some releases plan against an older metastore.
 fn snapshot(corpus: &str, profile: &Profile) -> PathBuf {
-    if (corpus, profile.release()) == ("shop", "3.1") {
-        return path("data/demo.snapshot");
-    }
     let name = format!("{}.snapshot", profile.release());
     let newest = |folder: PathBuf| {
         let files = fs::read_dir(&folder).unwrap().map(|entry| entry.unwrap().path());

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from ..session import Json
 from .measure import print_table, timed
-from .snapshots import demo_table, write_records
+from .snapshots import shop_table, write_records
 
 FACTOR, MOST_GROWTH, ROUNDS = 4, 8, 5
 COLUMNS = ["id", "k", "v"]
@@ -18,7 +18,7 @@ def table(name: str, columns: list[str], rows: int) -> Json:
     marks = {"BASIC_STATS": "true", "COLUMN_STATS": dict.fromkeys(columns, "true")}
     figures = {"numRows": rows, "rawDataSize": rows * 8 * len(columns), "totalSize": rows * 2 * len(columns)}
     distinct = [rows, *[rows // 10] * (len(columns) - 1)]
-    return demo_table("orders") | {
+    return shop_table("orders") | {
         "name": name,
         "columns": [{"name": column, "type": "bigint"} for column in columns],
         "parameters": {key: str(value) for key, value in figures.items()}
@@ -55,7 +55,7 @@ def layer(at: int) -> str:
 
 
 def views(count: int) -> tuple[list[Json], str]:
-    view = demo_table("big_orders") | {"columns": tables(0)[0]["columns"]}
+    view = shop_table("big_orders") | {"columns": tables(0)[0]["columns"]}
     each = [view | {"name": f"v{at}", "view_text": layer(at)} for at in range(count)]
     return [*tables(0), *each], f"select * from v{count - 1}"
 

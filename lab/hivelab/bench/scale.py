@@ -10,7 +10,7 @@ from statistics import median
 
 from ..session import Json
 from .measure import peak_megabytes, print_table, timed
-from .snapshots import demo_table, write_records
+from .snapshots import shop_table, write_records
 
 SIZES = (50_000, 125_000, 250_000, 500_000)
 ROUNDS = 3
@@ -21,8 +21,8 @@ def rows_of(partition: int) -> int:
 
 
 def records(count: int) -> Iterator[Json]:
-    """The demo's `events` with `count` partitions."""
-    table = demo_table("events")
+    """The shop corpus's `events` with `count` partitions."""
+    table = shop_table("events")
     yield {"table": table | {"partitions": count}}
     for at in range(count):
         name, rows = f"dt={date(1970, 1, 1) + timedelta(at // 24)}-{at % 24:02}", rows_of(at)

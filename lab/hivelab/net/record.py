@@ -9,19 +9,17 @@ from pathlib import Path
 
 from .. import corpus, hivetune, postgres
 from ..corpus import Case, Profile
-from ..paths import PROJECT, RECORDED
+from ..paths import RECORDED
 from ..session import TRANSACTIONS, HiveError, Json, Session
 from ..warehouse import Warehouse
 from . import corpora
 from .recording import REFUSED, Recording, plan_text
 
 MADE_UP_LOCATION = "hdfs://namenode.invalid:8020/warehouse"
-DEMO = ("shop", "3.1")
 
 
 def snapshot_path(name: str, warehouse: Warehouse) -> Path:
-    line = warehouse.release.host.line
-    return PROJECT / "data/demo.snapshot" if (name, line) == DEMO else RECORDED / name / f"{line}.snapshot"
+    return RECORDED / name / f"{warehouse.release.host.line}.snapshot"
 
 
 def take_snapshot(name: str, warehouse: Warehouse) -> None:

@@ -66,6 +66,8 @@ pub enum Basis {
     Materialized,
     /// As a pasted plan shows it.
     Explained,
+    /// What the job will read depends on a placeholder, or on an earlier write of unknown size.
+    Unforeseen,
     Nothing,
 }
 
@@ -78,6 +80,9 @@ pub struct Believed {
 
 /// What MapReduce divides: the bytes in the locations, whatever the statistics say.
 pub fn bytes_on_disk(selection: &Selection) -> (Option<i64>, Basis) {
+    if selection.outlook.unknown.is_some() {
+        return (None, Basis::Unforeseen);
+    }
     let sum = selection.parts.iter().try_fold(0, |sum: i64, part| Some(sum.saturating_add(part.file_bytes()?)));
     let sum = sum.filter(|_| !is_doubtfully_empty(selection));
     let is_listed = selection.parts.iter().all(|part| part.listing().is_some());
@@ -137,6 +142,9 @@ pub fn figures_used<'a>(selection: &'a Selection, tuning: &'a Tuning) -> impl It
 
 pub fn believed_scan(request: &ScanRequest, tuning: &Tuning) -> Believed {
     let selection = request.selection;
+    if selection.outlook.unknown.is_some() {
+        return Believed { stats: None, basis: Basis::Unforeseen };
+    }
     let mut sizer = Sizer { tuning, width: row_width(request, tuning), basis: None, is_blind: false };
     let mut stats = sizer.selection(selection);
     let mut basis = sizer.basis.unwrap_or(Basis::Nothing);

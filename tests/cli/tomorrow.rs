@@ -227,15 +227,19 @@ fn the_next_date_is_planned_and_a_far_one_is_not() {
 
 #[test]
 fn a_span_that_cannot_be_known_has_no_verdict() {
-    assert_partitions(&[
-        ("daily where dt between '${start}' and '${end}'", 0),
-        ("daily where dt >= '${start}'", 0),
-        ("daily where dt between '${start}' and current_date", 0),
-        ("daily where dt > date_sub('${d}', ${days})", 0),
-        ("daily where dt > date_sub(current_date, ${days})", 0),
-        ("daily where dt in (${dates})", 0),
-        ("regions where region > '${r}'", 0),
-    ]);
+    let source = warehouse();
+    for from in [
+        "daily where dt between '${start}' and '${end}'",
+        "daily where dt >= '${start}'",
+        "daily where dt between '${start}' and current_date",
+        "daily where dt > date_sub('${d}', ${days})",
+        "daily where dt > date_sub(current_date, ${days})",
+        "daily where dt in (${dates})",
+        "regions where region > '${r}'",
+    ] {
+        let statement = &advise(&source, &query(from))["statements"][0];
+        assert!(scans(statement)[0]["partitions"].is_null() && statement["verdict"] == "unknown", "{statement}");
+    }
     let statement = &advise(&warehouse(), &query("daily where dt between '${start}' and '${end}'"))["statements"][0];
     assert!(statement["remarks"][0].as_str().unwrap().contains("--var start=VALUE"), "{statement}");
     assert_eq!(statement["recommended"], json!([]));
@@ -338,5 +342,17 @@ fn a_name_or_a_clause_must_be_given() {
     ];
     for (script, remedy) in cases {
         run(&["advise", SHOP, "-e", script]).assert_error(remedy);
+    }
+}
+
+#[test]
+fn a_span_that_a_placeholder_leaves_open_has_no_size_and_no_count() {
+    let sql = "select * from events where dt >= '${start}' cluster by url";
+    for engine in ["--engine=tez", "--engine=mr", "--engine=spark"] {
+        let stages = support::json(&["advise", SHOP, engine, "-e", sql])["statements"][0]["stages"].take();
+        let (scan, shuffle) = (&stages[0], &stages[1]);
+        assert!(scan["believed_bytes"].is_null() && scan["table"]["partitions"].is_null(), "{scan}");
+        assert!(shuffle["reducers"].is_object() && shuffle["reducers"]["start"].is_null(), "{shuffle}");
+        assert!(shuffle["likely_bytes"].is_null(), "{shuffle}");
     }
 }

@@ -12,7 +12,8 @@ pub(super) const NESTED_OBJECTS: f64 = 5.0;
 
 /// None if nothing at all is known of its size.
 pub fn scan(scan: &Scan, selection: &Selection, mappers: Option<Mappers>) -> Option<Flow> {
-    let table = Some(&selection.table).filter(|table| !table.columns.is_empty())?;
+    let table =
+        Some(&selection.table).filter(|table| !table.columns.is_empty() && selection.outlook.unknown.is_none())?;
     let stats = |name: &str| selection.columns.as_ref()?.columns.get(name);
     let counted = Counted::of(selection);
     let text_scale = counted.text_scale(table);

@@ -241,6 +241,9 @@ impl StageView {
         self.explanation = match input.believed_bytes {
             Some(bytes) => format!("{} bytes: {}", grouped(bytes), describe_basis(input.basis, tuning)),
             None if input.basis == Basis::Explained => "size unknown: the plan shows none".to_owned(),
+            None if input.basis == Basis::Unforeseen => {
+                format!("size unknown: {}", describe_basis(input.basis, tuning))
+            }
             None => "size unknown: the metastore has none, and the files cannot be listed from here".to_owned(),
         };
     }
@@ -274,6 +277,7 @@ fn describe_basis(basis: Basis, tuning: &Tuning) -> String {
         Basis::TotalSizeForFiles => "totalSize, in place of the files that Hive would list and hivetune cannot".into(),
         Basis::Materialized => "from the query of the CTE".into(),
         Basis::Explained => "as the plan shows".into(),
+        Basis::Unforeseen => "what the job will read cannot be seen from here".into(),
         Basis::Nothing => "no partitions".into(),
     }
 }

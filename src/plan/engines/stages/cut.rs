@@ -3,7 +3,7 @@
 use super::{HashTable, Operator, Stage, TableInput, Work, doubts};
 use crate::base::hashed::Map;
 use crate::base::{Engine, Purpose};
-use crate::estimate::bytes_on_disk;
+use crate::estimate::{Basis, bytes_on_disk};
 use crate::plan::descriptors::Scan;
 use crate::plan::engines::parallelism::is_shuffled_to;
 use crate::plan::operators::{Graph, Id, Kind, Method, Op};
@@ -89,7 +89,8 @@ impl Cutter<'_> {
             _ => (op.stats().map(|it| it.bytes), op.basis),
         };
         let all = (!selection.has_uncounted).then_some(selection.partition_count);
-        let partitions = selection.partitions().filter(|_| scan.table.is_partitioned()).zip(Some(all));
+        let is_counted = scan.table.is_partitioned() && basis != Basis::Unforeseen;
+        let partitions = selection.partitions().filter(|_| is_counted).zip(Some(all));
         let (table, stand_in) = (scan.table.name.clone(), selection.outlook.stand_in.clone());
         let lake = selection.lake.as_ref().filter(|it| it.unread.is_none());
         let files = lake.and_then(|lake| Some((selection.totals().files?, lake.summary.files)));

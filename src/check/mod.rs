@@ -26,6 +26,8 @@ use crate::session::{Aims, Depth, Review, Script, Session};
 use crate::settings::read_site_file;
 use crate::template;
 
+const SITE_FILES_UNUSED: &str =
+    "The site files were linted, but the statements were planned without them. To plan with them, give --conf.";
 const NO_SOURCE: &str = "No metastore or snapshot is named, so only settings and syntax were checked, and nothing was \
                          planned. Give --metastore or --snapshot for the rest.";
 
@@ -91,12 +93,16 @@ impl Check<'_> {
         let context = self.session.context();
         let mut report = Lint::new(self.session.settings().release(), &findings);
         (report.files, report.ignored, report.plans) = (inputs.files.len(), ignored, plans);
-        report.unread = [context.unread, inputs.unsearched.clone()].concat();
         report.notes = match self.depth {
             None => Vec::new(),
             Some(Depth::Syntax) => vec![NO_SOURCE.to_owned()],
-            Some(Depth::Plans) => context.notes,
+            Some(Depth::Plans) => context.other_notes().cloned().chain(context.assumed()).collect(),
         };
+        let has_site_files = inputs.files.iter().any(|it| input::is_site_file(&it.content.text));
+        if report.plans.is_some() && has_site_files && !self.session.settings().has_user_values() {
+            report.notes.push(SITE_FILES_UNUSED.to_owned());
+        }
+        report.unread = [context.unread, inputs.unsearched.clone()].concat();
         Ok(report)
     }
 

@@ -28,14 +28,23 @@ pub struct Context {
 }
 
 impl Context {
-    pub(super) fn render_briefly(&self, page: &mut Page) {
+    /// All the usual assumptions in one sentence, if any applies.
+    pub(crate) fn assumed(&self) -> Option<String> {
         let short: Vec<&str> = self.assumptions.iter().map(|(_, words)| words.as_str()).collect();
-        let assumed = if short.is_empty() { String::new() } else { format!(" Assumed: {}.", short.join(", ")) };
+        (!short.is_empty()).then(|| format!("Assumed: {}.", short.join(", ")))
+    }
+
+    pub(crate) fn other_notes(&self) -> impl Iterator<Item = &String> {
+        self.notes.iter().filter(|note| self.assumptions.iter().all(|(whole, _)| whole != *note))
+    }
+
+    /// `hint` is a sentence on how to see more.
+    pub(super) fn render_briefly(&self, hint: Option<&str>, page: &mut Page) {
+        let sentences = [Some(format!("From {}.", self.source)), self.assumed(), hint.map(str::to_owned)];
         page.blank();
-        page.text(0, &format!("From {}.{assumed} --explain gives every reason.", self.source));
+        page.text(0, &sentences.into_iter().flatten().collect::<Vec<_>>().join(" "));
         self.unread.iter().for_each(|it| page.bullet(&format!("Not read: {it}")));
-        let others = self.notes.iter().filter(|note| self.assumptions.iter().all(|(whole, _)| whole != *note));
-        others.for_each(|note| page.bullet(note));
+        self.other_notes().for_each(|note| page.bullet(note));
     }
 
     pub(super) fn render(&self, page: &mut Page) {

@@ -196,3 +196,15 @@ fn wrappers_and_templates_are_marked_and_spared_on_their_own_lines() {
     let project = Project::of(&[("a.sh", &wrapper), ("b.sql", &template), ("other.sh", "cp a b\n")]);
     assert_eq!(project.findings("check a.sh b.sql other.sh --demo"), ["a.sh:3 one-reducer", "b.sql:5 one-reducer"]);
 }
+
+#[test]
+fn it_says_when_the_plans_do_without_the_site_files_that_it_found() {
+    let site =
+        "<configuration><property><name>hive.exec.reducers.max</name><value>5</value></property></configuration>";
+    let project = Project::of(&[("a.hql", "select count(*) from orders;"), ("conf/hive-site.xml", site)]);
+    let is_told = |line: &str| project.run(line).stdout.contains("site files were linted");
+    assert_eq!(
+        ["check . --demo", "check . --demo --conf=conf", "check a.hql --demo"].map(is_told),
+        [true, false, false]
+    );
+}

@@ -32,7 +32,7 @@ impl Advise {
                 page.text(0, FOR_ONE_STATEMENT);
             }
         }
-        self.context.render_briefly(page);
+        self.context.render_briefly(Some("--explain gives every reason."), page);
     }
 }
 

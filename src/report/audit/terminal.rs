@@ -49,7 +49,7 @@ impl Audit {
             ),
         ];
         legend.iter().filter(|(applies, _)| *applies).for_each(|(_, line)| page.text(2, line));
-        self.context.render(page);
+        self.context.render_briefly(None, page);
     }
 }
 

@@ -13,7 +13,7 @@ const FIGURES: [&str; 4] = [keys::ROWS, keys::RAW_BYTES, keys::TOTAL_BYTES, keys
 impl Describe {
     pub(crate) fn render(&self, page: &mut Page) {
         self.tables.iter().for_each(|table| table.render(page));
-        self.context.render(page);
+        self.context.render_briefly(None, page);
     }
 }
 

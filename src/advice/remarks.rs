@@ -193,7 +193,7 @@ impl Stage<'_> {
         let (why, verdict) = match () {
             () if case.goal.is_for_table => return (GIVE_THE_QUERY.to_owned(), Verdict::Unknown),
             () if !case.forecast.is_sure() => {
-                ("a plan that is approximate or not all known may only gain reducers", Verdict::Unknown)
+                ("none are taken away, since parts of this plan are approximate or unknown", Verdict::Unknown)
             }
             () if may_be_needed => {
                 ("it may be much more, so none are taken away. --observed would tell", Verdict::Unknown)

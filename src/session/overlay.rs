@@ -50,7 +50,7 @@ impl Session {
         selection.partition_count = self.partition_count(own, &selection, &share)?;
         let name = &own.table.name;
         if !share.written.is_empty() {
-            selection.gaps.push(format!("{name} is written by this script, so its size is our estimate"));
+            selection.gaps.push(format!("{name} is written by this script, so its size is an estimate"));
         }
         selection.gaps.extend(own.doubt.map(|doubt| format!("{name} {doubt}")));
         let blank = share.blank.iter().map(|name| Part::blank(name));
@@ -195,7 +195,7 @@ impl Own {
             selection.columns.get_or_insert_default().columns.extend(measured);
             selection
                 .gaps
-                .push(format!("{} is analyzed by this script, so its statistics are our estimate", self.table.name));
+                .push(format!("{} is analyzed by this script, so its statistics are an estimate", self.table.name));
         }
         selection.gaps.dedup();
         selection

@@ -231,7 +231,7 @@ fn as_item(entry: &Entry, span: Span) -> (String, Placed) {
 }
 
 fn matched_by(pattern: &str, table: Option<&str>, scope: &Scope, span: Span) -> Binding<Vec<(String, Placed)>> {
-    let unread = || Failure::Unplannable(format!("`{pattern}` is not a regular expression that we can read"));
+    let unread = || Failure::Unplannable(format!("`{pattern}` is not a regular expression that hivetune can read"));
     let compiled = ColumnPattern::new(pattern).ok_or_else(unread)?;
     let items: Vec<_> =
         scope.visible(table).filter(|it| compiled.matches(&it.name)).map(|it| as_item(it, span)).collect();

@@ -55,9 +55,9 @@ impl Binder<'_> {
             Missing::Absent(message) => Failure::NoSuchTable(name.clone(), Problem::new(span, message)),
             Missing::Unreadable(error) => Failure::Unreadable(error),
             Missing::Unfilled(placeholder) => Failure::Invalid(Problem::unfilled(span, &placeholder)),
-            Missing::Undefined => {
-                Failure::Unplannable(format!("an earlier statement that we cannot follow makes or changes {name}"))
-            }
+            Missing::Undefined => Failure::Unplannable(format!(
+                "an earlier statement that hivetune cannot follow makes or changes {name}"
+            )),
         })
     }
 
@@ -71,7 +71,7 @@ impl Binder<'_> {
             Found::Table(table) if table.kind() == TableKind::View => {
                 let query = parse_query(table.view_text.as_deref().unwrap_or_default());
                 let query = query.map_err(|problem| {
-                    Failure::Unplannable(format!("the view {full} is not HiveQL that we can read: {problem}"))
+                    Failure::Unplannable(format!("the view {full} is not HiveQL that hivetune can read: {problem}"))
                 })?;
                 let columns: Vec<String> = table.columns.iter().map(|column| column.name.clone()).collect();
                 Ok(aliased(self.view(&query, &full.database, &full, name.span)?, alias, &columns))

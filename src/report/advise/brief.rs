@@ -48,6 +48,10 @@ impl Verdict {
 }
 
 impl Statement {
+    pub(super) fn title_with_verdict(&self) -> String {
+        format!("{} on {}: {}", self.title, self.engine, self.verdict.word().0)
+    }
+
     fn line(&self) -> Line {
         let starts: Option<Vec<i32>> = self.starts().collect();
         let mark = if self.stages.iter().any(|it| it.approximate) { "~" } else { "" };
@@ -62,8 +66,7 @@ impl Statement {
 
     /// `told` has the repairs that the report has given so far.
     fn render_answer<'a>(&'a self, told: &mut Vec<&'a FindingView>, page: &mut Page) {
-        let (word, tone) = self.verdict.word();
-        page.heading_in(tone, &format!("{} on {}: {word}", self.title, self.engine));
+        page.heading_in(self.verdict.word().1, &self.title_with_verdict());
         page.text(0, &self.summary());
         for setting in self.settings.iter().chain(&self.other_settings) {
             match (&setting.recommended, setting.obstacle) {

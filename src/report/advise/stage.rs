@@ -287,7 +287,7 @@ fn describe_evidence(evidence: Evidence) -> &'static str {
         Evidence::Counters => "the counters of the run",
         Evidence::Given => "--shuffle-size",
         Evidence::ShareOfCounters => "its share of the run's OUTPUT_BYTES",
-        Evidence::Records => "the records of the run and our estimate of their width",
+        Evidence::Records => "the records of the run and an estimate of their width",
         Evidence::Tasks => "the number of reducers that Tez settled on in the run",
         Evidence::Explained => "Hive's own estimate alone; --observed would narrow it",
         Evidence::ColumnStats => "row counts and column statistics",

@@ -24,7 +24,7 @@ impl Advise {
 
 impl Statement {
     fn render(&self, explain: bool, page: &mut Page) {
-        page.title(&format!("{} on {}", self.title, self.engine));
+        page.title(&self.title_with_verdict());
         page.text(0, &self.summary());
         if self.failures().next().is_some() {
             page.heading("What went wrong in the run");

@@ -8,6 +8,9 @@ use crate::catalog::{Figure, ForeignStats, Lake, Selection};
 use crate::rules::{Finding, Repair, Severity};
 
 const STATEMENTS_IN_BRIEF: usize = 2;
+/// A merge takes two statements for each partition, which would bury the rest of a report.
+const STATEMENTS_IN_STEP: usize = 6;
+const AND_SO_ON: &str = "-- and so on; `hivetune audit --format hql` gives every statement";
 
 /// What a report rests on.
 #[derive(Clone, Debug, Serialize)]
@@ -222,8 +225,8 @@ impl FindingView {
         page.bullet(&format!("{table}: {message} {next}"));
         let statements = lines_to_paste(repair);
         statements.iter().take(STATEMENTS_IN_BRIEF).for_each(|line| page.code(4, line));
-        if let more @ 1.. = statements.len().saturating_sub(STATEMENTS_IN_BRIEF) {
-            page.text(4, &format!("--explain gives {more} more."));
+        if statements.len() > STATEMENTS_IN_BRIEF {
+            page.text(4, AND_SO_ON);
         }
     }
 
@@ -241,7 +244,12 @@ impl FindingView {
 
 /// The statements of these steps, then `remedy`, and then why any of them needs care.
 pub(super) fn render_repair(steps: &[Repair], remedy: &str, page: &mut Page) {
-    steps.iter().flat_map(lines_to_paste).for_each(|line| page.code(6, &line));
+    for lines in steps.iter().map(lines_to_paste) {
+        lines.iter().take(STATEMENTS_IN_STEP).for_each(|line| page.code(6, line));
+        if lines.len() > STATEMENTS_IN_STEP {
+            page.text(6, AND_SO_ON);
+        }
+    }
     page.text(4, remedy);
     let mut cautions: Vec<&str> = steps.iter().filter_map(|it| it.caution).collect();
     cautions.dedup();

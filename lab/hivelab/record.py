@@ -1,9 +1,9 @@
 """Asks real Hive for all that the project keeps of its answers.
 
-`plans` adds the plans of new and changed cases to tests/recorded/, and `snapshots` rewrites the snapshots there and
-the demo. `texts` fetches the cases that are not ours to keep, and `random` draws the random ones anew. `keys` rewrites
-the tables of settings in data/. `scripts` rewrites how each client cuts random scripts into statements. `iceberg` has
-Iceberg's own libraries write tables and plan scans of them.
+`plans` adds the plans of new and changed cases to tests/recorded/, and `snapshots` rewrites the snapshots there.
+`texts` fetches the cases that are not ours to keep, and `random` draws the random ones anew. `keys` rewrites the tables
+of settings in data/, and `demo` the demo warehouse. `scripts` rewrites how each client cuts random scripts into
+statements. `iceberg` has Iceberg's own libraries write tables and plan scans of them.
 """
 
 import argparse
@@ -13,6 +13,7 @@ from pathlib import Path
 from random import Random
 
 from . import iceberg
+from .demo import record as demo
 from .fuzz.scripts import SMALL_QUERIES, Scripts
 from .net import corpora
 from .net.record import record_plans, record_snapshots
@@ -51,7 +52,7 @@ def record_scripts(line: str) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(prog="lab/record", description=__doc__)
-    parser.add_argument("what", choices=["plans", "snapshots", "texts", "random", "keys", "scripts", "iceberg"])
+    parser.add_argument("what", choices=["plans", "snapshots", "texts", "random", "keys", "demo", "scripts", "iceberg"])
     parser.add_argument("--release", choices=RELEASES, action="append")
     parser.add_argument("--corpus", choices=corpora.NAMES, action="append")
     parser.add_argument("--engine", choices=["mr", "tez", "spark"], help="for `plans`: only on this one")
@@ -66,6 +67,8 @@ def main() -> None:
     elif options.what == "snapshots":
         for line in whole:
             record_snapshots(line, names)
+    elif options.what == "demo":
+        demo.record()
     elif options.what == "iceberg":
         iceberg.record()
     elif options.what == "texts":

@@ -18,7 +18,7 @@ use crate::session::{Answers, Request, Script, Session};
 
 /// What `advise --demo` shows: a table whose raw size is in the wrong unit.
 const DEMO_TABLE: &str = "readings";
-const DEMO_HINT: &str = "Try too: advise archive --demo, audit --demo, or advise --demo -e \"select url, count(*) from events group by url\"";
+const DEMO_HINT: &str = "Next, try `hivetune audit --demo`. `hivetune demo` prints a script to tune.";
 
 /// Say how many reducers Hive will start for a table or a query, and which settings would suit it better
 #[derive(clap::Args)]

@@ -5,6 +5,7 @@ mod atomic;
 mod audit;
 mod config;
 mod connect;
+mod demo;
 mod describe;
 mod flags;
 mod lint;
@@ -51,6 +52,7 @@ enum Command {
     Check(lint::CheckArgs),
     Lint(lint::LintArgs),
     Settings(settings::Args),
+    Demo(demo::Args),
     Completions(manual::Completions),
     Man(manual::Man),
 }
@@ -92,6 +94,7 @@ fn run(command: Command, common: Common) -> anyhow::Result<Status> {
         Command::Check(args) => lint::check(args, common),
         Command::Lint(args) => lint::lint(args, common),
         Command::Settings(args) => settings::run(args, &common.with_config(None)?),
+        Command::Demo(_) => demo::run(),
         Command::Completions(args) => args.run(),
         Command::Man(args) => args.run(),
     }

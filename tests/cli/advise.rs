@@ -9,12 +9,6 @@ fn advice(table: &str, release: &str) -> Value {
 }
 
 #[test]
-fn the_demo_needs_no_arguments() {
-    assert!(run(&["advise", "--demo"]).stdout.contains("3,600,000,000 / 256,000,000 = 14.06, so 15"));
-    assert_eq!(json(&["advise", "words", "--demo"])["statements"][0]["title"], "shop.words");
-}
-
-#[test]
 fn tables_that_mislead_hive_get_advice_and_others_are_left_alone() {
     for table in ["shop.readings", "shop.archive"] {
         assert_ne!(items(&advice(table, "3.1")["recommended"]).len(), 0, "{table}");

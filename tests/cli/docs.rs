@@ -6,8 +6,8 @@ use std::process::Command;
 
 use crate::support::{path, run};
 
-const COMMANDS: [&str; 9] =
-    ["advise", "check", "describe", "audit", "snapshot", "lint", "settings", "completions", "man"];
+const COMMANDS: [&str; 10] =
+    ["advise", "check", "describe", "audit", "snapshot", "lint", "settings", "demo", "completions", "man"];
 
 fn pages() -> Vec<(PathBuf, String)> {
     let manual = fs::read_dir(path("docs")).unwrap().map(|entry| entry.unwrap().path());
@@ -23,7 +23,7 @@ fn blocks<'a>(page: &'a str, opening: &'a str) -> impl Iterator<Item = &'a str> 
 
 /// Runs a line as a user would, in a folder that has the files which the docs speak of. `--metastore` is the demo.
 fn shell(line: &str, folder: &std::path::Path) -> std::process::Output {
-    let wrapper = r#"hivetune() { case "$*" in *--demo*|*--desc*|*--snapshot*|*--plan*|lint*|settings*|man*|completions*) "$BIN" "$@";; *) "$BIN" "$@" --snapshot sales.snapshot;; esac; }"#;
+    let wrapper = r#"hivetune() { case "$*" in *--demo*|*--desc*|*--snapshot*|*--plan*|lint*|demo*|settings*|man*|completions*) "$BIN" "$@";; *) "$BIN" "$@" --snapshot sales.snapshot;; esac; }"#;
     let line = regex_lite::Regex::new(r" --metastore \S+| --(user|ca-file|cert-file|key-file) \S+")
         .unwrap()
         .replace_all(line, "");
@@ -45,6 +45,7 @@ fn folder_of_a_user() -> tempfile::TempDir {
         ("monday.snapshot", snapshot),
         ("job.hql", "use sales; select status, count(*) from orders group by status;".into()),
         ("slow.hql", blocks(&first_job, "```sql\n").collect()),
+        ("nightly.hql", run(&["demo"]).stdout),
         ("jobs/daily.hql", "set hive.exec.reducers.max=200;".into()),
         (".hiverc", sample("15")),
         ("explain.txt", sample("real/4.0-cli-explain")),

@@ -7,6 +7,7 @@ mod certificates;
 mod changes;
 mod check;
 mod config;
+mod demo;
 mod docs;
 mod failures;
 mod faults;

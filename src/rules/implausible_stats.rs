@@ -8,7 +8,7 @@
 
 use super::{Action, Observation, Repair, Severity, Subject, affected};
 use crate::base::Engine;
-use crate::catalog::{FileFormat, Part};
+use crate::catalog::{FileFormat, Part, Table};
 
 /// No table holds an exabyte.
 const LARGEST_PLAUSIBLE: i64 = 1_000_000_000_000_000_000;
@@ -52,20 +52,23 @@ fn has_column_stats(subject: &Subject, parts: &[&Part]) -> bool {
     }
 }
 
+pub(super) fn is_rows_by_columns(part: &Part, table: &Table) -> bool {
+    let values = part.stats.rows.positive().and_then(|rows| rows.checked_mul(table.columns.len() as i64));
+    values.is_some() && part.stats.raw_bytes.positive() == values
+}
+
 fn flaw(part: &Part, subject: &Subject) -> Option<Flaw> {
     let (table, stats) = (&subject.selection.table, part.stats);
     let stored = || {
         [stats.rows, stats.raw_bytes, stats.total_bytes, stats.files].into_iter().filter_map(|figure| figure.stored())
     };
-    let by_columns = stats.rows.positive().and_then(|rows| rows.checked_mul(table.columns.len() as i64));
     let records_no_files = stats.total_bytes.known() == Some(0) && !subject.may_record_no_files();
     let has_no_files = part.listing().map_or(records_no_files, |listing| listing.bytes == 0);
     if stored().any(|figure| figure < -1) {
         Some(Flaw::Negative)
     } else if stored().any(|figure| figure >= LARGEST_PLAUSIBLE) {
         Some(Flaw::Overflowed)
-    } else if table.format() == FileFormat::Parquet && by_columns.is_some() && stats.raw_bytes.positive() == by_columns
-    {
+    } else if table.format() == FileFormat::Parquet && is_rows_by_columns(part, table) {
         Some(Flaw::RowsByColumns)
     } else if stats.rows.positive().is_some() && has_no_files {
         Some(Flaw::NoFiles)

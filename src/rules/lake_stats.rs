@@ -7,6 +7,7 @@
 //! Fix: ANALYZE is none, since it counts the old files too. Have Hudi's cleaner or Delta's VACUUM remove those, and
 //! check a query against a real run with `--observed`.
 
+use super::implausible_stats::is_rows_by_columns;
 use super::{Observation, Severity, Subject, affected};
 use crate::catalog::{LakeFormat, Part, TableKind};
 
@@ -25,10 +26,7 @@ pub fn check(subject: &Subject) -> Option<Observation> {
         let remedy = "Set hive.auto.convert.join=false where it is joined, and check the reducers with --observed.";
         return Some(found.misleading(true).remedy(remedy));
     }
-    let is_by_columns = |part: &Part| {
-        let values = part.stats.rows.positive().and_then(|rows| rows.checked_mul(table.columns.len() as i64));
-        values.is_some() && part.stats.raw_bytes.positive() == values
-    };
+    let is_by_columns = |part: &Part| is_rows_by_columns(part, table);
     let stale = format!("a count of rows that {format}'s writers do not keep up to date");
     let too_large = format!("a size that counts {format}'s old versions of files");
     let found = found(Severity::Error, "a raw size of exactly rows x columns", &is_by_columns)

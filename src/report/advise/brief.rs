@@ -78,6 +78,10 @@ impl Statement {
         if !self.recommended.is_empty() {
             page.text(0, &self.limits());
         }
+        // The sums below explain the settings for reducers, but no others.
+        let mut reasons: Vec<&str> = self.other_settings.iter().map(|it| it.why.as_str()).collect();
+        reasons.dedup();
+        reasons.iter().for_each(|why| page.bullet(why));
         self.failures().for_each(|it| page.bullet(&it.explanation));
         for finding in &self.repairs {
             if told.iter().any(|it| (&it.table, &it.message) == (&finding.table, &finding.message)) {

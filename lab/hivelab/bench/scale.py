@@ -1,4 +1,4 @@
-"""How the time and memory of an audit grow with the partitions of one table, from generated snapshots."""
+"""How an audit grows with the partitions of one table, and its page with the tables, from generated snapshots."""
 
 import json
 import sys
@@ -10,9 +10,10 @@ from statistics import median
 
 from ..session import Json
 from .measure import peak_megabytes, print_table, timed
-from .snapshots import shop_table, write_records
+from .snapshots import shop_records, shop_table, write_records
 
 SIZES = (50_000, 125_000, 250_000, 500_000)
+TABLE_COUNTS = (2_000, 20_000, 200_000)
 ROUNDS = 3
 
 
@@ -33,7 +34,39 @@ def records(count: int) -> Iterator[Json]:
     yield {"end": {"tables": 1, "partitions": count}}
 
 
+def many_tables(count: int) -> Iterator[Json]:
+    """The shop's tables without partitions, over and over, in many sizes and with 40 owners."""
+    models = [it["table"] for it in shop_records() if "table" in it and not it["table"]["partition_keys"]]
+    for at in range(count):
+        model, percent = models[at % len(models)], 10 + at * 7919 % 200
+        figures = {key: int(model["parameters"].get(key, 0)) for key in ("numRows", "rawDataSize", "totalSize")}
+        scaled = {key: str(figure * percent // 100) for key, figure in figures.items() if figure > 0}
+        own = {"name": f"{model['name']}_{at}", "owner": f"team{at * 31 % 40}", "listed": None, "column_stats": {}}
+        yield {"table": model | own | {"parameters": model["parameters"] | scaled}}
+    yield {"end": {"tables": count, "partitions": 0}}
+
+
 def main() -> None:
+    measure_partitions()
+    measure_pages()
+
+
+def measure_pages() -> None:
+    rows = []
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder) / "large.snapshot"
+        command = ["audit", "shop", "--snapshot", path, "--format=html"]
+        for count in TABLE_COUNTS:
+            write_records(path, many_tables(count))
+            runs = [timed(*command) for _ in range(ROUNDS)]
+            if f"{count:,} tables" not in runs[0].stdout:
+                sys.exit(f"the page does not speak of {count} tables")
+            seconds, page = median(run.seconds for run in runs), len(runs[0].stdout) / 1e6
+            rows.append([f"{count:,}", f"{seconds:.2f}", f"{peak_megabytes(*command):.0f}", f"{page:.1f}"])
+    print_table(["Tables", "Seconds", "Peak MB", "MB of the page"], rows)
+
+
+def measure_partitions() -> None:
     rows = []
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder) / "large.snapshot"

@@ -141,11 +141,11 @@ pub fn unknown_parts(key: &str, value: &str) -> Vec<Span> {
         () if describes_data(key) || is_reference(text) => Vec::new(),
         () if is_secret(key) => return vec![all],
         () if is_scalar(text) => Vec::new(),
-        () if key.ends_with("env") || key.ends_with("env-list") => options::in_environment(text),
+        () if key.ends_with("env") || key.ends_with("env-list") => options::in_environment(text, is_harmless),
         () if address::is_one(text) || key == "location" || key.ends_with("metadata_location") => {
             address::unknown_parts(text)
         }
-        () if options::are_java_options(key, text) => options::in_java_options(text),
+        () if options::are_java_options(key, text) => options::in_java_options(text, is_harmless),
         () if is_descriptive(key) && text.chars().all(is_of_name) => Vec::new(),
         () => return vec![all],
     };
@@ -219,6 +219,15 @@ fn is_descriptive(key: &str) -> bool {
 
 fn is_of_name(c: char) -> bool {
     c.is_alphanumeric() || "._-/:,@*${}".contains(c)
+}
+
+/// Of a value in a list of options. One that has no name is shown only if it is a variable.
+/// Options within options are not followed.
+fn is_harmless(name: Option<&str>, value: &str) -> bool {
+    match name {
+        Some(name) => !value.contains('=') && unknown_parts(name, value).is_empty(),
+        None => value.is_empty() || is_reference(value),
+    }
 }
 
 #[cfg(test)]

@@ -4,19 +4,21 @@ use std::sync::LazyLock;
 
 use regex_lite::Regex;
 
-use super::unknown_parts;
 use crate::base::Span;
 use crate::base::text::pattern;
 
 const PLAIN_VARIABLES: [&str; 7] =
     ["JAVA_HOME", "HADOOP_MAPRED_HOME", "HADOOP_COMMON_HOME", "LD_LIBRARY_PATH", "LANG", "LC_ALL", "TZ"];
 
+/// Judges a value within the list, by its name if it has one.
+type IsHarmless = fn(Option<&str>, &str) -> bool;
+
 pub fn are_java_options(key: &str, text: &str) -> bool {
     key.ends_with("opts") || key.ends_with("Options") || text.starts_with("-X") || text.starts_with("-D")
 }
 
 /// Sizes and switches are shown, misspelt or not. So are the names of other options, with a value that is plain.
-pub fn in_java_options(text: &str) -> Vec<Span> {
+pub fn in_java_options(text: &str, is_harmless: IsHarmless) -> Vec<Span> {
     static SWITCH: LazyLock<Regex> = LazyLock::new(|| {
         let (size, flag) =
             (r"X(?:m[xsn]|ss)=?[\d.]*[A-Za-z]{0,2}", r"XX:?[-+]?\w+(?:=(?:[\d.]+[A-Za-z]{0,2}|true|false))?");
@@ -35,7 +37,7 @@ pub fn in_java_options(text: &str) -> Vec<Span> {
 }
 
 /// `NAME=value,NAME=value`
-pub fn in_environment(text: &str) -> Vec<Span> {
+pub fn in_environment(text: &str, is_harmless: IsHarmless) -> Vec<Span> {
     let is_name = |name: &str| name.trim().chars().all(|c| c.is_ascii_uppercase() || c.is_ascii_digit() || c == '_');
     let hidden = |item: &str| match item.split_once('=').filter(|(name, value)| is_name(name) && !value.is_empty()) {
         Some((name, _)) if PLAIN_VARIABLES.contains(&name.trim()) => None,
@@ -43,12 +45,4 @@ pub fn in_environment(text: &str) -> Vec<Span> {
         None => Some(Span::within(item, text)),
     };
     text.split(',').filter(|item| !item.is_empty()).filter_map(hidden).collect()
-}
-
-/// A value that has no name is shown only if it is a variable. Options within options are not followed.
-fn is_harmless(name: Option<&str>, value: &str) -> bool {
-    match name {
-        Some(name) => !value.contains('=') && unknown_parts(name, value).is_empty(),
-        None => value.is_empty() || super::is_reference(value),
-    }
 }

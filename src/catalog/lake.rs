@@ -7,7 +7,7 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use super::{Accuracy, BasicStats, Figure, Parameters, Part, Selection, StatsByColumn, Table, keys};
+use super::{Accuracy, BasicStats, Figure, Parameters, Part, StatsByColumn, Table, keys};
 
 /// The sums that a writer keeps with each snapshot. Any may be missing.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -86,12 +86,12 @@ impl Summary {
     }
 
     /// Hive takes deleted rows off only if they are all deleted by position, and some rows are left.
-    fn believed_rows(&self) -> Option<i64> {
+    pub(super) fn believed_rows(&self) -> Option<i64> {
         let deleted = self.deletes.filter(|it| it.by_equality == 0).map_or(0, |it| it.by_position);
         self.rows.map(|rows| if rows > deleted { rows - deleted } else { rows })
     }
 
-    fn stats(&self, rows: Option<i64>) -> BasicStats {
+    pub(super) fn stats(&self, rows: Option<i64>) -> BasicStats {
         let [rows, total_bytes, files] =
             [rows, self.bytes, self.files].map(|it| it.map_or(Figure::ABSENT, Figure::from));
         BasicStats { rows, raw_bytes: Figure::ABSENT, total_bytes, files }
@@ -126,30 +126,12 @@ impl Lake {
         self.unread.is_none().then(|| self.parts.iter().filter(|part| !part.name.is_empty()).count())
     }
 
-    fn gaps(&self) -> impl Iterator<Item = String> {
+    pub(super) fn gaps(&self) -> impl Iterator<Item = String> {
         let unread = self.unread.iter().map(|why| match self.summary.rows {
             Some(_) => format!("the catalog's summary stands for all of its Iceberg files, since {why}"),
             None => format!("the size of its Iceberg files is unknown, since the catalog has no summary, and {why}"),
         });
         let withheld = |column| format!("a snapshot keeps no free text, so the bounds of {column} rule out no file");
         unread.chain(self.withheld.iter().map(withheld))
-    }
-}
-
-impl Selection {
-    pub fn with_lake(mut self, lake: Arc<Lake>) -> Self {
-        if let [whole] = &mut self.parts[..] {
-            let believed = lake.summary.stats(lake.summary.believed_rows());
-            let Part { stats, accuracy, .. } =
-                Lake::part("", BasicStats { raw_bytes: whole.stats.raw_bytes, ..believed });
-            (whole.stats, whole.accuracy) = (stats, accuracy);
-        }
-        self.gaps.extend(lake.gaps());
-        Self { lake: Some(lake), ..self }
-    }
-
-    /// What a job really reads, where Hive's own idea of the parts is another.
-    pub fn parts_read(&self) -> &[Part] {
-        self.lake.as_ref().map_or(&self.parts, |lake| &lake.parts)
     }
 }

@@ -3,24 +3,8 @@
 use std::sync::Arc;
 
 use super::period::narrow;
+use super::selection::Stored;
 use super::{ColumnSummary, Part, Selection, StandIn, Table, Tracked, aggregate_columns};
-
-#[derive(Clone, Debug, Default, PartialEq)]
-pub struct Outlook {
-    pub stand_in: Option<StandIn>,
-    /// Why the size of some of it cannot be known, as a sentence.
-    pub unknown: Option<String>,
-    stored: Stored,
-}
-
-/// The stored parts that a selection rests on.
-#[derive(Clone, Debug, Default, PartialEq)]
-enum Stored {
-    #[default]
-    Own,
-    Others(Arc<Selection>),
-    None,
-}
 
 impl Selection {
     /// The parts as the metastore has them, which are all that a repair of statistics may name.

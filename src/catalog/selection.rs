@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{BasicStats, ColumnSummary, Figure, Lake, Outlook, Part, RowState, Table, TableKind};
+use super::{BasicStats, ColumnSummary, Figure, Lake, Part, RowState, StandIn, Table, TableKind};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Selection {
@@ -87,4 +87,39 @@ impl Selection {
     pub fn parts_in(&self, state: RowState) -> impl Iterator<Item = &Part> {
         self.parts.iter().filter(move |part| part.row_state() == state)
     }
+}
+
+impl Selection {
+    pub fn with_lake(mut self, lake: Arc<Lake>) -> Self {
+        if let [whole] = &mut self.parts[..] {
+            let believed = lake.summary.stats(lake.summary.believed_rows());
+            let Part { stats, accuracy, .. } =
+                Lake::part("", BasicStats { raw_bytes: whole.stats.raw_bytes, ..believed });
+            (whole.stats, whole.accuracy) = (stats, accuracy);
+        }
+        self.gaps.extend(lake.gaps());
+        Self { lake: Some(lake), ..self }
+    }
+
+    /// What a job really reads, where Hive's own idea of the parts is another.
+    pub fn parts_read(&self) -> &[Part] {
+        self.lake.as_ref().map_or(&self.parts, |lake| &lake.parts)
+    }
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Outlook {
+    pub stand_in: Option<StandIn>,
+    /// Why the size of some of it cannot be known, as a sentence.
+    pub unknown: Option<String>,
+    pub(super) stored: Stored,
+}
+
+/// The stored parts that a selection rests on.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub enum Stored {
+    #[default]
+    Own,
+    Others(Arc<Selection>),
+    None,
 }

@@ -3,9 +3,9 @@
 use std::collections::BTreeMap;
 use std::fmt;
 
+use super::table_name::TableName;
 use super::{DataType, Keys};
 use crate::base::secret;
-use crate::base::text::quote_name;
 
 const OF_CTE: &str = "MATERIALIZED_CTE";
 
@@ -18,29 +18,6 @@ pub fn clean_parameters(pairs: Vec<(String, String)>) -> Parameters {
         (key, value)
     };
     pairs.into_iter().map(clean).collect()
-}
-
-/// A table's database and name, in the lower case that the metastore keeps them in.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct TableName {
-    pub database: String,
-    pub name: String,
-}
-
-impl TableName {
-    pub fn new(database: &str, name: &str) -> Self {
-        Self { database: database.to_lowercase(), name: name.to_lowercase() }
-    }
-
-    pub fn quoted(&self) -> String {
-        format!("{}.{}", quote_name(&self.database), quote_name(&self.name))
-    }
-}
-
-impl fmt::Display for TableName {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}{}{}", self.database, if self.database.is_empty() { "" } else { "." }, self.name)
-    }
 }
 
 #[derive(Clone, Debug, PartialEq)]

@@ -1,7 +1,8 @@
 //! Statements that change a table and have no plan.
 
-use super::{Kind, Parsed, Parser};
+use super::cursor::{Parsed, Parser};
 use crate::hql::ast::{Change, Expr, PartitionSpec, Statement};
+use crate::hql::lexer::Kind;
 
 /// What ALTER TABLE can do that changes neither the columns nor the rows nor the statistics.
 const HARMLESS: [&str; 21] = [

@@ -1,8 +1,9 @@
 //! The columns and keys that CREATE TABLE and ALTER TABLE declare.
 
-use super::{Kind, Parsed, Parser};
+use super::cursor::{Parsed, Parser};
 use crate::catalog::KeyKind;
 use crate::hql::ast::{DeclaredKey, Trust};
+use crate::hql::lexer::Kind;
 
 const OPENINGS: [(&str, KeyKind); 5] = [
     ("primary key", KeyKind::Primary),

@@ -1,8 +1,9 @@
 //! Operators and literals.
 
+use super::cursor::{Parsed, Parser};
 use super::placeholder::require_filled;
-use super::{Kind, Parsed, Parser};
 use crate::hql::ast::{Expr, ExprKind};
+use crate::hql::lexer::Kind;
 
 const OR: u8 = 1;
 const AND: u8 = 2;

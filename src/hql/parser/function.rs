@@ -1,8 +1,9 @@
 //! Function calls, those with a syntax of their own, and windows.
 
+use super::cursor::{Parsed, Parser};
 use super::placeholder::require_filled;
-use super::{Kind, Parsed, Parser};
 use crate::hql::ast::{Aggregate, Expr, ExprKind, Window};
+use crate::hql::lexer::Kind;
 
 impl Parser<'_> {
     pub(super) fn sees_function(&self) -> bool {

@@ -1,6 +1,6 @@
 //! UPDATE, DELETE and MERGE.
 
-use super::{Parsed, Parser};
+use super::cursor::{Parsed, Parser};
 use crate::hql::Problem;
 use crate::hql::ast::{Assignment, Edit, Expr, ExprKind, Matched, Merge, Modification, Modify, TableRef, Unmatched};
 

@@ -1,7 +1,8 @@
 //! Placeholders outside quotes. One may stand for a value, but not for a name or a clause.
 
-use super::{Kind, Parsed, Parser};
+use super::cursor::{Parsed, Parser};
 use crate::hql::ast::{Expr, ExprKind};
+use crate::hql::lexer::Kind;
 use crate::hql::{Placeholder, Problem};
 
 impl Parser<'_> {

@@ -1,14 +1,14 @@
 //! SELECT and its clauses.
 
+use super::cursor::{DEEPEST_NESTING, Parsed, Parser};
 use super::placeholder::require_filled;
-use super::{Parsed, Parser};
 use crate::base::Span;
 use crate::hql::ast::*;
 
 impl Parser<'_> {
     /// Whether a query begins here, perhaps inside more parentheses.
     pub(super) fn sees_query(&self, ahead: usize) -> bool {
-        let first = (ahead..ahead + super::DEEPEST_NESTING).find(|&at| !self.is_at(at, "("));
+        let first = (ahead..ahead + DEEPEST_NESTING).find(|&at| !self.is_at(at, "("));
         first.is_some_and(|at| self.is_at_any(at, &["select", "with", "from", "values"]))
     }
 

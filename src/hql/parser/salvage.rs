@@ -1,9 +1,9 @@
 //! What can be told of a statement that cannot be parsed, so that later ones do not rest on sizes that it has changed.
 
-use super::{Kind, Parser};
+use super::cursor::Parser;
 use crate::base::Span;
 use crate::hql::ast::{Change, Statement, TableRef, Target};
-use crate::hql::lexer::{Token, tokenize_until_fault};
+use crate::hql::lexer::{Kind, Token, tokenize_until_fault};
 use crate::hql::script::PASSED_OVER;
 
 /// The tables that it writes, and the changes to those that it makes.

@@ -1,6 +1,6 @@
 //! The FROM clause: tables, subqueries, lateral views and joins.
 
-use super::{Parsed, Parser};
+use super::cursor::{Parsed, Parser};
 use crate::hql::ast::{Join, JoinKind, Sample, Source};
 
 const JOINS: [(&str, JoinKind); 13] = [

@@ -1,6 +1,6 @@
 //! Whole statements. Of DDL, only what later statements depend on is read.
 
-use super::{Parsed, Parser};
+use super::cursor::{Parsed, Parser};
 use crate::hql::Placeholder;
 use crate::hql::ast::{Modify, NewTable, Query, Statement, TableRef, Target, Write};
 use crate::hql::script::PASSED_OVER;

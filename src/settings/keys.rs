@@ -7,6 +7,8 @@ use std::sync::OnceLock;
 use crate::base::Release;
 use crate::base::hashed::Map;
 
+/// The one key that a session has before anything is set.
+pub const ENGINE: &str = "hive.execution.engine";
 /// Hadoop's old names, and today's.
 const RENAMED: [(&str, &str); 11] = [
     ("io.sort.mb", "mapreduce.task.io.sort.mb"),

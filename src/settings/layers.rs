@@ -2,44 +2,13 @@
 //! values, site files, flags, and SET statements.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::fmt;
 use std::sync::Arc;
 
-use super::tuning::key;
+use super::origin::Origin;
 use super::value::SettingValue;
-use super::{Error, Tuning, keys};
-use crate::base::text::{did_you_mean, near_names};
+use super::{Error, keys};
 use crate::base::{HiveVersion, Release};
 use crate::hql::{self, Substituted};
-
-/// Where a value came from.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Origin {
-    Default,
-    /// Nothing set the key, and Hive's default is unlikely to be in use.
-    Assumed,
-    Metastore,
-    File {
-        name: Arc<str>,
-        line: usize,
-    },
-    Flag(&'static str),
-    /// A value of our own, while we try it.
-    Advised,
-}
-
-impl fmt::Display for Origin {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Origin::Default => f.write_str("default"),
-            Origin::Assumed => f.write_str("assumed"),
-            Origin::Metastore => f.write_str("metastore"),
-            Origin::File { name, line } => write!(f, "{name} line {line}"),
-            Origin::Flag(flag) => f.write_str(flag),
-            Origin::Advised => f.write_str("advised"),
-        }
-    }
-}
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Setting {
@@ -56,10 +25,10 @@ pub struct Settings {
     /// The names that RESET looks at, as SET spelt them.
     pub(super) resettable: BTreeSet<String>,
     /// A value that is being tried, and that no statement changes.
-    insisted: Option<(String, Setting)>,
+    pub(super) insisted: Option<(String, Setting)>,
     pub(super) variables: Arc<Variables>,
     /// Lines that Hive would refuse or ignore, where that leaves our answer right.
-    warnings: Vec<String>,
+    pub(super) warnings: Vec<String>,
     /// Input that was passed over, and may hold settings.
     unread: Vec<String>,
 }
@@ -103,7 +72,7 @@ impl Settings {
             unread: Vec::new(),
         };
         // Hive's own default is `mr`, but nearly every cluster runs Tez.
-        settings.configure(key::ENGINE, Setting { value: "tez".into(), origin: Origin::Assumed }, Finality::Open);
+        settings.configure(keys::ENGINE, Setting { value: "tez".into(), origin: Origin::Assumed }, Finality::Open);
         settings
     }
 
@@ -144,7 +113,7 @@ impl Settings {
     pub fn has_user_values(&self) -> bool {
         let all = self.configured.iter().map(|(key, (setting, _))| (key, setting));
         let all = all.chain(self.session.iter().map(|(key, it)| (key, &it.setting)));
-        all.filter(|(key, _)| *key != key::ENGINE)
+        all.filter(|(key, _)| *key != keys::ENGINE)
             .any(|(_, it)| matches!(it.origin, Origin::File { .. } | Origin::Flag(_)))
     }
 
@@ -163,20 +132,6 @@ impl Settings {
         if !matches!(self.configured.get(key), Some((_, Finality::Final))) {
             Arc::make_mut(&mut self.configured).insert(key.to_owned(), (setting, finality));
         }
-    }
-
-    /// A value from the command line. It outlasts RESET, as Hive's own `--hiveconf` does.
-    pub fn set_by_flag(&mut self, key: &str, value: &str, flag: &'static str) -> Result<(), Error> {
-        let (key, setting) = (keys::canonical(key), Setting { value: value.to_owned(), origin: Origin::Flag(flag) });
-        self.session.remove(key);
-        Arc::make_mut(&mut self.configured).insert(key.to_owned(), (setting, Finality::Open));
-        self.check(key)
-    }
-
-    /// As `set_by_flag`, but the value also covers those that statements give the key.
-    pub fn insist(&mut self, key: &str, value: &str, origin: Origin) -> Result<(), Error> {
-        self.insisted = Some((keys::canonical(key).to_owned(), Setting { value: value.to_owned(), origin }));
-        self.check(key)
     }
 
     /// A value that Hive printed is what a session starts with.
@@ -288,34 +243,5 @@ impl Settings {
         let (name, fallback) =
             name.split_once('-').map_or((name, None), |(name, it)| (name.trim_end_matches(':'), Some(it)));
         self.variables.values.get(&format!("env:{name}")).cloned().or(fallback.map(str::to_owned))
-    }
-
-    /// A slip in a key or value that decides the plan is an error, since the answer would be for other settings
-    /// than the user meant. Other unknown keys may belong to a vendor's build.
-    pub fn check(&mut self, key: &str) -> Result<(), Error> {
-        let key = keys::canonical(key.strip_prefix("hiveconf:").unwrap_or(key));
-        let (origin, release) = (self.origin(key), self.release());
-        let lower = key.to_lowercase();
-        if key::ALL.contains(&key) && keys::declared(release, key).is_some_and(|it| it.ty == "boolean") {
-            let value = self.get(key)?.map(|setting| setting.value).unwrap_or_default();
-            if bool::from_setting(value.trim()).is_none() {
-                let value = self.as_written(key);
-                self.warnings
-                    .push(format!("{origin}: Hive reads {key}={value} as the key's default; write true or false."));
-            }
-        } else if lower.starts_with("hive.") && keys::declared(release, key).is_none() {
-            let elsewhere = Release::ALL.into_iter().find(|&other| keys::declared(other, key).is_some());
-            let near = near_names(key, key::ALL.iter().copied().filter(|ours| ours.len().abs_diff(key.len()) < 4));
-            if elsewhere.is_none() && !near.is_empty() && self.value("hive.conf.validation") != Some(false) {
-                return Err(Error {
-                    origin,
-                    message: format!("Hive has no setting {key}{}", did_you_mean(&near[..1])),
-                });
-            }
-            if key::ALL.contains(&key) {
-                self.warnings.push(format!("{origin}: Hive {release} has no setting {key}, so it is left out."));
-            }
-        }
-        Tuning::check(self, key)
     }
 }

@@ -1,12 +1,14 @@
 //! Hive's settings in layers, each value with its origin.
 
 mod bounds;
+mod checks;
 mod error;
 mod given;
 pub mod keys;
 mod layers;
 pub mod meanings;
 pub mod memory;
+mod origin;
 mod shown;
 mod site_file;
 mod sourced;
@@ -17,7 +19,8 @@ mod whitelist;
 
 pub use bounds::Bounds;
 pub use error::Error;
-pub use layers::{Origin, Setting, Settings};
+pub use layers::{Setting, Settings};
+pub use origin::Origin;
 pub use shown::{excerpt_of, shown_value, unknown_in_statement, unknown_in_value};
 pub use site_file::{Property, SITE_FILES, read_site_file};
 pub use sourced::{Load, Sourced};

@@ -3,20 +3,21 @@
 use std::sync::OnceLock;
 
 use super::value::{Backticks, SettingValue};
-use super::{Bounds, Error, Settings, keys};
+use super::{Error, Settings, keys};
 use crate::base::{Engine, Release};
 
 /// Each line gives a field, its constant in `key`, the key, and the value for a release that lacks the key.
 macro_rules! tuning {
-    ($($field:ident: $ty:ty, $constant:ident = $key:literal, $otherwise:expr;)*) => {
+    ($($field:ident: $ty:ty, $constant:ident = $key:expr, $otherwise:expr;)*) => {
         #[derive(Clone, Copy, Debug, PartialEq)]
         pub struct Tuning {
             pub release: Release,
             $(pub $field: $ty,)*
         }
 
-        #[allow(dead_code, reason = "every key has a name, whether or not a report shows it")]
         pub mod key {
+            use super::keys;
+
             $(pub const $constant: &str = $key;)*
             pub const ALL: &[&str] = &[$($constant),*];
         }
@@ -27,7 +28,7 @@ macro_rules! tuning {
             }
 
             /// Reads only the keys that something has set, which are few.
-            fn read_over(self, settings: &Settings) -> Result<Self, Error> {
+            pub(super) fn read_over(self, settings: &Settings) -> Result<Self, Error> {
                 Ok(Self {
                     release: self.release,
                     $($field: if settings.is_given($key) { read(settings, $key)?.unwrap_or($otherwise) } else { self.$field },)*
@@ -37,7 +38,7 @@ macro_rules! tuning {
             /// Checks one value, if its key is one of ours.
             pub(super) fn check(settings: &Settings, key: &str) -> Result<(), Error> {
                 match key {
-                    $($key => read::<$ty>(settings, key).map(drop),)*
+                    $(key::$constant => read::<$ty>(settings, key).map(drop),)*
                     _ => Ok(()),
                 }
             }
@@ -45,7 +46,7 @@ macro_rules! tuning {
             /// A field as the value of a SET.
             pub fn text(&self, key: &str) -> Option<String> {
                 match keys::canonical(key) {
-                    $($key => Some(self.$field.to_setting()),)*
+                    $(key::$constant => Some(self.$field.to_setting()),)*
                     _ => None,
                 }
             }
@@ -54,7 +55,7 @@ macro_rules! tuning {
 }
 
 tuning! {
-    engine: Engine, ENGINE = "hive.execution.engine", Engine::Tez;
+    engine: Engine, ENGINE = keys::ENGINE, Engine::Tez;
 
     bytes_per_reducer: i64, BYTES_PER_REDUCER = "hive.exec.reducers.bytes.per.reducer", 256_000_000;
     max_reducers: i32, MAX_REDUCERS = "hive.exec.reducers.max", 1009;
@@ -190,26 +191,10 @@ impl Tuning {
         self.fetch_column_stats && self.engine != Engine::MapReduce
     }
 
-    fn defaults(release: Release) -> Self {
+    pub(super) fn defaults(release: Release) -> Self {
         static EACH: [OnceLock<Tuning>; Release::ALL.len()] = [const { OnceLock::new() }; Release::ALL.len()];
         let read = || Self::read_fields(&Settings::new(release.into(), [])).expect("Hive's own defaults can be read");
         *EACH[release as usize].get_or_init(read)
-    }
-
-    pub fn read(settings: &Settings) -> Result<Self, Error> {
-        let tuning = Self::defaults(settings.release()).read_over(settings)?;
-        if !tuning.release.has_engine(tuning.engine) {
-            let message = format!("Hive {} has no {} engine; choose tez or mr", tuning.release, tuning.engine);
-            return Err(Error { origin: settings.origin(key::ENGINE), message });
-        }
-        for key in Bounds::keys().filter(|key| settings.is_given(key) && keys::declared(tuning.release, key).is_some())
-        {
-            let Some(value) = tuning.text(key).and_then(|text| text.parse().ok()) else { continue };
-            if let Some(bounds) = Bounds::broken_by(key, value) {
-                return Err(Error { origin: settings.origin(key), message: bounds.complaint(value) });
-            }
-        }
-        Ok(tuning)
     }
 }
 

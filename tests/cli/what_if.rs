@@ -29,14 +29,13 @@ fn other_values(source: &str) -> Vec<String> {
         let value = match &found[1] {
             "bool" if default.is_some_and(|it| it == "true") => "false",
             "bool" => "true",
-            "Engine" => "mr",
             "f32" => "0.7",
             "i32" => "3",
             _ => "5000000",
         };
         format!("{}={value}", &found[2])
     };
-    field.captures_iter(&declared).map(other).collect()
+    ["hive.execution.engine=mr".to_owned()].into_iter().chain(field.captures_iter(&declared).map(other)).collect()
 }
 
 fn counts(stages: &Value) -> Vec<Value> {

@@ -2,7 +2,8 @@
 
 use std::path::{Component, Path, PathBuf};
 
-use super::{Given, Traced};
+use super::Traced;
+use super::job::Given;
 use crate::base::Span;
 
 /// No path has more directories that are worth trying.

@@ -8,7 +8,8 @@ use std::sync::LazyLock;
 
 use regex_lite::Regex;
 
-use super::{Given, Traced, dates};
+use super::job::{Given, Style};
+use super::{Traced, dates};
 use crate::base::Span;
 use crate::base::text::pattern;
 use crate::hql::Command;
@@ -34,15 +35,6 @@ const OF_TIME: [&str; 16] = [
     "today",
     "partition",
 ];
-
-/// Which program fills a mark in. That decides which characters are special to it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Style {
-    Dollar,
-    Braces,
-    Percent,
-    Scheduler,
-}
 
 struct Mark<'a> {
     span: Span,

@@ -1,5 +1,6 @@
 //! Renders Jinja as Airflow and dbt would, and again for each branch that holds statements of its own.
 
+mod fence;
 mod moment;
 mod names;
 mod render;
@@ -8,18 +9,17 @@ mod tags;
 use std::collections::{BTreeMap, BTreeSet};
 
 use minijinja::machinery::Token;
-use minijinja::syntax::SyntaxConfig;
 
-use self::render::Renderer;
-use self::tags::{Data, Outline, Steer};
+use super::Traced;
+use super::job::{Call, Form, Given, Job, Reach};
 use super::marks::{Zone, zones};
-use super::{Call, Form, Given, Job, Reach, Traced};
 use crate::base::Span;
-use crate::hql::{self, Command, Problem};
+use crate::hql::{self, Problem};
+use render::{OF_DBT, Renderer, settings_in};
+use tags::{Data, Outline, Steer};
 
 const LARGEST: usize = 1 << 20;
 const MOST_RENDERINGS: usize = 64;
-const OF_DBT: [&str; 5] = ["ref", "source", "config", "this", "is_incremental"];
 
 /// None if the text is no template. `{{` and `{%` also occur in HiveQL's strings, and all over shell scripts.
 pub fn read(text: &str, given: &Given, is_shell: bool) -> Option<Job> {
@@ -40,10 +40,6 @@ pub fn read(text: &str, given: &Given, is_shell: bool) -> Option<Job> {
     let is_template =
         in_code.is_some() || !is_shell && zones(text, b"{").any(|(at, zone)| zone != Zone::Comment && is_named(at));
     outcome.map_or_else(|it| is_template.then(|| Job::refused(Form::Jinja, given, it)), Some)
-}
-
-fn syntax() -> SyntaxConfig {
-    SyntaxConfig::builder().keep_trailing_newline(true).build().expect("the delimiters are the usual ones")
 }
 
 fn render_all(text: &str, outline: &Outline, given: &Given) -> Result<Job, Problem> {
@@ -88,10 +84,6 @@ fn render_all(text: &str, outline: &Outline, given: &Given) -> Result<Job, Probl
         }
     }
     Ok(job)
-}
-
-fn settings_in(data: &str) -> impl Iterator<Item = &str> {
-    data.split(['\n', ';']).filter(|line| matches!(Command::of(line), Command::Set { key, .. } if key.contains('.')))
 }
 
 fn holds_statement(data: &str) -> bool {

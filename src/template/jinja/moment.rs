@@ -7,7 +7,7 @@ use chrono::{Months, NaiveDateTime, TimeDelta};
 use minijinja::value::{Object, ObjectRepr};
 use minijinja::{Error, ErrorKind, State, Value};
 
-use super::names::Unknown;
+use super::fence;
 use crate::template::dates;
 
 const DAY: i64 = 86_400;
@@ -74,7 +74,7 @@ impl Moment {
             return Some(moment.clone());
         }
         let text = value.to_string();
-        let base = match Unknown::read(&text).filter(|_| text.starts_with(Unknown::FENCE)) {
+        let base = match fence::read(&text).filter(|_| text.starts_with(fence::FENCE)) {
             Some(open) => Self::unknown(&open.name, open.days.unwrap_or(0).into()).base,
             None => Base::Known(dates::moment(&text)?),
         };
@@ -163,7 +163,7 @@ pub fn macro_result(name: &str, args: &[Value]) -> Option<Value> {
     Some(match (name, args) {
         ("ds_add", [date, days]) => match (Moment::of(date)?, length(std::slice::from_ref(days))) {
             (moment, Some((_, seconds))) => moment.moved(0, seconds)?.into_value(),
-            (_, None) => Value::from(Unknown::write(name, None)),
+            (_, None) => Value::from(fence::write(name, None)),
         },
         ("ds_format", [date, _, format]) => Moment::of(date)?.formatted(format.as_str()?),
         ("ds", [date]) => Moment::of(date)?.formatted("%Y-%m-%d"),
@@ -180,12 +180,12 @@ impl fmt::Display for Moment {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         f.write_str(&match &self.base {
             Base::Known(moment) => {
-                dates::formatted(*moment, &self.format).unwrap_or_else(|| Unknown::write("date", None))
+                dates::formatted(*moment, &self.format).unwrap_or_else(|| fence::write("date", None))
             }
             Base::Open(name, distance) => {
                 let days = distance.and_then(|it| (it / DAY).try_into().ok());
                 let (name, days) = days.map_or((name.clone(), None), |days| dates::open(name, days, &self.format));
-                Unknown::write(&name, days)
+                fence::write(&name, days)
             }
         })
     }

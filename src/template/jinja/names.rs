@@ -9,10 +9,9 @@ use std::sync::Arc;
 use minijinja::value::{DynObject, Enumerator, Object, ObjectRepr, Rest};
 use minijinja::{Environment, Error, ErrorKind, State, Value};
 
+use super::fence;
 use super::moment::{self, Moment};
-use crate::hql::Placeholder;
 use crate::template::Given;
-use crate::template::traced::placeholder;
 
 /// Functions of our own, for the expressions that we replace.
 pub const UNKNOWN: &str = "hivetune_unknown";
@@ -83,19 +82,6 @@ pub struct Unknown {
 }
 
 impl Unknown {
-    /// Stands on both sides of a placeholder in the output, so that it is still known after strings were joined.
-    pub const FENCE: char = '\u{fdd0}';
-
-    pub fn write(name: &str, days: Option<i32>) -> String {
-        let days = days.map(|it| it.to_string()).unwrap_or_default();
-        format!("{0}{1}@{days}{0}", Self::FENCE, placeholder(name, None).name)
-    }
-
-    pub fn read(fenced: &str) -> Option<Placeholder> {
-        let (name, days) = fenced.trim_matches(Self::FENCE).split_once('@')?;
-        Some(placeholder(name, days.parse().ok()))
-    }
-
     fn or_given(path: &str, vars: &Vars) -> Value {
         let short = HOLDERS.iter().find_map(|holder| path.strip_prefix(holder));
         match vars.get(path).or_else(|| vars.get(short?)).map(String::as_str) {
@@ -172,7 +158,7 @@ impl Object for Unknown {
     }
 
     fn render(self: &Arc<Self>, f: &mut fmt::Formatter) -> fmt::Result {
-        f.write_str(&Self::write(&self.path, None))
+        f.write_str(&fence::write(&self.path, None))
     }
 }
 
@@ -188,7 +174,7 @@ fn other_filter(name: &str, value: Value, rest: &[Value]) -> Value {
     match moment::macro_result(name, &args) {
         Some(date) => date,
         None if name.starts_with("as_") || value.downcast_object_ref::<Unknown>().is_some() => value,
-        None => Value::from(Unknown::write(name, None)),
+        None => Value::from(fence::write(name, None)),
     }
 }
 

@@ -5,12 +5,13 @@ use std::collections::{BTreeMap, BTreeSet};
 use minijinja::machinery::Token;
 use minijinja::{AutoEscape, Environment, Error, ErrorKind, OutputSpanKind, UndefinedBehavior, Value};
 
-use super::names::{self, Unknown};
-use super::tags::{Outline, Steer, Tag};
+use super::tags::{Outline, Steer, Tag, syntax};
+use super::{fence, names};
 use crate::base::Span;
-use crate::hql::{Placeholder, Problem};
+use crate::hql::{Command, Placeholder, Problem};
 use crate::template::{Given, Kind, Quoting, Traced};
 
+pub const OF_DBT: [&str; 5] = ["ref", "source", "config", "this", "is_incremental"];
 /// Minijinja charges one for an instruction, and one for 64 bytes.
 const FUEL: u64 = 250_000;
 const DEEPEST_CALL: usize = 100;
@@ -30,7 +31,7 @@ pub struct Renderer<'a> {
 impl<'a> Renderer<'a> {
     pub fn new(text: &str, outline: &'a Outline<'a>, given: &Given) -> Self {
         let mut environment = Environment::new();
-        environment.set_syntax(super::syntax());
+        environment.set_syntax(syntax());
         environment.set_fuel(Some(FUEL));
         environment.set_recursion_limit(DEEPEST_CALL);
         environment.set_debug(false);
@@ -104,10 +105,10 @@ impl<'a> Renderer<'a> {
     /// What a `{{ .. }}` has given, which may hold placeholders.
     fn expressed(&self, text: &str, tag: &Tag) -> Traced {
         let subject = tag.subject();
-        let known = if super::OF_DBT.contains(&subject.as_str()) { Kind::Implied } else { Kind::Value(subject.into()) };
+        let known = if OF_DBT.contains(&subject.as_str()) { Kind::Implied } else { Kind::Value(subject.into()) };
         let mut traced = Traced::default();
-        for (at, part) in text.split(Unknown::FENCE).enumerate() {
-            match Unknown::read(part).filter(|_| at % 2 == 1) {
+        for (at, part) in text.split(fence::FENCE).enumerate() {
+            match fence::read(part).filter(|_| at % 2 == 1) {
                 Some(Placeholder { name, days }) => traced.push(&Traced::open(&name, days, tag.span)),
                 None => traced.push_part(part, tag.span, known.clone()),
             }
@@ -124,7 +125,7 @@ impl<'a> Renderer<'a> {
             from_hook.take_while(|(it, _)| !matches!(it, Token::Ident("post_hook")))
         });
         let strings = tokens.filter_map(|(token, _)| if let Token::Str(text) = token { Some(*text) } else { None });
-        let is_set = |text: &&str| super::settings_in(text).next().is_some() && !text.contains("{{");
+        let is_set = |text: &&str| settings_in(text).next().is_some() && !text.contains("{{");
         let place = |text: &str| Span::within(text.trim_end_matches([';', ' ', '\n']), self.outline.text);
         strings.filter(is_set).map(|it| self.file.slice(place(it)).quoted(Quoting::Unsafe)).collect()
     }
@@ -139,4 +140,8 @@ pub fn problem(error: &Error, file: &str, source: &Traced) -> Problem {
         kind => format!("this Jinja cannot be rendered ({kind}); mend it, or give the rendered file"),
     };
     Problem::new(Span::new(start, start), message)
+}
+
+pub fn settings_in(data: &str) -> impl Iterator<Item = &str> {
+    data.split(['\n', ';']).filter(|line| matches!(Command::of(line), Command::Set { key, .. } if key.contains('.')))
 }

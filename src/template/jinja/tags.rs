@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 
 use minijinja::machinery::{Token, tokenize};
+use minijinja::syntax::SyntaxConfig;
 
 use crate::base::Span;
 
@@ -44,7 +45,7 @@ impl<'a> Outline<'a> {
         // For each open `if` or `for`, the length that `way` had before it.
         let (mut way, mut open) = (Vec::<(usize, Steer)>::new(), Vec::new());
         let mut wants_keyword = false;
-        for token in tokenize(text, false, super::syntax()) {
+        for token in tokenize(text, false, syntax()) {
             let (token, span) = token?;
             let span = Span::new(span.start_offset as usize, span.end_offset as usize);
             let number = tags.len().saturating_sub(1);
@@ -149,4 +150,8 @@ impl<'a> Tag<'a> {
             }
         })
     }
+}
+
+pub fn syntax() -> SyntaxConfig {
+    SyntaxConfig::builder().keep_trailing_newline(true).build().expect("the delimiters are the usual ones")
 }

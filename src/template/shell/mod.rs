@@ -13,12 +13,13 @@ mod words;
 
 use std::panic::catch_unwind;
 
-use self::run::Shell;
+use super::job::{Call, Form, Given, Job, Reach};
 use super::kinds::names_client;
-use super::{Call, Form, Given, Job, Quoting, Reach, Traced, jinja, marks};
+use super::{Quoting, Traced, jinja, marks};
 use crate::base::Span;
 use crate::base::stack::with_deep_stack;
 use crate::hql::Problem;
+use run::Shell;
 
 const LARGEST: usize = 1 << 20;
 

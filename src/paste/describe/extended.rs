@@ -2,7 +2,10 @@
 //!
 //! A comment may hold any bracket, so the record is cut at the labels of its fields, in their fixed order.
 
-use super::{Description, Line, Problem, formatted, unescape};
+use super::description::Description;
+use super::line::Line;
+use super::values::{column, list, orders, pairs, unescape};
+use super::{Problem, formatted};
 use crate::catalog::{Column, Storage};
 
 const OPENINGS: [&str; 2] = ["Table(tableName:", "Partition(values:["];
@@ -83,7 +86,7 @@ fn record(rest: &mut Rest) -> Option<Description> {
             .into_iter()
             .collect(),
         bucket_columns: list(rest.until("], sortCols:[")?),
-        sort_columns: formatted::orders(rest.until("], parameters:{")?),
+        sort_columns: orders(rest.until("], parameters:{")?),
     };
     rest.until("storedAsSubDirectories:")?;
     if it.partition.is_some() {
@@ -101,30 +104,12 @@ fn record(rest: &mut Rest) -> Option<Description> {
     Some(it)
 }
 
-pub fn list(text: &str) -> Vec<String> {
-    text.split(", ").filter(|item| !item.is_empty()).map(str::to_owned).collect()
-}
-
 fn fields(text: &str) -> Vec<Column> {
     let field = |text: &str| {
         let (name, rest) = text.split_once(", type:")?;
         let (ty, comment) = rest.split_once(", comment:")?;
         let comment = comment.strip_suffix(", ").unwrap_or(comment).strip_suffix(')')?;
-        Some(formatted::column(name, ty, &unescape(comment)))
+        Some(column(name, ty, &unescape(comment)))
     };
     text.split("FieldSchema(name:").filter_map(field).collect()
-}
-
-/// `a=1, comment=one, two, b=2`. A piece that does not begin with a key belongs to the value before it.
-pub fn pairs(text: &str) -> Vec<(String, String)> {
-    let mut pairs: Vec<(String, String)> = Vec::new();
-    for piece in text.split(", ") {
-        let is_key = |key: &str| !key.is_empty() && key.chars().all(|c| c.is_alphanumeric() || "._-:/".contains(c));
-        match (piece.split_once('=').filter(|(key, _)| is_key(key)), pairs.last_mut()) {
-            (Some((key, value)), _) => pairs.push((key.to_owned(), value.to_owned())),
-            (None, Some((_, value))) => value.extend([", ", piece]),
-            (None, None) => {}
-        }
-    }
-    pairs.into_iter().map(|(key, value)| (key, unescape(&value))).collect()
 }

@@ -2,10 +2,13 @@
 
 use chrono::{NaiveDate, NaiveDateTime};
 
-use super::extended::{list, pairs};
-use super::{Description, Line, Problem, SPARK_REMEDY, unescape, word};
+use super::Problem;
+use super::description::Description;
+use super::line::{Line, word};
+use super::values::{column, list, orders, pairs, unescape};
 use crate::catalog::{Bound, Column, ColumnStats, DataType};
 
+pub const SPARK_REMEDY: &str = "print all of it with `.show(1000, False)`";
 /// Spark's have no colon.
 const LABELS: [&str; 31] = [
     "Database",
@@ -64,21 +67,6 @@ pub fn column_row(line: &Line) -> Option<Column> {
     let (ty, comment) = if line.text.contains('\t') { rest.split_once('\t').unwrap_or((rest, "")) } else { word(rest) };
     let is_type = DataType::parse(ty) != DataType::Unknown || ty.contains('<');
     (is_type && !name.starts_with('#') && !line.has_empty_first_cell()).then(|| column(name, ty, comment))
-}
-
-pub fn column(name: &str, ty: &str, comment: &str) -> Column {
-    Column::new(
-        name,
-        ty.to_owned(),
-        Some(comment.to_owned()).filter(|it| !["null", "NULL", "from deserializer"].contains(&it.as_str())),
-    )
-}
-
-/// `Order(col:id, order:1), ..`
-pub fn orders(text: &str) -> Vec<(String, bool)> {
-    let order =
-        |text: &str| text.split_once(", order:").map(|(column, order)| (column.to_owned(), order.starts_with('1')));
-    text.split("Order(col:").filter_map(order).collect()
 }
 
 pub fn parameters(lines: &[Line]) -> Vec<(String, String)> {

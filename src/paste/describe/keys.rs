@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use regex_lite::Regex;
 
-use super::Line;
+use super::line::Line;
 use crate::base::text::pattern;
 use crate::catalog::{Key, KeyKind, Keys, Parent, TableName};
 

@@ -3,75 +3,22 @@
 //! Once the separators are gone, a row is read by its words. So tabs that became blanks make no difference.
 
 mod command;
+mod description;
 mod extended;
 mod formatted;
 mod keys;
+mod line;
+mod values;
+
+pub use description::Description;
 
 use super::Problem;
-use super::transcript::{Exchange, split};
+use super::transcript::split;
 use crate::base::Release;
-use crate::catalog::{Column, ColumnStats, Keys, Storage};
+use crate::catalog::Keys;
 use command::Asked;
-
-const SPARK_REMEDY: &str = "print all of it with `.show(1000, False)`";
-
-/// What one command showed of a table or a partition. What it did not show is None or empty.
-#[derive(Clone, Debug, Default, PartialEq)]
-pub struct Description {
-    pub line: usize,
-    pub database: Option<String>,
-    pub table: Option<String>,
-    /// The values of the keys, if it is of a partition.
-    pub partition: Option<Vec<String>>,
-    pub table_type: Option<String>,
-    pub owner: Option<String>,
-    pub created: Option<i64>,
-    pub columns: Vec<Column>,
-    pub partition_keys: Vec<Column>,
-    pub storage: Storage,
-    pub parameters: Vec<(String, String)>,
-    pub view_text: Option<String>,
-    pub keys: Keys,
-    pub column_stats: Option<(Column, Option<ColumnStats>)>,
-    /// The earliest release that prints this.
-    pub release: Option<Release>,
-    /// Whether it is Spark's view, which hides Hive's own figures.
-    pub is_from_spark: bool,
-}
-
-/// A row without its separators.
-struct Line {
-    number: usize,
-    cells: Vec<String>,
-    /// The cells that are not empty, with a tab between.
-    text: String,
-    /// The blanks before it.
-    indent: usize,
-    is_boxed: bool,
-    /// Spark's `show()` draws no blank beside one of a cell's borders.
-    is_in_spark_box: bool,
-}
-
-impl Line {
-    fn is_heading(&self) -> bool {
-        [&["#", "col_name"][..], &["col_name"], &["prpt_name"], &["column_property"]]
-            .iter()
-            .any(|it| self.starts_with(it))
-    }
-
-    fn has_empty_first_cell(&self) -> bool {
-        self.cells.len() > 1 && self.cells[0].is_empty()
-    }
-
-    fn starts_with(&self, words: &[&str]) -> bool {
-        self.text.split_whitespace().take(words.len()).eq(words.iter().copied())
-    }
-}
-
-/// The first word, and the rest.
-fn word(text: &str) -> (&str, &str) {
-    text.split_once(char::is_whitespace).map_or((text, ""), |(first, rest)| (first, rest.trim()))
-}
+use formatted::SPARK_REMEDY;
+use line::{Line, lines, word};
 
 #[derive(Debug, Default, PartialEq)]
 pub struct Described {
@@ -132,18 +79,6 @@ impl Description {
             ..self
         }
     }
-}
-
-fn lines(exchange: &Exchange) -> Vec<Line> {
-    let is_csv = exchange.is_csv();
-    let line = |row: &super::transcript::Row| {
-        let cells = row.cells(is_csv);
-        let text = cells.iter().filter(|cell| !cell.is_empty()).map(String::as_str).collect::<Vec<_>>().join("\t");
-        let is_in_spark_box = row.is_boxed && !row.is_cut && !(row.text.starts_with(' ') && row.text.ends_with(' '));
-        let indent = row.text.len() - row.text.trim_start_matches(' ').len();
-        Line { number: row.line, text: text.trim().to_owned(), cells, indent, is_boxed: row.is_boxed, is_in_spark_box }
-    };
-    exchange.rows.iter().map(line).filter(|line| !line.text.is_empty()).collect()
 }
 
 /// In this form each cell has a line of its own, after the name of its column.
@@ -254,23 +189,4 @@ fn release_shown(lines: &[Line]) -> Option<Release> {
     ]
     .into_iter()
     .find_map(|(release, signs)| shows(signs).then_some(release))
-}
-
-/// Later releases escape the quotes in a parameter's value, and all that is not ASCII.
-fn unescape(value: &str) -> String {
-    let (mut text, mut units, mut chars) = (String::new(), Vec::new(), value.chars());
-    while let Some(c) = chars.next() {
-        let code = chars.as_str().strip_prefix('u').and_then(|rest| u16::from_str_radix(rest.get(..4)?, 16).ok());
-        if let (Some(unit), '\\') = (code, c) {
-            units.push(unit);
-            chars.nth(4);
-            continue;
-        }
-        text += &String::from_utf16_lossy(&std::mem::take(&mut units));
-        let escaped = [('"', '"'), ('\\', '\\'), ('t', '\t'), ('n', '\n')]
-            .into_iter()
-            .find(|(it, _)| c == '\\' && chars.as_str().starts_with(*it));
-        text.push(escaped.inspect(|_| _ = chars.next()).map_or(c, |(_, plain)| plain));
-    }
-    text + &String::from_utf16_lossy(&units)
 }

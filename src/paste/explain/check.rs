@@ -2,8 +2,10 @@
 
 use std::collections::{HashMap, HashSet};
 
+use super::Problem;
 use super::jobs::in_order;
-use super::{Carries, Edge, Explained, Problem, Role, Vertex, cut_off, damaged};
+use super::plan::{Carries, Edge, Explained, Role, Vertex};
+use super::problems::{cut_off, damaged};
 
 pub fn whole(plan: &Explained, last_line: usize) -> Result<(), Problem> {
     let positions: HashMap<&str, usize> = plan.vertices.iter().map(|it| it.name.as_str()).zip(0..).collect();

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeSet, HashSet};
 
-use super::{Carries, Edge, Role, Vertex};
+use super::plan::{Carries, Edge, Role, Vertex};
 
 /// One of Hive's stages. Many have no vertex: they move files, choose a branch or fetch the result.
 #[derive(Default)]

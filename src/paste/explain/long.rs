@@ -3,11 +3,11 @@
 use std::collections::{BTreeSet, HashMap};
 
 use super::jobs::{Stage, edges_between, in_order};
+use super::line::{Line, edges, is_operator, stage_name};
 use super::operators::Operators;
-use super::{
-    Carries, Edge, Explained, Line, MOST_PARTS, Problem, Role, Vertex, cut_off, damaged, edges, mapreduce, short,
-    stage_name, too_large,
-};
+use super::plan::{Carries, Edge, Explained, Role, Vertex};
+use super::problems::{MOST_PARTS, cut_off, damaged, too_large};
+use super::{Problem, mapreduce};
 use crate::base::Engine;
 
 pub const HEADING: &str = "STAGE DEPENDENCIES:";
@@ -46,7 +46,7 @@ pub fn is_part(line: &Line) -> bool {
 
 pub fn read(lines: &[Line], has_ending: bool) -> Result<Explained, Problem> {
     let last_line = lines[lines.len() - 1].number;
-    if let Some(foreign) = lines.iter().find(|line| short::is_operator(line)) {
+    if let Some(foreign) = lines.iter().find(|line| is_operator(line)) {
         return Err(cut_off(foreign.number, "at the top"));
     }
     let middle = lines.iter().position(|line| line.text == SECOND_HEADING);

@@ -3,8 +3,9 @@
 use std::collections::HashMap;
 
 use super::jobs::Stage;
+use super::line::Line;
 use super::operators::Operators;
-use super::{Carries, Edge, Explained, Line, Role, Vertex};
+use super::plan::{Carries, Edge, Explained, Role, Vertex};
 
 /// A vertex for each table of a MapReduce job, one for all the files of earlier jobs, and one for its reducers.
 pub fn vertices(body: &[Line], is_branch: bool) -> Vec<Vertex> {

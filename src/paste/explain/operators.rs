@@ -1,6 +1,7 @@
 //! The operators of one vertex in the long style: each a line with its name, and then lines of `label: value`.
 
-use super::{Line, Scan, Sink, Source, Vertex, figure};
+use super::line::{Line, figure};
+use super::plan::{Scan, Sink, Source, Vertex};
 use crate::catalog::DataType;
 
 pub struct Operators {

@@ -5,10 +5,10 @@
 use std::collections::{HashMap, HashSet};
 
 use super::jobs::{Stage, edges_between};
-use super::{
-    Carries, Edge, Explained, Line, MOST_PARTS, Problem, Role, Scan, Sink, Source, Vertex, carried, cut_off, damaged,
-    edges, figure, long, stage_name, too_large,
-};
+use super::line::{Line, carried, edges, figure, is_operator, operator, stage_name};
+use super::plan::{Carries, Edge, Explained, Role, Scan, Sink, Source, Vertex};
+use super::problems::{MOST_PARTS, cut_off, damaged, too_large};
+use super::{Problem, long};
 use crate::base::Engine;
 
 /// What stands before an operator, a vertex or a stage that is printed in full further up.
@@ -28,23 +28,8 @@ pub fn is_root(line: &Line) -> bool {
     line.indent == 0 && is_stage(line)
 }
 
-pub fn is_operator(line: &Line) -> bool {
-    operator(&line.text).is_some()
-}
-
 pub fn is_part(line: &Line) -> bool {
     is_operator(line) || edges(line).is_some()
-}
-
-/// The name and the id in `<-Select Operator [SEL_9] (rows=100 width=193)`.
-fn operator(text: &str) -> Option<(&str, &str)> {
-    let (name, rest) = text.trim_start_matches("<-").split_once(" [")?;
-    let (id, _) = rest.split_once(']')?;
-    let (kind, number) = id.rsplit_once('_')?;
-    let is_id = kind.bytes().all(|it| it.is_ascii_uppercase() || it == b'_') && number.parse::<u32>().is_ok();
-    // Spark's sink of a hash table has no name, and its first label stands in for one.
-    let is_name = name == "keys:" || name.bytes().all(|it| it.is_ascii_alphabetic() || b" _-".contains(&it));
-    (is_id && is_name).then_some((name, id))
 }
 
 #[derive(Default)]

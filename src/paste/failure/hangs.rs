@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 
 use regex_lite::Regex;
 
-use super::{Cause, Failure, Process, Usage};
+use super::kinds::{Cause, Failure, Process, Usage};
 use crate::base::text::pattern;
 
 /// A sound sorter cuts its buffer into a few spans of many thousand records. Past this many, short ones are a stall.

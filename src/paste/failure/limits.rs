@@ -4,7 +4,9 @@ use std::sync::LazyLock;
 
 use regex_lite::Regex;
 
-use super::{Cause, Failure, Usage, after, find, memory};
+use super::kinds::{Cause, Failure, Usage};
+use super::memory;
+use super::search::{after, find};
 use crate::base::text::pattern;
 
 /// Each is followed by the count and then the limit, or by the limit alone.

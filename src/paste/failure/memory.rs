@@ -7,7 +7,8 @@ use std::sync::LazyLock;
 
 use regex_lite::Regex;
 
-use super::{Cause, Failure, Process, Usage, after, find};
+use super::kinds::{Cause, Failure, Process, Usage};
+use super::search::{after, find};
 use crate::base::text::pattern;
 
 /// In lower case. The last three causes show only in an exit code.

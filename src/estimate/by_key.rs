@@ -3,10 +3,11 @@
 use std::ops::{Deref, DerefMut};
 use std::sync::OnceLock;
 
-use super::ColumnKey;
-
 /// A list this short is searched as it is.
 const SHORT: usize = 32;
+
+/// Tells the columns of one plan apart.
+pub type ColumnKey = u32;
 
 pub trait HasKey {
     fn key(&self) -> ColumnKey;

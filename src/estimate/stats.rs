@@ -1,12 +1,10 @@
 //! What Hive believes about the rows that leave an operator.
 
+use super::by_key::ColumnKey;
 use super::widths::{REFERENCE, object_bytes};
 use super::{HasKey, Keyed};
 use crate::base::Release;
 use crate::catalog::{Bound, DataType};
-
-/// Tells the columns of one plan apart.
-pub type ColumnKey = u32;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum State {

@@ -5,46 +5,15 @@
 use std::mem::{replace, take};
 use std::sync::Arc;
 
+use super::binder::{Binder, Relation};
+use super::failure::Binding;
 use super::scope::Scope;
 use super::source::aliased;
-use super::{Binder, Binding, Relation};
-use crate::base::hashed::Map;
 use crate::catalog::{self, Table, TableName};
 use crate::hql::ast::{self, Body, ExprKind, Item};
 use crate::plan::descriptors::{Operation, Write};
 use crate::plan::expr::{Expr, Udaf};
 use crate::plan::logical::{Node, Op};
-use crate::plan::optimizer::Route;
-
-#[derive(Default)]
-pub struct Materializing {
-    /// How often each has been named.
-    counts: Map<String, i32>,
-    /// While a CTE is bound for a second time. Hive counts the names in it once.
-    is_repeat: bool,
-    /// Those that were named often enough.
-    pub due: Vec<String>,
-    /// Those that this binding writes.
-    chosen: Vec<String>,
-    /// Each table with the query that fills it, in the order in which they run.
-    written: Vec<(Arc<Table>, Route, Node)>,
-}
-
-impl Materializing {
-    pub fn of(chosen: Vec<String>) -> Self {
-        Self { chosen, ..Self::default() }
-    }
-
-    pub fn chosen(self) -> Vec<String> {
-        self.chosen
-    }
-
-    /// The statement's own query, after those that fill the tables.
-    pub fn before(self, rest: Node) -> Node {
-        let each = self.written.into_iter().rev();
-        each.fold(rest, |rest, (_, route, query)| Node::new(Op::Materialized(route), vec![query, rest]))
-    }
-}
 
 impl Binder<'_> {
     /// The rows of the CTE at this position, where it is named.

@@ -7,12 +7,12 @@ use std::collections::HashSet;
 
 use chrono::{NaiveDateTime, TimeDelta};
 
-use super::Binding;
+use super::failure::Binding;
 use crate::catalog::{DataType, Usual};
 use crate::hql::Placeholder;
-use crate::plan::expr::Function::*;
+use crate::plan::expr::Function::{self, *};
 use crate::plan::expr::eval::{Patterns, evaluate};
-use crate::plan::expr::{Expr, Function, Value};
+use crate::plan::expr::{Expr, Value};
 use crate::plan::logical::{Node, Op};
 use crate::plan::reads::placeholders::{Blanks, Unfilled, has_blank, number_of, numbers_in, tests_with_blanks};
 use crate::plan::reads::value_in_partition;

@@ -1,7 +1,8 @@
 //! GROUP BY: its keys and grouping sets, and the rewriting of later expressions in terms of them.
 
-use super::expr::Block;
-use super::{Binder, Binding, invalid};
+use super::binder::Binder;
+use super::block::Block;
+use super::failure::{Binding, invalid};
 use crate::base::Span;
 use crate::base::hashed::Map;
 use crate::catalog::DataType;

@@ -2,7 +2,8 @@
 //!
 //! A CTE is bound anew wherever it is named, so a short statement can stand for a vast tree.
 
-use super::{Binder, Binding, invalid};
+use super::binder::Binder;
+use super::failure::{Binding, invalid};
 use crate::base::Span;
 use crate::plan::Failure;
 use crate::plan::logical::Node;
@@ -11,13 +12,6 @@ const MOST_COLUMNS: usize = 500_000;
 const MOST_BLOCKS: usize = 10_000;
 /// Binding and the passes recurse, and this many levels fit their stack.
 const DEEPEST: usize = 5000;
-
-#[derive(Default)]
-pub struct Size {
-    blocks: usize,
-    depth: usize,
-    pub is_past_limit: bool,
-}
 
 impl Binder<'_> {
     /// Counts one more subquery, view, table or branch.

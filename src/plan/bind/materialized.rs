@@ -3,7 +3,8 @@
 
 use std::collections::BTreeSet;
 
-use super::{Binder, Binding};
+use super::binder::Binder;
+use super::failure::Binding;
 use crate::catalog::{Table, TableName};
 use crate::hql::ast::Statement;
 use crate::hql::parse_query;

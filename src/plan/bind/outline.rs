@@ -2,10 +2,9 @@
 
 use std::ops::Range;
 
-use super::Binder;
+use super::binder::Binder;
 use super::scope::Scope;
-use crate::base::Purpose;
-use crate::base::Span;
+use crate::base::{Purpose, Span};
 use crate::catalog::DataType;
 use crate::hql::ast::{self, ExprKind};
 use crate::plan::expr::{Column, Expr, Function};

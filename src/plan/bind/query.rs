@@ -2,9 +2,10 @@
 
 use std::sync::Arc;
 
-use super::expr::Block;
+use super::binder::{Binder, Relation};
+use super::block::Block;
+use super::failure::Binding;
 use super::scope::Scope;
-use super::{Binder, Binding, Relation};
 use crate::base::Span;
 use crate::hql::ast::{self, Body};
 use crate::plan::descriptors::Limit;

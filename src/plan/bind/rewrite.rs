@@ -4,7 +4,8 @@
 //! `DELETE FROM t WHERE c` becomes `INSERT INTO t SELECT ROW__ID FROM t WHERE c SORT BY ROW__ID`. A MERGE becomes a
 //! multi-insert from the join of its table and its source, with an insert for each WHEN.
 
-use super::{Binder, Binding, invalid};
+use super::binder::Binder;
+use super::failure::{Binding, invalid};
 use crate::base::Span;
 use crate::catalog::{Column, Table, TableKind};
 use crate::estimate::widths::ROW_ID;

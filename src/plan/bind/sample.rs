@@ -1,13 +1,14 @@
 //! TABLESAMPLE. A sample of buckets is a filter (`SemanticAnalyzer.genSamplePredicate`). No other changes a size.
 
+use super::binder::Binder;
+use super::failure::Binding;
 use super::scope::Scope;
-use super::{Binder, Binding};
 use crate::base::Span;
 use crate::catalog::DataType;
 use crate::hql::ast::Sample;
-use crate::plan::expr::Function::{BitAnd, Equal, Hash, Minus, Mod};
+use crate::plan::expr::Expr;
+use crate::plan::expr::Function::{self, BitAnd, Equal, Hash, Minus, Mod};
 use crate::plan::expr::eval::fold;
-use crate::plan::expr::{Expr, Function};
 use crate::plan::logical::{Node, Op};
 
 impl Binder<'_> {

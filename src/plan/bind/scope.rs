@@ -1,6 +1,6 @@
 //! The columns that an expression can name.
 
-use super::{Binding, invalid};
+use super::failure::{Binding, invalid};
 use crate::base::Span;
 use crate::base::hashed::Map;
 use crate::base::text::{did_you_mean, first_few, near_names};

@@ -1,13 +1,13 @@
 //! One SELECT, in the order that its clauses apply.
 
+use super::binder::{Binder, Relation};
+use super::block::{Block, Found};
 use super::column_pattern::{ColumnPattern, is_pattern};
-use super::expr::{Block, Found};
+use super::failure::{Binding, invalid};
 use super::group::{after_grouping, position};
 use super::outline::span_of;
 use super::scope::{Entry, Scope};
-use super::{Binder, Binding, Relation, invalid};
-use crate::base::Purpose;
-use crate::base::Span;
+use crate::base::{Purpose, Span};
 use crate::catalog::DataType;
 use crate::hql::ast::{self, ExprKind, Item};
 use crate::plan::Failure;

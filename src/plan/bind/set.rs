@@ -1,8 +1,9 @@
 //! UNION, and INTERSECT and EXCEPT as the groupings that Hive makes of them (`HiveIntersectRewriteRule`,
 //! `HiveExceptRewriteRule`).
 
+use super::binder::{Binder, Relation};
+use super::failure::{Binding, invalid};
 use super::query::named;
-use super::{Binder, Binding, Relation, invalid};
 use crate::catalog::DataType;
 use crate::hql::ast::{Body, SetKind, SetOperator};
 use crate::plan::descriptors::{Explode, Union, unchanged};

@@ -2,11 +2,11 @@
 
 use std::sync::Arc;
 
-use super::expr::Block;
+use super::binder::{Binder, Relation};
+use super::block::Block;
+use super::failure::{Binding, invalid};
 use super::scope::Scope;
-use super::{Binder, Binding, Relation, invalid};
-use crate::base::Purpose;
-use crate::base::Span;
+use crate::base::{Purpose, Span};
 use crate::catalog::{Table, TableKind, TableName};
 use crate::estimate::widths::hidden_columns;
 use crate::hql::ast::{self, Source};

@@ -3,18 +3,18 @@
 //! A subquery is bound where it stands, and leaves a call of `subquery` with its number and its join's terms. So the
 //! terms go through any rewriting of the expression, before the join is added.
 
+use super::binder::{Binder, Subquery};
+use super::block::Block;
 use super::correlation::Lifter;
-use super::expr::Block;
-use super::{Binder, Binding, invalid};
+use super::failure::{Binding, invalid};
 use crate::base::{Release, Span};
 use crate::catalog::DataType;
 use crate::hql::ast::{self, JoinKind};
 use crate::plan::conditions::inlining::fixed_by;
 use crate::plan::descriptors::{Aggregate, defined, unchanged};
-use crate::plan::expr::Function::*;
-use crate::plan::expr::{Column, Expr, Function, Udaf};
-use crate::plan::logical::Origin;
-use crate::plan::logical::{Node, Op};
+use crate::plan::expr::Function::{self, *};
+use crate::plan::expr::{Column, Expr, Udaf};
+use crate::plan::logical::{Node, Op, Origin};
 
 const UNTIED_OTHERWISE: &str = "Hive unties this kind of correlated subquery with joins that are not modelled";
 
@@ -22,19 +22,6 @@ pub enum Use {
     Value,
     Exists,
     Among(Expr),
-}
-
-pub struct Subquery {
-    node: Node,
-    /// A scalar subquery's result.
-    value: Option<Expr>,
-    /// Its columns in the join's terms.
-    keys: Vec<Column>,
-    subject_at: Option<usize>,
-    is_correlated: bool,
-    /// A second run of it, which counts its rows. The terms before `counter_terms` join that one.
-    counter: Option<Node>,
-    counter_terms: usize,
 }
 
 /// A subquery's rows, untied from the outer query.

@@ -2,8 +2,9 @@
 
 use std::sync::Arc;
 
+use super::binder::{Binder, Relation};
+use super::failure::{Binding, invalid};
 use super::scope::Scope;
-use super::{Binder, Binding, Relation, invalid};
 use crate::base::Span;
 use crate::base::hashed::{Map, Set};
 use crate::catalog::{self, Table, TableKind};

@@ -1,11 +1,11 @@
 //! Rewrites of comparisons with constants: merged ranges, and lists of values.
 
+use super::MOST_TERMS_COMPARED;
 use crate::base::Release;
 use crate::catalog::DataType;
-use crate::plan::conditions::simplify::MOST_TERMS_COMPARED;
-use crate::plan::expr::Function::*;
+use crate::plan::expr::Function::{self, *};
 use crate::plan::expr::eval::compare;
-use crate::plan::expr::{Expr, Function, Value};
+use crate::plan::expr::{Expr, Value};
 use crate::plan::optimizer::Optimizer;
 
 /// `subject operator constant`, whichever way round it was written.

@@ -5,3 +5,6 @@ pub mod casts;
 pub mod comparisons;
 pub mod inlining;
 pub mod simplify;
+
+/// The searches for repeated terms take quadratic time, and a list this long is past guessing anyway.
+pub const MOST_TERMS_COMPARED: usize = 300;

@@ -2,15 +2,12 @@
 
 use std::cmp::Ordering;
 
+use super::{MOST_TERMS_COMPARED, cases, comparisons};
 use crate::base::Release;
-use crate::plan::conditions::{cases, comparisons};
-use crate::plan::expr::Function::*;
+use crate::plan::expr::Function::{self, *};
 use crate::plan::expr::eval::fold;
-use crate::plan::expr::{Expr, Function, Value};
+use crate::plan::expr::{Expr, Value};
 use crate::plan::optimizer::Optimizer;
-
-/// The searches for repeated terms take quadratic time, and a list this long is past guessing anyway.
-pub const MOST_TERMS_COMPARED: usize = 300;
 
 pub fn simplify(condition: Expr, optimizer: Optimizer) -> Expr {
     let Optimizer { tuning, is_cost_based, .. } = optimizer;

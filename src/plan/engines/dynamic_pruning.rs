@@ -4,7 +4,7 @@
 //! For any other key there may be [a Bloom filter](super::semijoin).
 
 use super::key_sources::{self, Source};
-use super::semijoin::{origin, under_casts};
+use super::origins::{origin, under_casts};
 use crate::base::hashed::Map;
 use crate::plan::descriptors::{Aggregate, Scan, Select, defined, unchanged};
 use crate::plan::expr::Expr;

@@ -6,6 +6,7 @@ mod grouping_sets;
 mod join_summary;
 mod key_sources;
 mod map_join;
+mod origins;
 mod parallel_edges;
 mod parallelism;
 mod semijoin;

@@ -6,6 +6,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::dynamic_pruning::events;
+use super::origins::origin;
 use crate::base::hashed::Set;
 use crate::base::{Purpose, Release};
 use crate::catalog::DataType;
@@ -223,23 +224,6 @@ fn whole_numbers_between(a: &ColumnEstimate, b: &ColumnEstimate) -> Option<i64> 
         true => high.wrapping_sub(low).wrapping_add(to.wrapping_sub(from)),
         false => high.max(to).wrapping_sub(low.min(from)),
     })
-}
-
-/// `ExprNodeDescUtils.getColumnExpr`
-pub fn under_casts(expr: &Expr) -> Option<&Column> {
-    if let (Function::Cast, [inner]) = expr.call() { under_casts(inner) } else { expr.column() }
-}
-
-/// The scan that one of an operator's outputs comes from, and its column there.
-pub fn origin<'g>(mut op: Op<'g>, column: &Column) -> Option<(Op<'g>, Column)> {
-    let mut column = column.clone();
-    while op.scan().is_none() {
-        if let Some((_, definition)) = op.kind().definitions().iter().find(|(it, _)| *it == column) {
-            column = under_casts(definition)?.clone();
-        }
-        op = op.parents().find(|parent| parent.outputs().contains(&column))?;
-    }
-    Some((op, column))
 }
 
 /// Mappers gather the least and the greatest of each key and a part of the filter, and one reducer merges those.

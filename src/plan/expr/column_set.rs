@@ -1,6 +1,6 @@
 //! Whatever can say if it has a column.
 
-use super::Column;
+use super::column::Column;
 use crate::estimate::{ByKey, ColumnKey};
 
 pub trait ColumnSet {

@@ -4,7 +4,8 @@
 
 use std::fmt::{self, Display, Formatter};
 
-use crate::plan::expr::{AggregateCall, Column, Expr, Function, Value};
+use super::column::Column;
+use super::{AggregateCall, Expr, Function, Value};
 
 /// With commas between.
 pub struct List<I>(pub I);

@@ -1,57 +1,30 @@
 //! Expressions with their names resolved and their types known.
 
+mod column;
 mod column_set;
 pub mod display;
 pub mod eval;
 mod function;
+mod new_columns;
 mod results;
 pub mod types;
 mod udaf;
 mod udtf;
 mod value;
 
-use std::hash::{Hash, Hasher};
-use std::sync::Arc;
-
+pub use column::Column;
 pub use column_set::ColumnSet;
 pub use function::Function;
+pub use new_columns::Columns;
 pub use results::result_type;
 pub use udaf::{AggregateCall, Udaf};
 pub use udtf::Udtf;
 pub use value::Value;
 
+use std::hash::Hash;
+
 use crate::catalog::DataType;
-use crate::estimate::{ByKey, ColumnKey, HasKey};
-
-/// A column that some operator produces. Its key is the same wherever it is used.
-#[derive(Clone, Debug)]
-pub struct Column {
-    pub key: ColumnKey,
-    pub name: Arc<str>,
-    pub ty: DataType,
-    /// A partition key, hidden column or window result. Hive makes up statistics for these wherever it lacks them.
-    pub is_virtual: bool,
-}
-
-impl PartialEq for Column {
-    fn eq(&self, other: &Self) -> bool {
-        self.key == other.key
-    }
-}
-
-impl Eq for Column {}
-
-impl Hash for Column {
-    fn hash<H: Hasher>(&self, state: &mut H) {
-        self.key.hash(state);
-    }
-}
-
-impl HasKey for Column {
-    fn key(&self) -> ColumnKey {
-        self.key
-    }
-}
+use crate::estimate::ByKey;
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Expr {
@@ -250,33 +223,5 @@ impl Expr {
 impl From<&Column> for Expr {
     fn from(column: &Column) -> Self {
         Expr::Column(column.clone())
-    }
-}
-
-/// Gives out the keys of one plan's columns.
-#[derive(Clone, Debug, Default)]
-pub struct Columns {
-    next: ColumnKey,
-}
-
-impl Columns {
-    pub fn add(&mut self, name: &str, ty: DataType) -> Column {
-        self.next += 1;
-        Column { key: self.next, name: name.into(), ty, is_virtual: false }
-    }
-
-    /// A column to hold `expr`, named after the columns in it.
-    pub fn define(&mut self, expr: Expr) -> (Column, Expr) {
-        let name = expr.columns().next().map_or("a constant", |column| &column.name).to_owned();
-        (self.add(&name, expr.ty().clone()), expr)
-    }
-
-    pub fn call(&mut self, function: Udaf, args: Vec<Expr>) -> (Column, AggregateCall) {
-        let call = AggregateCall::new(function, args);
-        (self.add(function.name(), call.result_type()), call)
-    }
-
-    pub fn count(&self) -> usize {
-        self.next as usize
     }
 }

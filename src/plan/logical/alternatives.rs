@@ -3,8 +3,9 @@
 
 use super::{Op, Tree};
 use crate::base::Release;
+use crate::plan::conditions::MOST_TERMS_COMPARED;
 use crate::plan::conditions::comparisons::with_lists_united;
-use crate::plan::conditions::simplify::{MOST_TERMS_COMPARED, factor};
+use crate::plan::conditions::simplify::factor;
 use crate::plan::expr::Function::{And, Between, In, Or};
 use crate::plan::expr::{Column, Expr};
 use crate::plan::pass::Given;

@@ -1,16 +1,15 @@
 //! Filters that a join implies for its inputs (`HiveJoinAddNotNullRule`, `HiveJoinPushTransitivePredicatesRule`).
 
-use super::Tree;
 use super::equals::{Equals, equated};
 use super::keys::nulls::never_null;
-use super::pushdown::push_from_condition;
-use super::{Join, Origin, Side, keys_of, operands};
-use super::{Node, Op};
+use super::sides::push_from_condition;
+use super::{Join, Node, Op, Origin, Side, Tree, keys_of, operands};
 use crate::base::Release;
 use crate::catalog::DataType;
 use crate::hql::ast::JoinKind;
+use crate::plan::conditions::MOST_TERMS_COMPARED;
 use crate::plan::conditions::comparisons::decided;
-use crate::plan::conditions::simplify::{MOST_TERMS_COMPARED, simplify};
+use crate::plan::conditions::simplify::simplify;
 use crate::plan::descriptors::Union;
 use crate::plan::expr::Function::{And, Divide, Equal, IsNull, Minus, NotEqual, Or, Plus, Times, When};
 use crate::plan::expr::eval::{fold, fold_all};

@@ -1,9 +1,7 @@
 //! A join as it is written, and how its condition divides between the sides.
 
-use super::Node;
-use crate::estimate::Keyed;
 use crate::hql::ast::JoinKind;
-use crate::plan::expr::{Column, ColumnSet, Expr, Function};
+use crate::plan::expr::{ColumnSet, Expr, Function};
 
 #[derive(Clone, Debug)]
 pub struct Join {
@@ -21,32 +19,6 @@ pub enum Origin {
     Written,
     Subquery,
     CorrelatedSubquery,
-}
-
-/// The columns of one side of a join, among those that the join or an operator after it uses.
-///
-/// Both sides go by the right input, since the left one of a long chain has the columns of all the earlier tables.
-pub struct Side {
-    right: Keyed<Column>,
-    is_right: bool,
-}
-
-impl Side {
-    pub fn left(right: &Node) -> Self {
-        Self { right: right.outputs().into(), is_right: false }
-    }
-
-    pub fn both(right: &Node) -> [Self; 2] {
-        let left = Self::left(right);
-        let right = Self { right: left.right.clone(), is_right: true };
-        [left, right]
-    }
-}
-
-impl ColumnSet for Side {
-    fn has(&self, column: &Column) -> bool {
-        self.right.find(column.key).is_some() == self.is_right
-    }
 }
 
 impl Join {

@@ -23,6 +23,7 @@ mod pushdown;
 mod ranges;
 mod search;
 mod semi_joins;
+mod sides;
 mod tree;
 mod trim;
 mod types;
@@ -30,8 +31,9 @@ mod years;
 
 pub use destinations::{Destination, Shares, destinations};
 pub use emptiness::{gives_no_rows, is_skipped};
-pub use join::{Join, Origin, Side, keys_of, operands};
+pub use join::{Join, Origin, keys_of, operands};
 pub use materialized::run;
+pub use sides::Side;
 pub use tree::{Node, Op, Sort, Tree};
 
 use super::optimizer::Optimizer;

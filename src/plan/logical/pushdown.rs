@@ -2,6 +2,7 @@
 //! filter with a projection, a grouping, a sort or a union).
 
 use super::inference::{Added, infer};
+use super::sides::push_from_condition;
 use super::{Join, Node, Op, Side, Tree, keys, keys_of};
 use crate::base::Release;
 use crate::hql::ast::JoinKind;
@@ -139,15 +140,4 @@ fn narrowed(kind: JoinKind, terms: &[Expr], sides: &[Side; 2], release: Release)
         (false, true) => JoinKind::Left,
         (false, false) => JoinKind::Inner,
     }
-}
-
-/// A term of an ON clause filters a side only if the join does not keep that side's unmatched rows.
-pub fn push_from_condition(join: &mut Join, sides: &[Side; 2], below: &mut [Vec<Expr>]) {
-    let mut terms = join.terms();
-    terms.retain(|term| {
-        let side =
-            (0..2).find(|&side| term.uses_only(&sides[side]) && !join.kind.keeps(side) && term.is_deterministic());
-        side.map(|side| below[side].push(term.clone())).is_none()
-    });
-    join.condition = Expr::joined(Function::And, terms);
 }

@@ -5,8 +5,8 @@
 
 use super::ranges::Ranges;
 use super::{Op, Tree};
+use crate::plan::conditions::MOST_TERMS_COMPARED;
 use crate::plan::conditions::comparisons::Comparison;
-use crate::plan::conditions::simplify::MOST_TERMS_COMPARED;
 use crate::plan::expr::Expr;
 use crate::plan::expr::Function::{And, AtLeast, AtMost, Between, Cast, Equal, In, Not, Or};
 use crate::plan::pass::Given;

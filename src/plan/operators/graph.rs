@@ -6,12 +6,10 @@
 use std::ops::Deref;
 use std::sync::Arc;
 
-use super::kind::{GroupBy, Kind, ReduceSink};
+use super::kind::{GroupBy, Id, Kind, ReduceSink};
 use crate::estimate::{Basis, Stats};
 use crate::plan::descriptors::{Scan, Select, unchanged};
 use crate::plan::expr::{Column, Columns, Expr, Function};
-
-pub type Id = usize;
 
 #[derive(Clone, Debug, Default)]
 pub struct Graph {

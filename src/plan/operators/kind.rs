@@ -1,11 +1,13 @@
 //! The operators that Hive runs, under its own names.
 
-use super::graph::Id;
 use crate::base::Purpose;
 use crate::estimate::ColumnKey;
 use crate::hql::ast::JoinKind;
 use crate::plan::descriptors::{Aggregate, Explode, Limit, Scan, Select, Union, Window, Write, defined};
 use crate::plan::expr::{Column, Expr};
+
+/// Names an operator within its graph.
+pub type Id = usize;
 
 #[derive(Clone, Debug)]
 pub enum Kind {

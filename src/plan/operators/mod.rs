@@ -21,6 +21,6 @@ pub mod top_n;
 pub mod transitive;
 
 pub use from_stats::is_answered_from_stats;
-pub use graph::{Graph, Id, Op};
-pub use kind::{Event, GroupBy, Join, Kind, Method, Mode, Naming, ReduceSink};
+pub use graph::{Graph, Op};
+pub use kind::{Event, GroupBy, Id, Join, Kind, Method, Mode, Naming, ReduceSink};
 pub use lower::lower;

@@ -2,8 +2,9 @@
 
 use super::transitive::on_other_keys;
 use super::{Graph, Id, Kind, Mode, Op};
+use crate::plan::conditions::MOST_TERMS_COMPARED;
 use crate::plan::conditions::inlining::through;
-use crate::plan::conditions::simplify::{MOST_TERMS_COMPARED, simplify, without_repeats};
+use crate::plan::conditions::simplify::{simplify, without_repeats};
 use crate::plan::descriptors::{Explode, defined};
 use crate::plan::expr::{Column, Expr, Function};
 use crate::plan::optimizer::Optimizer;

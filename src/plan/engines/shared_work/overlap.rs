@@ -1,8 +1,18 @@
 //! What two branches have in common, and whether Tez could run that once.
 
-use super::Sharer;
-use super::works::{Burden, Edge, EdgeKind};
-use crate::plan::operators::{Id, Kind, Op};
+use super::works::{Burden, Edge, EdgeKind, Works};
+use crate::plan::operators::{Graph, Id, Kind, Op};
+use crate::settings::Tuning;
+
+/// The state of the pass. This file has its questions about the graph, and `merge.rs` its changes.
+pub struct Sharer<'a> {
+    pub graph: &'a mut Graph,
+    pub tuning: &'a Tuning,
+    pub likeness: Vec<u64>,
+    pub works: Works,
+    /// Whether anything was merged since the last search for reducers to merge.
+    pub has_changed: bool,
+}
 
 pub struct Overlap {
     /// Each operator that is kept with the one that it replaces, from the first to the last.

@@ -1,7 +1,7 @@
 //! The size that each engine goes by for a stage, and the reducers that it makes of it.
 
 use super::cut::Cutter;
-use super::{Reduce, Work};
+use super::stage::{Reduce, Work};
 use crate::base::{Engine, Purpose};
 use crate::estimate::{Reason, Reducers, reducers, tied_reducers};
 use crate::plan::expr::Expr;

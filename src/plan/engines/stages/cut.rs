@@ -1,14 +1,15 @@
 //! Gives each operator to the stages that run it. After a union that is every stage that feeds the union.
 
-use super::{HashTable, Operator, Stage, TableInput, Work, doubts};
+use super::doubts;
+use super::stage::{HashTable, Operator, Stage, TableInput, Work};
 use crate::base::hashed::Map;
 use crate::base::{Engine, Purpose};
 use crate::estimate::{Basis, bytes_on_disk};
+use crate::plan::Read;
 use crate::plan::descriptors::Scan;
 use crate::plan::engines::parallelism::is_shuffled_to;
 use crate::plan::operators::{Graph, Id, Kind, Method, Op};
 use crate::plan::pass::Given;
-use crate::plan::reads::Read;
 
 /// A stage that has no name yet. Its inputs are positions among these.
 #[derive(Clone)]

@@ -1,6 +1,6 @@
 //! Why the figures of a stage may differ from Hive's.
 
-use super::Stage;
+use super::stage::Stage;
 use crate::plan::descriptors::Window;
 use crate::plan::expr::{Expr, Function, Udaf};
 use crate::plan::operators::{Kind, Op};

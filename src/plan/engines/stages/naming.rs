@@ -1,7 +1,7 @@
 //! The order and the names of the stages, as each engine has them.
 
 use super::cut::Vertex;
-use super::{Stage, Work};
+use super::stage::{Stage, Work};
 use crate::base::Engine;
 use crate::base::hashed::{Map, Set};
 

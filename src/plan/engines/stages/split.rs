@@ -1,7 +1,7 @@
 //! On Spark a stage feeds one shuffle, so reducers that feed several run once for each (`SplitSparkWorkResolver`).
 
-use super::Work;
 use super::cut::Vertex;
+use super::stage::Work;
 
 pub fn repeat_reducers(vertices: &mut Vec<Vertex>) {
     for at in 0..vertices.len() {

@@ -3,12 +3,14 @@
 mod text;
 mod time;
 
+pub use text::Patterns;
+
 use std::cmp::Ordering;
 
+use super::Function::{self, *};
+use super::column::Column;
+use super::{Expr, Value};
 use crate::catalog::DataType;
-use crate::plan::expr::Function::*;
-use crate::plan::expr::{Column, Expr, Function, Value};
-pub use text::Patterns;
 
 /// None if the value depends on a column that `lookup` lacks, or on a function that we cannot run.
 pub fn evaluate(expr: &Expr, lookup: &dyn Fn(&Column) -> Option<Value>, patterns: &Patterns) -> Option<Value> {

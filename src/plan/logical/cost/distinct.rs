@@ -1,7 +1,7 @@
 //! Calcite's distinct counts (`HiveRelMdDistinctRowCount`).
 
+use super::rel::{Model, Rel};
 use super::selectivity::{guessed, is_on_keys};
-use super::{Model, Rel};
 use crate::plan::descriptors::Union;
 use crate::plan::expr::{Column, Expr, Function};
 use crate::plan::logical::Op;

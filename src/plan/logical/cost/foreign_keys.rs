@@ -1,7 +1,7 @@
 //! The rows of a join along a declared foreign key (`HiveRelMdRowCount.constraintsBasedAnalyzeJoinForPKFK`).
 
+use super::rel::{Model, Rel};
 use super::selectivity::guessed;
-use super::{Model, Rel};
 use crate::hql::ast::JoinKind;
 use crate::plan::expr::{Column, Expr, Function};
 use crate::plan::logical::keys::references::reference;

@@ -7,7 +7,8 @@
 use std::cell::Cell;
 use std::sync::Arc;
 
-use super::{Model, tez};
+use super::rel::Model;
+use super::tez;
 use crate::base::hashed::Set;
 use crate::estimate::ColumnKey;
 use crate::hql::ast::JoinKind;

@@ -7,15 +7,14 @@ use std::cell::RefCell;
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
+use super::rel::{Model, Rel};
 use super::self_joins::{self, SelfJoin};
-use super::{Model, Rel};
 use crate::base::hashed::{Map, Set};
 use crate::hql::ast::JoinKind;
 use crate::plan::descriptors::{Select, unchanged};
 use crate::plan::expr::{Column, Expr, Function};
-use crate::plan::logical::Join;
-use crate::plan::logical::Op;
 use crate::plan::logical::equals::equated;
+use crate::plan::logical::{Join, Op};
 
 /// The search takes time in the fourth power of the tables, so a group of more keeps the order that was written.
 const MOST_FACTORS: usize = 40;

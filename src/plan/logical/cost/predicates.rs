@@ -1,6 +1,6 @@
 //! Hive 4 tests first the terms that drop the most rows for their cost (`HiveFilterSortPredicates`).
 
-use super::{Model, Rel};
+use super::rel::{Model, Rel};
 use crate::catalog::DataType;
 use crate::plan::expr::Expr;
 use crate::plan::expr::Function::*;

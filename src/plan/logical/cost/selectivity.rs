@@ -1,6 +1,6 @@
 //! The share of rows that Calcite expects a term to keep (`FilterSelectivityEstimator`).
 
-use super::{Model, Rel};
+use super::rel::{Model, Rel};
 use crate::hql::ast::JoinKind;
 use crate::plan::descriptors::{Aggregate, defined};
 use crate::plan::expr::Expr;

@@ -5,7 +5,7 @@
 
 use std::rc::Rc;
 
-use super::Rel;
+use super::rel::Rel;
 use crate::plan::expr::{Column, Expr};
 use crate::plan::logical::equals::equated;
 use crate::plan::logical::keys::are_unique;

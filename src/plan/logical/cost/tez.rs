@@ -2,8 +2,8 @@
 
 use std::mem::discriminant;
 
-use super::Rel;
 use super::predicates::bytes;
+use super::rel::Rel;
 use crate::plan::expr::{Column, Expr};
 use crate::plan::logical::Op;
 

@@ -1,7 +1,7 @@
 //! The inserts of a multi-insert. Those that group by the same keys share one shuffle of plain rows
 //! (`SemanticAnalyzer.genGroupByPlan1ReduceMultiGBY`).
 
-use super::Lowering;
+use super::{Lowering, reads_from_clause};
 use crate::base::Purpose;
 use crate::plan::conditions::simplify::without_repeats;
 use crate::plan::descriptors::{Aggregate, Select, unchanged};
@@ -39,11 +39,6 @@ impl<'a> Grouping<'a> {
         let is_same = |a: Vec<Expr>, b: Vec<Expr>| a.len() == b.len() && a.iter().all(|it| b.contains(it));
         is_same(self.keys(), other.keys()) && is_same(self.distinct_arguments(), other.distinct_arguments())
     }
-}
-
-/// Whether at most a filter stands between this operator and the shared FROM clause.
-pub fn reads_from_clause(node: &Node) -> bool {
-    node.chain().skip(1).find(|it| !matches!(it.op, Op::Filter(_))).is_some_and(|it| matches!(it.op, Op::From(_)))
 }
 
 impl Lowering<'_> {

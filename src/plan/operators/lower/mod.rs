@@ -7,7 +7,7 @@ mod writing;
 
 use super::{Graph, Id, Kind, Mode, ReduceSink};
 use crate::base::{Engine, Purpose};
-use crate::plan::conditions::simplify::MOST_TERMS_COMPARED;
+use crate::plan::conditions::MOST_TERMS_COMPARED;
 use crate::plan::descriptors::{Limit, Select, Window, unchanged};
 use crate::plan::expr::{Columns, Expr};
 use crate::plan::logical::{Node, Op, Sort};
@@ -49,7 +49,7 @@ impl Lowering<'_> {
             Op::Explode(explode) => Kind::Explode(explode.clone()),
             Op::Union(union) => Kind::Union(union.clone()),
             Op::Join(_) => return self.join(node),
-            Op::Aggregate(aggregate) if self.is_from_shuffled && inserts::reads_from_clause(node) => {
+            Op::Aggregate(aggregate) if self.is_from_shuffled && reads_from_clause(node) => {
                 Kind::group_by(aggregate.clone(), Mode::Complete)
             }
             Op::Aggregate(aggregate) => return self.group(parents[0], aggregate.clone(), None),
@@ -150,4 +150,9 @@ impl Lowering<'_> {
         let gathered = self.shuffle(first, ReduceSink::new(keys, Vec::new(), Some(1), Purpose::Limit));
         self.graph.then(gathered, Kind::Limit(limit))
     }
+}
+
+/// Whether at most a filter stands between this operator and the shared FROM clause.
+pub fn reads_from_clause(node: &Node) -> bool {
+    node.chain().skip(1).find(|it| !matches!(it.op, Op::Filter(_))).is_some_and(|it| matches!(it.op, Op::From(_)))
 }

@@ -1,22 +1,15 @@
 //! Joins. Without column statistics on every input, the result is the largest input times 1.1. With them it is the
 //! product of the rows over the distinct count of the key, unless one key is unique.
 
-use super::expression::{of_expression, with_decay};
+use super::expression::with_decay;
+use super::join_inputs::{Input, bounded, divisor, matches};
 use super::{filter, unique_key};
 use crate::estimate::widths::assumed_length;
-use crate::estimate::{ColumnEstimate, State, Stats, at_least_one, bytes_of_columns};
+use crate::estimate::{State, Stats, at_least_one, bytes_of_columns};
 use crate::hql::ast::JoinKind;
 use crate::plan::expr::{Expr, Function};
 use crate::plan::operators::{Join, Op};
 use crate::settings::Tuning;
-
-/// One input, which is a reduce sink.
-pub struct Input<'a> {
-    pub sink: Op<'a>,
-    pub stats: &'a Stats,
-    pub exprs: &'a [Expr],
-    pub keys: Vec<Option<ColumnEstimate>>,
-}
 
 pub fn derive(join: &Join, op: Op, tuning: &Tuning) -> Option<Stats> {
     let inputs: Vec<Input> = op.parents().map(|sink| Input::of(sink, tuning)).collect::<Option<_>>()?;
@@ -28,14 +21,6 @@ pub fn derive(join: &Join, op: Op, tuning: &Tuning) -> Option<Stats> {
     } else {
         stats
     })
-}
-
-impl<'a> Input<'a> {
-    fn of(sink: Op<'a>, tuning: &Tuning) -> Option<Self> {
-        let (exprs, before) = (&sink.sink()?.keys, sink.parent().stats()?);
-        let keys = exprs.iter().map(|key| of_expression(0, key, before, tuning)).collect();
-        Some(Self { sink, stats: sink.stats()?, exprs, keys })
-    }
 }
 
 fn by_largest(inputs: &[Input], tuning: &Tuning) -> Stats {
@@ -155,31 +140,5 @@ fn count(join: &Join, inputs: &[Input], tuning: &Tuning) -> Count {
     Count {
         rows: bounded(join, &sizes, matched.saturating_add(lonely)),
         padded: [0, 1].map(|side| if kind.pads(side) { lonely } else { 0 }),
-    }
-}
-
-/// The product of one key's distinct counts, but for the least.
-pub fn divisor(mut counts: Vec<i64>) -> i64 {
-    counts.sort_unstable();
-    counts.iter().skip(usize::from(counts.len() > 1)).copied().reduce(i64::saturating_mul).unwrap_or(2)
-}
-
-pub fn matches(sizes: &[i64], divisor: i64) -> i64 {
-    let mut sizes = sizes.to_vec();
-    sizes.sort_unstable();
-    let largest = sizes.pop().unwrap_or(0);
-    (sizes.into_iter().fold(1, i64::saturating_mul) as f64 * (largest as f64 / divisor.max(1) as f64)) as i64
-}
-
-/// What the kind of a join of two inputs says about its rows.
-pub fn bounded(join: &Join, sizes: &[i64], rows: i64) -> i64 {
-    match join.kinds[..] {
-        [JoinKind::Left] => rows.max(sizes[0]),
-        [JoinKind::Right] => rows.max(sizes[1]),
-        [JoinKind::Full] => rows.max(sizes[0].saturating_add(sizes[1])),
-        [JoinKind::Semi] => rows.min(sizes[0]),
-        [JoinKind::Anti] if sizes[0] < rows => sizes[0],
-        [JoinKind::Anti] => sizes[0] - rows,
-        _ => rows,
     }
 }

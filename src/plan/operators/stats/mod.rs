@@ -7,6 +7,7 @@ mod expression;
 mod filter;
 mod group_by;
 mod join;
+mod join_inputs;
 mod limit;
 mod select;
 mod unchanged;

@@ -1,7 +1,7 @@
 //! A join of a unique key with one whose range lies inside it keeps as large a share of the other input's rows as
 //! is left of the unique key's table. Hive applies this to outer joins too.
 
-use super::join::{Input, bounded, divisor, matches};
+use super::join_inputs::{Input, bounded, divisor, matches};
 use crate::base::Release;
 use crate::estimate::ColumnEstimate;
 use crate::hql::ast::JoinKind;

@@ -2,7 +2,11 @@
 
 use std::sync::Arc;
 
-use super::{File, Finding, Flaw, Linter, Rule, script, statements};
+use super::finding::{File, Finding};
+use super::flaw::Flaw;
+use super::linter::Linter;
+use super::place::place;
+use super::{Rule, script, statements};
 use crate::base::{Release, Span};
 use crate::hql::{self, Piece};
 use crate::rules::Severity;
@@ -14,7 +18,7 @@ pub fn check(linter: &mut Linter, file: &Arc<File>, job: &Job) {
     let start = linter.clone();
     for problem in job.unread.iter().chain(&job.unread_aside) {
         let flaw = Flaw::new(Rule::NotRead, Severity::Error, &problem.message);
-        linter.note(flaw, &script::place(file, problem.span), None);
+        linter.note(flaw, &place(file, problem.span), None);
     }
     for call in &job.calls {
         linter.findings.extend(findings_of(call, start.clone(), file));
@@ -35,7 +39,7 @@ fn findings_of(call: &Call, mut linter: Linter, file: &Arc<File>) -> Vec<Finding
     linter.check_relations();
     for problem in pieces.iter().filter_map(|piece| call.text.unknown_statement(piece)) {
         let flaw = Flaw::new(Rule::NotRead, Severity::Error, problem.message);
-        linter.note(flaw, &script::place(&own, problem.span), None);
+        linter.note(flaw, &place(&own, problem.span), None);
     }
     texts.push((own, &call.text, pieces));
     let placed = |finding: Finding| match texts.iter().rfind(|(own, ..)| Arc::ptr_eq(own, &finding.file)) {

@@ -1,7 +1,5 @@
 //! The choices, ranges and units that Hive's validators ask of a key.
 
-use super::values::real;
-
 /// How a value misses its key's constraint.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Miss {
@@ -85,4 +83,14 @@ fn bytes(value: &str) -> Option<f64> {
         ["b", "kb", "mb", "gb", "tb", "pb"].iter().position(|it| *it == unit)?
     };
     Some(count * 1024_f64.powi(power as i32))
+}
+
+pub fn real(value: &str) -> Option<f64> {
+    let number = value.strip_suffix(['f', 'F', 'd', 'D']).unwrap_or(value);
+    let is_named = ["NaN", "Infinity"].contains(&value.trim_start_matches(['+', '-']));
+    if is_named {
+        value.parse().ok()
+    } else {
+        number.parse().ok().filter(|_| number.ends_with(|c: char| c.is_ascii_digit() || c == '.'))
+    }
 }

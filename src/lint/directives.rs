@@ -4,7 +4,8 @@ use std::sync::{Arc, LazyLock};
 
 use regex_lite::Regex;
 
-use super::{File, Finding, Rule};
+use super::Rule;
+use super::finding::{File, Finding};
 use crate::base::Span;
 use crate::base::text::{did_you_mean, near_names, pattern};
 use crate::rules::Severity;

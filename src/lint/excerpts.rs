@@ -1,6 +1,6 @@
 //! The line of a finding and its correction, as a report may show them.
 
-use super::{File, Finding};
+use super::finding::{File, Finding};
 use crate::base::{Excerpt, Release, Span};
 use crate::hql::{self, Piece};
 use crate::settings::{excerpt_of, keys, shown_value, unknown_in_value};

@@ -1,8 +1,9 @@
 //! Heaps that do not fit their containers, and buffers that do not fit their heaps. All sizes are in MiB.
 
+use super::Rule;
+use super::conflict::{Conflict, has_site_file_of, may_run};
+use super::flaw::Flaw;
 use super::java_options::words;
-use super::relations::{Conflict, has_site_file_of, may_run};
-use super::{Flaw, Rule};
 use crate::base::Engine;
 use crate::rules::Severity;
 use crate::settings::memory::*;

@@ -3,7 +3,9 @@
 //! Options may hold passwords, so a suggestion is for the faulty part alone. It is never certain: Hive accepts any
 //! text here, and may have no use for the key.
 
-use super::{Assignment, Flaw, Rule};
+use super::Rule;
+use super::assignment::Assignment;
+use super::flaw::Flaw;
 use crate::rules::Severity;
 use crate::settings::memory::mebibytes;
 

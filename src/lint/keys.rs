@@ -1,6 +1,8 @@
 //! What can be wrong with a key, whatever its value.
 
-use super::{Assignment, Flaw, Rule};
+use super::Rule;
+use super::assignment::Assignment;
+use super::flaw::Flaw;
 use crate::base::{Engine, Release};
 use crate::rules::Severity;
 use crate::settings::{Whitelist, keys};

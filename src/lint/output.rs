@@ -2,21 +2,17 @@
 
 use std::sync::Arc;
 
-use super::script::{self, place, span_of};
-use super::{File, Flaw, Linter, Place, Rule};
+use super::Rule;
+use super::finding::File;
+use super::flaw::Flaw;
+use super::linter::Linter;
+use super::place::{Place, place, span_of};
 use crate::paste::{self, Effect};
 use crate::rules::Severity;
 
-pub fn check(linter: &mut Linter, file: &Arc<File>) {
-    match paste::as_script(&file.text) {
-        Some(text) => script::check(linter, &Arc::new(File { name: file.name.clone(), text: text.into() })),
-        None => check_listing(linter, file),
-    }
-}
-
 /// What Hive printed, it has accepted, so only the relations are left to check. A SET that was typed, at a prompt
 /// or after `hive -e`, may never have run.
-fn check_listing(linter: &mut Linter, file: &Arc<File>) {
+pub fn check_listing(linter: &mut Linter, file: &Arc<File>) {
     let listing = paste::read_settings(&paste::plain(&file.text));
     // A report shows the line of each finding, and one that was not understood may hold a secret.
     let unread: Vec<_> = listing.unread.iter().cloned().chain(listing.emptiness()).collect();

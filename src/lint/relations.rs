@@ -1,25 +1,13 @@
 //! Settings that are each valid, and wrong together.
 
+use super::conflict::{Conflict, may_run};
 use super::constraints::nanoseconds;
-use super::{Flaw, Rule, heaps, yarn};
+use super::flaw::Flaw;
+use super::{Rule, heaps, yarn};
 use crate::base::Engine;
 use crate::rules::Severity;
 use crate::settings::memory::TEZ_TASK;
 use crate::settings::{Origin, Settings, key};
-
-pub struct Conflict {
-    /// It is reported where the last of these was set. A suggestion is for the first.
-    pub keys: Vec<&'static str>,
-    /// Where to report it if none of those is in a file being checked.
-    pub otherwise: Option<&'static str>,
-    pub flaw: Flaw,
-}
-
-impl Conflict {
-    pub fn new(keys: impl Into<Vec<&'static str>>, flaw: Flaw) -> Self {
-        Self { keys: keys.into(), otherwise: None, flaw }
-    }
-}
 
 const MIN_START: &str = "tez.shuffle-vertex-manager.min-src-fraction";
 const MAX_START: &str = "tez.shuffle-vertex-manager.max-src-fraction";
@@ -37,22 +25,6 @@ pub fn check(settings: &Settings) -> Vec<Conflict> {
     let others = [fixed_count(settings), no_shrink(settings), idle_options(settings), spark_timeouts(settings)];
     let of_pairs = RANGES.into_iter().map(|range| inverted(range, settings)).chain(others).flatten();
     of_pairs.chain(heaps::check(settings)).chain(yarn::check(settings)).collect()
-}
-
-/// Whether the engine is the chosen one, or none is chosen.
-pub fn may_run(engine: Engine, settings: &Settings) -> bool {
-    settings.origin(key::ENGINE) == Origin::Assumed || settings.value(key::ENGINE).is_none_or(|it: Engine| it == engine)
-}
-
-/// Whether we have seen the site file that would set `key`, and so may trust its default.
-pub fn has_site_file_of(key: &str, settings: &Settings) -> bool {
-    let starts: &[&str] = match key.split('.').next() {
-        Some("tez") => &["tez."],
-        Some("yarn") if key.starts_with("yarn.scheduler.") => &["yarn.scheduler."],
-        _ => &["mapreduce.framework.", "mapreduce.map.", "mapreduce.reduce.", "yarn.app.mapreduce."],
-    };
-    let is_configured = |given: &str| !settings.is_set_in_session(given);
-    settings.given_keys().any(|given| starts.iter().any(|start| given.starts_with(start)) && is_configured(given))
 }
 
 fn inverted((lower, upper, failing): (&'static str, &'static str, &[Engine]), settings: &Settings) -> Option<Conflict> {

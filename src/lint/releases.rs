@@ -1,6 +1,8 @@
 //! Judges an assignment by its release, and by the others where the release is in doubt.
 
-use super::{Assignment, Flaw, java_options, keys, values};
+use super::assignment::Assignment;
+use super::flaw::Flaw;
+use super::{java_options, keys, values};
 use crate::base::Release;
 use crate::rules::Severity;
 use crate::settings::keys::{canonical, declared};

@@ -1,36 +1,16 @@
-//! Walks a script, or a client's output, and checks each SET in the state that the ones before it left.
+//! Walks a script, and checks each SET in the state that the ones before it left.
 
 use std::sync::Arc;
 
+use super::finding::File;
+use super::flaw::Flaw;
+use super::linter::Linter;
+use super::place::{Place, place, span_of};
 use super::variables::misnamed;
-use super::{File, Flaw, Linter, Place, Rule, statements};
-use crate::base::Span;
+use super::{Rule, statements};
 use crate::hql::{self, Command, Piece, Substituted};
-use crate::paste;
 use crate::rules::Severity;
 use crate::settings::{Origin, Sourced};
-use crate::template::{self, Given};
-
-pub fn check(linter: &mut Linter, file: &Arc<File>) {
-    let given = Given { name: &file.name, vars: linter.settings.given(), load: linter.load };
-    if paste::is_output(&file.name, &file.text) {
-        super::output::check(linter, file);
-    } else if let Some(job) = template::read(&file.text, &given) {
-        return super::calls::check(linter, file, &job);
-    } else {
-        walk(linter, file, &mut Sourced::new(linter.load, &file.name));
-    }
-    linter.check_relations();
-}
-
-pub fn place(file: &Arc<File>, span: Span) -> Place {
-    Place { file: file.clone(), key: span, value: span, is_literal: true, order: 0 }
-}
-
-/// `part` is a slice of `whole`, which starts at `start`.
-pub fn span_of(part: &str, whole: &str, start: usize) -> Span {
-    Span::within(part, whole).shifted(start)
-}
 
 /// What a wrapper's flag sets. Hive's command line does not examine that.
 pub fn flag(linter: &mut Linter, file: &Arc<File>, piece: &Piece) {

@@ -4,9 +4,12 @@ use std::sync::{Arc, LazyLock};
 
 use regex_lite::Regex;
 
-use super::script::place;
+use super::Rule;
+use super::finding::File;
+use super::flaw::Flaw;
+use super::linter::Linter;
+use super::place::place;
 use super::values::narrow;
-use super::{File, Flaw, Linter, Rule};
 use crate::base::text::pattern;
 use crate::base::{Release, Span};
 use crate::hql::{self, Difference, Fault, Piece, Split};

@@ -1,7 +1,9 @@
 //! Values that do not fit their key's type or range, and what their authors meant.
 
-use super::constraints::{self, Miss};
-use super::{Assignment, Flaw, Rule};
+use super::Rule;
+use super::assignment::Assignment;
+use super::constraints::{self, Miss, real};
+use super::flaw::Flaw;
 use crate::base::secret::is_secret;
 use crate::rules::Severity;
 use crate::settings::Bounds;
@@ -59,16 +61,6 @@ fn is_of_type(value: &str, ty: &str, is_examined: bool) -> bool {
         "long" => is_hex || digits.parse::<i64>().is_ok(),
         "float" | "double" => real(value).is_some(),
         _ => true,
-    }
-}
-
-pub fn real(value: &str) -> Option<f64> {
-    let number = value.strip_suffix(['f', 'F', 'd', 'D']).unwrap_or(value);
-    let is_named = ["NaN", "Infinity"].contains(&value.trim_start_matches(['+', '-']));
-    if is_named {
-        value.parse().ok()
-    } else {
-        number.parse().ok().filter(|_| number.ends_with(|c: char| c.is_ascii_digit() || c == '.'))
     }
 }
 

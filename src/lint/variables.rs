@@ -3,7 +3,9 @@
 //! In a site file Hadoop fills `${name}` from Java's system properties, then from any key of any file, its built-in
 //! defaults included. What is left may still be filled by the shell that starts a container. We see few of these.
 
-use super::{Assignment, Flaw, Rule};
+use super::Rule;
+use super::assignment::Assignment;
+use super::flaw::Flaw;
 use crate::base::secret::is_secret;
 use crate::rules::Severity;
 use crate::settings::{Settings, keys};

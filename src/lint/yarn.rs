@@ -1,7 +1,8 @@
 //! Containers that YARN refuses, or makes larger than they ask to be. Memory is in MiB.
 
-use super::relations::{Conflict, has_site_file_of, may_run};
-use super::{Flaw, Rule};
+use super::Rule;
+use super::conflict::{Conflict, has_site_file_of, may_run};
+use super::flaw::Flaw;
 use crate::base::Engine;
 use crate::rules::Severity;
 use crate::settings::memory::*;

@@ -1,17 +1,16 @@
 //! What every change of settings must pass, whichever adviser proposes it. `docs/advice.md` gives the reasons.
 
+use super::case::Case;
+use super::change::Change;
 use super::futures::Future;
+use super::goal::Goal;
 use super::likely::Evidence;
 use super::reducers::{BAND, Load};
-use super::resources::{self, Case, Change};
-use super::{Fit, Forecast, Forecaster, Goal, Outcome};
+use super::{Fit, Forecast, Forecaster, Outcome, resources};
 use crate::base::Engine;
 use crate::estimate::shrunk;
 use crate::lint;
 use crate::settings::{Settings, Tuning};
-
-/// The most that one step may raise `bytes.per.reducer` above the target, where nothing adapts.
-pub const LARGEST_CUT: i64 = 4;
 
 pub struct Trial<'a> {
     pub before: Case<'a>,

@@ -4,10 +4,13 @@
 //! those one after another until none is left.
 
 mod blind_spots;
+mod case;
+mod change;
 mod checks;
 pub mod failure;
 mod forecast;
 mod futures;
+mod goal;
 pub mod likely;
 pub mod mappers;
 pub mod observed;
@@ -18,34 +21,22 @@ mod resources;
 mod search;
 mod verdict;
 
+pub use case::{Case, outcomes};
+pub use change::SettingAdvice;
 pub use forecast::{Forecast, Forecaster};
 pub use futures::Future;
+pub use goal::{DEFAULT_TARGET, Goal};
 pub use likely::Likely;
 pub use reducers::{Fit, Outcome};
 pub use remarks::on_stage;
-pub use resources::{Case, floods, hash_tables_too_large};
+pub use resources::{floods, hash_tables_too_large};
 pub use verdict::{Remark, Verdict};
 
 use crate::settings::{Settings, Tuning, shown_value};
+use change::Change;
 use reducers::Load;
 use resources::other_cures;
 use search::Search;
-
-/// Hive's own default, taken as real bytes.
-pub const DEFAULT_TARGET: i64 = 256_000_000;
-
-/// What the advice is for.
-#[derive(Clone, Copy, Debug)]
-pub struct Goal {
-    /// Real bytes for a reducer.
-    pub target: i64,
-    /// How many tasks the user's queue runs at once.
-    pub slots: Option<i32>,
-    /// The query is unknown, so the settings must be safe before any query on the table.
-    pub is_for_table: bool,
-    /// A cap that someone chose may protect a queue.
-    pub is_cap_chosen: bool,
-}
 
 pub struct Advice {
     /// Today's plan, and the one that the advised settings give. Each has an outcome for each stage that has a count.
@@ -64,25 +55,6 @@ pub struct Advice {
     applied: (Settings, Tuning),
 }
 
-#[derive(Clone, Debug, PartialEq)]
-pub struct SettingAdvice {
-    pub key: &'static str,
-    /// Empty if the key is unset.
-    pub current: String,
-    /// None means keep.
-    pub recommended: Option<String>,
-    pub why: String,
-    /// Why a SET in the session may not do it.
-    pub obstacle: Option<&'static str>,
-}
-
-/// The outcome of each stage under `tuning`.
-pub fn outcomes(forecast: &Forecast, tuning: &Tuning, goal: Goal) -> Vec<Option<Outcome>> {
-    let mut outcomes = vec![None; forecast.stages.len()];
-    Load::all(forecast, goal).iter().for_each(|load| outcomes[load.stage] = load.outcome(tuning, goal));
-    outcomes
-}
-
 /// The reducer settings for a table. They only add reducers, so they need no planning to be safe.
 pub fn best_reducers(forecast: &Forecast, tuning: &Tuning, goal: Goal) -> Tuning {
     let ranked = reducers::ranked(&Load::all(forecast, goal), tuning, goal);
@@ -97,7 +69,7 @@ pub fn advise(now: &Forecast, forecaster: Forecaster, settings: &Settings, tunin
     let before = Case { forecast: now, outcomes: &outcomes_now, settings, tuning, goal };
     search.run([cure.changes, other_cures::changes(&before)]);
     let after = Case { goal, ..search.state.case() };
-    let describe = |(change, obstacle): &(resources::Change, _)| {
+    let describe = |(change, obstacle): &(Change, _)| {
         let (current, value) = (settings.shown(change.key).unwrap_or_default(), shown_value(change.key, &change.value));
         let (key, why, obstacle) = (change.key, change.why.clone(), *obstacle);
         (current != value).then_some(SettingAdvice { key, current, recommended: Some(value), why, obstacle })

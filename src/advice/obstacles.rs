@@ -1,7 +1,8 @@
 //! Why a plain SET in the session may not make a change.
 
+use super::change::Change;
 use super::checks::adds_conflict;
-use super::resources::{Change, START_FRACTIONS};
+use super::resources::START_FRACTIONS;
 use crate::settings::{Earlier, Origin, Settings, Tuning, Whitelist, shown_value};
 
 const WITH_THE_OTHERS: &str = "Change it only together with the keys that a plain SET cannot change.";

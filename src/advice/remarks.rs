@@ -1,12 +1,10 @@
 //! What settings cannot mend, and what can.
 
-use super::checks::LARGEST_CUT;
-use super::reducers::BAND;
-use super::resources::{self, Case};
-use super::{Fit, Forecast, Likely, Outcome, Remark, Verdict};
-use crate::base::Engine;
-use crate::base::Purpose;
+use super::case::Case;
+use super::reducers::{BAND, LARGEST_CUT};
+use super::{Fit, Forecast, Likely, Outcome, Remark, Verdict, resources};
 use crate::base::number::{counted, grouped, size};
+use crate::base::{Engine, Purpose};
 use crate::estimate::Reason;
 use crate::plan::Reduce;
 

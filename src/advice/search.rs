@@ -3,10 +3,12 @@
 //! Each is held against the settings that it would change, and what is harmless beside something harmless is harmless.
 //! So the search ends just where a user who applies the advice and asks again would start, and asks for nothing more.
 
+use super::case::{Case, outcomes};
+use super::change::{Change, Proposal};
 use super::checks::Trial;
+use super::goal::Goal;
 use super::reducers::{self, Load};
-use super::resources::{self, Case, Change, Proposal};
-use super::{Forecast, Forecaster, Future, Goal, Outcome, obstacles, outcomes};
+use super::{Forecast, Forecaster, Future, Outcome, obstacles, resources};
 use crate::settings::{Origin, Settings, Tuning};
 
 /// One change can call for another, as a larger container does for a larger heap. This many settle it.

@@ -1,11 +1,16 @@
 //! The shapes of computed columns.
 
-use super::gathering::{BOOLEAN_FIGURES, SKETCH, SKETCH_WITH_FIGURES};
 use super::shape::{NEVER, Shape, UNKNOWN_ENTRIES, packed_integer};
 use super::{Flow, Guess, values};
 use crate::catalog::DataType;
 use crate::plan::expr::Function::*;
 use crate::plan::expr::{AggregateCall, Expr, Udaf, Value};
+
+/// The bytes of the statistics that Hive gathers for one column. A sketch of the distinct values is most of them, and
+/// grows with those.
+pub const SKETCH_WITH_FIGURES: Guess = Guess::new(380.0, 560.0, 800.0);
+pub const SKETCH: Guess = Guess::new(15.0, 520.0, 800.0);
+pub const BOOLEAN_FIGURES: Guess = Guess::within(20.0, 1.3);
 
 pub fn of_expression(expr: &Expr, flow: &Flow) -> Shape {
     if let Some(shape) = expr.column().and_then(|column| flow.shape(column)) {

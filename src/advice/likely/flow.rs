@@ -2,9 +2,10 @@
 
 use std::cell::LazyCell;
 
-use super::gathering::Filled;
+use super::Guess;
 use super::shape::Shape;
-use super::{Evidence, Guess};
+use super::size::Evidence;
+use crate::advice::DEFAULT_TARGET;
 use crate::estimate::{ColumnKey, Keyed};
 use crate::plan::descriptors::renamings;
 use crate::plan::expr::{Column, Expr};
@@ -79,4 +80,20 @@ impl Flow {
         (self.unique_by, self.window_by) = (None, None);
         self.columns.iter_mut().for_each(|(_, shape)| shape.repeats = 1.0);
     }
+}
+
+/// The settings decide, and advice changes those, so it may be anything up to the stock cap.
+pub fn reducers_for(bytes: f64) -> Guess {
+    let suited = (bytes / DEFAULT_TARGET as f64).max(1.0);
+    Guess::new((suited / 3.0).max(1.0), suited, (suited * 3.0).max(1009.0))
+}
+
+/// The partitions that a write fills.
+#[derive(Clone, Copy, Debug)]
+pub struct Filled {
+    pub partitions: Guess,
+    /// The partitions if they are known, or else the most that Hive allows.
+    pub keys: f64,
+    /// The most partitions that one task may write to.
+    pub(super) most_of_task: f64,
 }

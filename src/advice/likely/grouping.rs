@@ -1,7 +1,7 @@
 //! The rows that come out of a grouping.
 
 use super::computed::{of_aggregate, of_expression};
-use super::flow::are_among;
+use super::flow::{Filled, are_among};
 use super::shape::Shape;
 use super::{Flow, Guess};
 use crate::estimate::ByKey;
@@ -137,4 +137,16 @@ fn from_mappers(values: Guess, input: &Flow, tuning: &Tuning) -> Guess {
     // Where the files are in key order, each group is sent about once.
     let low = in_all(values.low, rows.low);
     Guess::new(low.min(mid), mid, sent(values.high, rows.high, tasks.high).max(mid))
+}
+
+impl Filled {
+    /// Where the rows are in the order of their partitions, each of those is met by about one task.
+    pub fn records(&self, flow: &Flow) -> Guess {
+        let scattered = |partitions: f64, rows: f64, tasks: f64| {
+            (tasks * drawn(partitions, rows / tasks).min(self.most_of_task)).max(partitions)
+        };
+        let (partitions, rows, tasks) = (self.partitions, flow.rows, flow.tasks);
+        let mid = scattered(partitions.mid, rows.mid, tasks.mid);
+        Guess::new(partitions.low, mid, scattered(partitions.high, rows.high, tasks.high).max(mid))
+    }
 }

@@ -3,12 +3,15 @@
 use chrono::{DateTime, Datelike};
 
 use super::Guess;
-use super::selectivity::{OPEN_ENDED, RARITY};
 use super::shape::Shape;
 use crate::catalog::DataType;
 use crate::plan::expr::Function::{AtLeast, AtMost, Between, Equal, Greater, Less};
 use crate::plan::expr::{Column, Expr, Value};
 
+/// The share of rows with an end date that stands for "still valid".
+pub const OPEN_ENDED: Guess = Guess::new(0.02, 0.3, 0.99);
+/// How much rarer than the mean a value may be.
+pub const RARITY: f64 = 30.0;
 /// A date from this year on stands for "never".
 const FAR_YEAR: i32 = 2900;
 const DAY_SECONDS: f64 = 86_400.0;

@@ -1,9 +1,10 @@
 //! The rows that come out of a join or a union.
 
 use super::computed::of_expression;
-use super::flow::are_among;
+use super::flow::{are_among, reducers_for};
+use super::selectivity::{self, UNMATCHED};
 use super::shape::{NEVER, Shape};
-use super::{Flow, Guess, reducers_for, selectivity};
+use super::{Flow, Guess};
 use crate::hql::ast::JoinKind;
 use crate::plan::descriptors::Union;
 use crate::plan::expr::{Column, Expr, Function};
@@ -17,8 +18,6 @@ const REPEATED_DANGLING: f64 = 1.3;
 const MOST_EXTRA_PAIRS: f64 = 200.0;
 /// Without distinct counts, the smaller input's key is taken to be unique. An arbitrary range for that.
 const UNKEYED: Guess = Guess::new(0.1, 1.0, 10.0);
-/// The share of rows that finds no partner where nothing says that any does. An arbitrary guess.
-pub const UNMATCHED: Guess = Guess::new(0.001, 0.1, 0.95);
 /// A rough width of a row, to guess the reducers of a shuffled join.
 const ROW_BYTES: f64 = 50.0;
 

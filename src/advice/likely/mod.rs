@@ -16,111 +16,32 @@ mod pasted;
 mod ranking;
 mod selectivity;
 mod shape;
+mod shuffle;
+mod size;
 mod table;
 mod values;
 mod written;
 
-use std::collections::BTreeMap;
-
 pub use pasted::of_sinks;
-use serde::Serialize;
+pub use ranking::Peers;
+pub use size::{Evidence, Likely, Range};
 pub use written::{Written, contents_of};
+
+use std::collections::BTreeMap;
 
 use super::mappers::Mappers;
 use crate::base::Purpose;
 use crate::base::hashed::Map;
 use crate::catalog::Selection;
-use crate::estimate::{ColumnKey, Keyed};
 use crate::plan::descriptors::Operation;
 use crate::plan::expr::{Column, Expr};
 use crate::plan::operators::{Id, Kind, Op, ReduceSink};
 use crate::plan::{Plan, Reduce, left_by_pruning};
 use crate::settings::Tuning;
 use computed::of_expression;
-use flow::{Flow, keys_of};
-use gathering::Filled;
+use flow::{Filled, Flow, keys_of, reducers_for};
 use guess::Guess;
-pub use ranking::Peers;
-use shape::Shape;
-
-/// What the formula itself may be off by.
-const FORMULA_SPREAD: f64 = 1.15;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
-#[cfg_attr(test, derive(schemars::JsonSchema))]
-pub struct Range {
-    pub low: i64,
-    pub mid: i64,
-    pub high: i64,
-}
-
-impl Range {
-    fn of(guess: Guess) -> Self {
-        Self { low: guess.low.round() as i64, mid: guess.mid.round() as i64, high: guess.high.round() as i64 }
-    }
-
-    pub fn within(mid: f64, factor: f64) -> Self {
-        Self::of(Guess::within(mid, factor))
-    }
-}
-
-/// The weakest evidence that an estimate rests on. Best first.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Evidence {
-    Counters,
-    Given,
-    ShareOfCounters,
-    Records,
-    Tasks,
-    ColumnStats,
-    RowCounts,
-    ForeignRowCounts,
-    Siblings,
-    FileSize,
-    Explained,
-}
-
-#[derive(Clone, Debug, PartialEq)]
-pub struct Likely {
-    pub bytes: Range,
-    pub evidence: Evidence,
-    /// How many values the key that picks the reducer has, if statistics say.
-    pub keys: Option<i64>,
-    /// The share of rows in which that key is NULL.
-    pub null_share: f64,
-    pub records: f64,
-    /// Whether its key is one integer.
-    pub has_integer_key: bool,
-}
-
-impl Likely {
-    pub fn of_size(bytes: Range, evidence: Evidence) -> Self {
-        Self { bytes, evidence, keys: None, null_share: 0.0, records: 0.0, has_integer_key: false }
-    }
-
-    /// The least that the fullest key is known to hold.
-    pub fn largest_key_bytes(&self) -> i64 {
-        (self.bytes.mid as f64 * self.keys.map_or(0.0, |keys| 1.0 / keys.max(1) as f64).max(self.null_share)) as i64
-    }
-
-    /// Two inputs of one stage.
-    fn and(self, other: Self) -> Self {
-        let (a, b) = (self.bytes, other.bytes);
-        let bytes = Range {
-            low: a.low.saturating_add(b.low),
-            mid: a.mid.saturating_add(b.mid),
-            high: a.high.saturating_add(b.high),
-        };
-        Self {
-            bytes,
-            evidence: self.evidence.max(other.evidence),
-            keys: self.keys.zip(other.keys).map(|(a, b)| a.max(b)),
-            null_share: (self.null_share * a.mid as f64 + other.null_share * b.mid as f64) / bytes.mid.max(1) as f64,
-            records: self.records + other.records,
-            ..self
-        }
-    }
-}
+use shuffle::measure;
 
 /// What each shuffle sends on, each join gives and each write leaves, by the operator's id.
 #[derive(Clone, Debug, Default)]
@@ -264,53 +185,4 @@ fn selected(mut flow: Flow, items: &[(Column, Expr)]) -> Flow {
 fn gathers_for(op: Op) -> Option<Id> {
     let grouping = if op.sink().is_some() { op.only_child()? } else { op };
     if let Kind::GroupBy(grouping) = grouping.kind() { grouping.gathers_for } else { None }
-}
-
-/// The settings decide, and advice changes those, so it may be anything up to the stock cap.
-fn reducers_for(bytes: f64) -> Guess {
-    let suited = (bytes / super::DEFAULT_TARGET as f64).max(1.0);
-    Guess::new((suited / 3.0).max(1.0), suited, (suited * 3.0).max(1009.0))
-}
-
-/// `buckets` counts those of the rows that it sends to be changed.
-fn measure(shuffle: &ReduceSink, flow: &Flow, buckets: impl Fn() -> Option<i64>) -> Likely {
-    let shapes = |exprs: &[Expr]| exprs.iter().map(|expr| of_expression(expr, flow)).collect::<Vec<_>>();
-    let mut keys: Vec<Guess> = shapes(&shuffle.keys).iter().map(Shape::as_key).collect();
-    let copies = shuffle.distinct_calls.max(1) as f64;
-    if shuffle.distinct_calls > 0 {
-        // Each copy of the row carries the arguments of one DISTINCT call, after a byte that says which.
-        let arguments = keys.split_off(shuffle.partition_by.len().min(keys.len()));
-        keys.push(arguments.into_iter().sum::<Guess>().map(|bytes| bytes / copies + 2.0));
-    }
-    let in_keys: Keyed<ColumnKey> = shuffle.keys.iter().filter_map(|key| Some(key.column()?.key)).collect();
-    let values: Vec<Guess> = (shuffle.columns.iter().filter(|column| in_keys.find(column.key).is_none()))
-        .map(|column| flow.shape(column).map_or_else(|| Shape::of_type(&column.ty).as_value(), Shape::as_value))
-        .collect();
-    let overhead = Guess::exactly(values.len().div_ceil(8) as f64 + 1.0);
-    let record = keys.into_iter().chain(values).sum::<Guess>() + overhead;
-    // Rows that come from a file size already carry the doubt about their width.
-    let record = if flow.evidence == Evidence::FileSize { Guess::within(record.mid, 1.4) } else { record };
-    let bytes = (flow.rows * record).zip(Guess::within(copies, FORMULA_SPREAD), |bytes, times| bytes * times);
-
-    let shape_of_key = |key: &Expr| match changing::is_bucket(key) {
-        true => Shape { distinct: buckets().map(|count| Guess::exactly(count as f64)), ..Shape::of_type(key.ty()) },
-        false => of_expression(key, flow),
-    };
-    let spread_by: Vec<Shape> = shuffle.partition_by.iter().map(shape_of_key).collect();
-    let combinations = match flow.filled {
-        Some(filled) => Some(filled.keys),
-        None => spread_by.iter().map(|shape| Some(shape.keys()?.mid)).product(),
-    };
-    Likely {
-        bytes: Range::of(bytes),
-        records: flow.rows.mid * copies,
-        has_integer_key: matches!(&shuffle.keys[..], [key] if key.ty().is_integer()),
-        evidence: flow.evidence,
-        keys: combinations.filter(|_| !spread_by.is_empty()).map(|count| count.ceil() as i64),
-        null_share: if spread_by.is_empty() {
-            0.0
-        } else {
-            spread_by.iter().map(|shape| 1.0 - shape.present).product()
-        },
-    }
 }

@@ -1,7 +1,8 @@
 //! The size of a shuffle from a pasted plan alone. Hive's own figures are all there is, so the range is wide.
 
+use super::Guess;
 use super::shape::Shape;
-use super::{Evidence, Guess, Likely, Range};
+use super::size::{Evidence, Likely, Range};
 use crate::catalog::DataType;
 use crate::paste::explain::Sink;
 

@@ -3,20 +3,10 @@
 use super::computed::{of_aggregate, of_expression};
 use super::grouping::groups_of;
 use super::interval::Interval;
-use super::shape::Shape;
+use super::shape::{Rank, Shape};
 use super::{Flow, Guess, keys_of};
 use crate::plan::descriptors::Window;
 use crate::plan::expr::Udaf;
-
-/// What is known of a column that numbers the rows of each group.
-#[derive(Clone, Debug)]
-pub struct Rank {
-    /// The groups for each row.
-    firsts: Guess,
-    has_ties: bool,
-    /// Whether it is of the last window, whose keys the flow has.
-    is_latest: bool,
-}
 
 /// The rows of a window, by how many of them tie in its order.
 #[derive(Clone, Debug)]

@@ -3,20 +3,17 @@
 //! The middle figure takes values to be spread evenly and columns to be independent. Statistics show neither, so the
 //! ends of the range do not.
 
-use super::interval::{Interval, is_far_future};
-use super::joining::UNMATCHED;
+use super::interval::{Interval, OPEN_ENDED, RARITY, is_far_future};
 use super::shape::{NEVER, Shape};
 use super::{Flow, Guess};
 use crate::plan::expr::Function::*;
 use crate::plan::expr::{Expr, Value};
 
+/// The share of rows that finds no partner where nothing says that any does. An arbitrary guess.
+pub const UNMATCHED: Guess = Guess::new(0.001, 0.1, 0.95);
 /// Arbitrary guesses, for a test that statistics say nothing about.
 const UNKNOWN_TEST: Guess = Guess::new(0.01, 0.35, 1.0);
 const UNKNOWN_EQUALITY: Guess = Guess::new(0.003, 0.15, 0.99);
-/// The share of rows with an end date that stands for "still valid".
-pub const OPEN_ENDED: Guess = Guess::new(0.02, 0.3, 0.99);
-/// How much rarer than the mean a value may be.
-pub const RARITY: f64 = 30.0;
 /// The share that a placeholder such as 0 may hold in a column that a sketch takes to be unique.
 const HIDDEN_PLACEHOLDERS: f64 = 0.1;
 /// How much less two tests may have in common than independent ones have.

@@ -3,7 +3,6 @@
 //! Sort keys are written at a fixed width after a NULL marker. Other values are packed: small integers take a byte.
 
 use super::Guess;
-use super::ranking::Rank;
 use crate::catalog::{ColumnStats, DataType};
 
 /// Of text that nothing is known about. Codes, names and URLs fall in this range.
@@ -20,6 +19,16 @@ const NEARLY_ALL: f64 = 0.9;
 const LENGTH_SPREAD: f64 = 4.0;
 /// How much rarer than we expect the partners in an outer join may be.
 const PARTNER_RARITY: f64 = 10.0;
+
+/// What is known of a column that numbers the rows of each group.
+#[derive(Clone, Debug)]
+pub struct Rank {
+    /// The groups for each row.
+    pub(super) firsts: Guess,
+    pub(super) has_ties: bool,
+    /// Whether it is of the last window, whose keys the flow has.
+    pub(super) is_latest: bool,
+}
 
 #[derive(Clone, Debug)]
 pub struct Shape {

@@ -1,7 +1,8 @@
 //! The rows and column widths of a table, from the best evidence that it has.
 
 use super::shape::Shape;
-use super::{Evidence, Flow, Guess, changing};
+use super::size::Evidence;
+use super::{Flow, Guess, changing};
 use crate::advice::mappers::Mappers;
 use crate::catalog::{Column, ColumnStats, DataType, FileFormat, Part, RowState, Selection, Table, key_values};
 use crate::estimate::widths::{ROW_ID, object_bytes};

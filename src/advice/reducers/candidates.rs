@@ -1,10 +1,9 @@
 //! The sets of reducer settings worth trying. Their values are round ones, which a reviewer accepts and which do not
 //! hang on one day's estimate.
 
-use super::fit::Load;
-use super::has_threshold;
+use super::engine_keys::has_threshold;
+use super::fit::{LARGEST_CUT, Load};
 use crate::advice::Goal;
-use crate::advice::checks::LARGEST_CUT;
 use crate::base::Engine;
 use crate::settings::Tuning;
 

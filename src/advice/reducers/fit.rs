@@ -8,6 +8,8 @@ use crate::estimate::{Reason, Reducers, reducers, shrunk, tied_reducers};
 use crate::plan::Reduce;
 use crate::settings::Tuning;
 
+/// The most that one step may raise `bytes.per.reducer` above the target, where nothing adapts.
+pub const LARGEST_CUT: i64 = 4;
 /// The band of real bytes for a reducer, as multiples of the target.
 pub const BAND: (f64, f64) = (0.25, 2.0);
 /// Tez never adds reducers, so too few cost more than too many.

@@ -1,8 +1,8 @@
 //! Says, for each reducer setting, why it should change or stay.
 
+use super::engine_keys::{FIXED_COUNT, keys};
 use super::fit::Load;
-use super::{FIXED_COUNT, Fit, Outcome, keys};
-use crate::advice::{Goal, SettingAdvice};
+use crate::advice::{Fit, Goal, Outcome, SettingAdvice};
 use crate::base::number::{counted, grouped, size};
 use crate::estimate::Reason;
 use crate::settings::{Tuning, key};

@@ -2,8 +2,8 @@
 //!
 //! A log shows that there was too little, and not how much would do. So each cure is one bounded step.
 
-use super::Change;
 use super::memory::{STOCK_SORT_BUFFER, Yarn, is_cramped, largest_buffer};
+use crate::advice::change::Change;
 use crate::advice::failure::subject;
 use crate::base::Engine;
 use crate::paste::failure::{Cause, Failure, Process};

@@ -1,6 +1,6 @@
 //! The heap that a map join's hash table takes. `lab/yarn hash-tables` measures it in real containers.
 
-use super::Case;
+use crate::advice::Case;
 use crate::base::Engine;
 use crate::plan::Stage;
 use crate::settings::Settings;

@@ -1,8 +1,9 @@
 //! Map joins that are just missed or will not fit, skewed keys, and partitions that a join fails to skip.
 
+use super::hash_tables;
 use super::memory::{MAP_JOIN_SHARES, Yarn};
-use super::{Case, Change, Proposal, hash_tables};
-use crate::advice::Remark;
+use crate::advice::change::{Change, Proposal};
+use crate::advice::{Case, Remark};
 use crate::base::Engine;
 use crate::base::number::{counted, size};
 use crate::plan::operators::Method;

@@ -3,7 +3,8 @@
 //! A container that nobody chose is not judged until YARN's limits are seen, since the cluster's files may well set it.
 
 use super::hash_tables::{self, HELD_SHARE};
-use super::{Case, Change, Proposal};
+use crate::advice::Case;
+use crate::advice::change::{Change, Proposal};
 use crate::base::Engine;
 use crate::base::number::grouped;
 use crate::lint;

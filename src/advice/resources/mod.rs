@@ -16,52 +16,9 @@ pub use joins::{SKEW_JOIN, hash_tables_too_large};
 pub use shuffles::{PARALLEL, START_FRACTIONS};
 pub use writes::{are_files_chosen, change_of_files, floods, has_misfit_writer};
 
-use super::{Forecast, Goal, Outcome, Remark};
-use crate::settings::{Settings, Tuning};
-
-#[derive(Clone, Copy)]
-pub struct Case<'a> {
-    pub forecast: &'a Forecast,
-    /// For each stage.
-    pub outcomes: &'a [Option<Outcome>],
-    pub settings: &'a Settings,
-    pub tuning: &'a Tuning,
-    pub goal: Goal,
-}
-
-#[derive(Clone, Debug, PartialEq)]
-pub struct Change {
-    pub key: &'static str,
-    pub value: String,
-    pub why: String,
-    /// Whether it keeps a limit, and so may take the place of an earlier change of the same key.
-    pub is_final: bool,
-    /// Whether its very purpose is to change the files that a write leaves.
-    pub is_about_files: bool,
-}
-
-/// Changes that stand or fall together.
-pub struct Proposal {
-    pub changes: Vec<Change>,
-    /// Whether the job is likely to fail without them.
-    pub is_cure: bool,
-}
-
-impl Change {
-    pub fn new(key: &'static str, value: impl ToString, why: impl Into<String>) -> Self {
-        Self { key, value: value.to_string(), why: why.into(), is_final: false, is_about_files: false }
-    }
-}
-
-impl Proposal {
-    fn of(changes: impl IntoIterator<Item = Change>) -> Self {
-        Self { changes: changes.into_iter().collect(), is_cure: false }
-    }
-
-    pub fn cure(changes: impl IntoIterator<Item = Change>) -> Self {
-        Self { is_cure: true, ..Self::of(changes) }
-    }
-}
+use super::Remark;
+use super::case::Case;
+use super::change::Proposal;
 
 /// Memory comes first, since the others take it as given.
 pub fn proposals(case: &Case) -> Vec<Proposal> {

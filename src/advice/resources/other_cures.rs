@@ -1,8 +1,9 @@
 //! What a run calls for that failed or hangs for another cause than memory.
 
-use super::{Case, Change, SKEW_JOIN, writes};
-use crate::advice::Remark;
+use super::{SKEW_JOIN, writes};
+use crate::advice::change::Change;
 use crate::advice::remarks::remedy_for_hot_key;
+use crate::advice::{Case, Remark};
 use crate::base::{Engine, Purpose};
 use crate::paste::failure::{Cause, Failure};
 use crate::plan::Reduce;

@@ -1,10 +1,9 @@
 //! When reducers start, skewed groups, and jobs that could run side by side.
 
-use super::{Case, Change, Proposal};
-use crate::advice::{Fit, Likely, Outcome, Remark};
-use crate::base::Engine;
-use crate::base::Purpose;
+use crate::advice::change::{Change, Proposal};
+use crate::advice::{Case, Fit, Likely, Outcome, Remark};
 use crate::base::number::{counted, grouped, size};
+use crate::base::{Engine, Purpose};
 use crate::plan::Stage;
 use crate::settings::key;
 use crate::settings::memory::is_llap;

@@ -1,10 +1,9 @@
 //! The settings of Hive on Spark.
 
 use super::memory::Yarn;
-use super::{Case, Change, Proposal};
-use crate::advice::Fit;
-use crate::base::Engine;
-use crate::base::Purpose;
+use crate::advice::change::{Change, Proposal};
+use crate::advice::{Case, Fit};
+use crate::base::{Engine, Purpose};
 use crate::settings::key;
 use crate::settings::memory::{LEAST_SPARK_OVERHEAD, spark_size, stated_spark_overhead};
 

@@ -3,10 +3,10 @@
 //! Fewer mappers save their starts, so that is advised wherever each has next to nothing to do. More mappers always cost
 //! more memory, and save time only on idle cores, so that is advised only where the user has said that slots are free.
 
-use super::{Case, Change, Proposal};
-use crate::advice::Remark;
+use crate::advice::change::{Change, Proposal};
 use crate::advice::mappers::{FIXED_GROUPS, INPUT_FORMAT, LARGEST_GROUP, LEAST_GROUP, Mappers, STRIPE, WAVES};
 use crate::advice::reducers::BAND;
+use crate::advice::{Case, Remark};
 use crate::base::Engine;
 use crate::base::number::{counted, grouped, size};
 use crate::catalog::FileFormat;

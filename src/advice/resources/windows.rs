@@ -4,7 +4,8 @@
 //! every 25 batches it writes them to a new temporary file (`VectorPTFGroupBatches.bufferGroupBatch`). Where few rows
 //! share a value, making and deleting those files takes most of the job's time, and more reducers only share the disk.
 
-use super::{Case, Change, Proposal};
+use crate::advice::Case;
+use crate::advice::change::{Change, Proposal};
 use crate::advice::likely::Peers;
 use crate::base::number::counted;
 use crate::base::{Engine, Release};

@@ -2,14 +2,14 @@
 
 use std::collections::BTreeMap;
 
-use super::{Case, Change, Proposal};
+use crate::advice::change::{Change, Proposal};
 use crate::advice::likely::Written;
-use crate::advice::{Fit, Remark, Verdict};
-use crate::base::Engine;
-use crate::base::Purpose;
+use crate::advice::{Case, Fit, Remark, Verdict};
 use crate::base::number::{counted, grouped, size};
+use crate::base::{Engine, Purpose};
 use crate::catalog::TableName;
-use crate::settings::{key, keys::declared};
+use crate::settings::key;
+use crate::settings::keys::declared;
 
 const SMALL_FILE: &str = "hive.merge.smallfiles.avgsize";
 pub const MOST_FILES: &str = "hive.exec.max.created.files";

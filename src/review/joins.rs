@@ -1,10 +1,10 @@
 //! Joins that will not fit, that multiply rows, or that match the wrong ones.
 
-use super::{Comment, Reviewed};
+use super::comment::Comment;
+use super::reviewed::Reviewed;
 use crate::advice;
-use crate::base::Purpose;
-use crate::base::Span;
 use crate::base::number::counted;
+use crate::base::{Purpose, Span};
 use crate::lint::Rule;
 use crate::plan::outline::UnlikeKeys;
 use crate::plan::{JoinInput, JoinSummary};

@@ -1,6 +1,7 @@
 //! Reads of every partition of a large table.
 
-use super::{Comment, LARGE, Reviewed};
+use super::comment::Comment;
+use super::reviewed::{LARGE, Reviewed};
 use crate::base::Engine;
 use crate::base::number::{counted, size};
 use crate::base::text::first_few;

@@ -1,6 +1,7 @@
 //! Shuffles that give some reducer far too much.
 
-use super::{Comment, Reviewed};
+use super::comment::Comment;
+use super::reviewed::Reviewed;
 use crate::advice::{self, Fit, Outcome};
 use crate::base::number::{counted, size};
 use crate::lint::Rule;

@@ -2,7 +2,8 @@
 
 use std::collections::BTreeSet;
 
-use super::{Comment, Reviewed};
+use super::comment::Comment;
+use super::reviewed::Reviewed;
 use crate::advice::{self, Fit};
 use crate::lint::Rule;
 use crate::plan::Shortcut;

@@ -2,8 +2,6 @@
 
 use std::io::{self, Cursor, ErrorKind, Read, Write};
 
-use super::sasl::Layer;
-
 /// A whole reply may come as one frame, whatever size was agreed.
 const LARGEST_FRAME: u32 = 256 << 20;
 /// Well within the 65,536 bytes that a server offers for a wrapped frame.
@@ -11,6 +9,12 @@ const LARGEST_WRAPPED: usize = 60_000;
 
 /// The kind of the error for a frame above its limit. No socket gives this one.
 pub const FRAME_TOO_LARGE: ErrorKind = ErrorKind::FileTooLarge;
+
+/// Signs or encrypts each frame.
+pub trait Layer: Send {
+    fn wrap(&mut self, bytes: &[u8]) -> io::Result<Vec<u8>>;
+    fn unwrap(&mut self, bytes: &[u8]) -> io::Result<Vec<u8>>;
+}
 
 pub struct Frames<S> {
     stream: S,

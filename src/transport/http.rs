@@ -7,8 +7,11 @@ use std::time::Duration;
 use reqwest::blocking::Client;
 use reqwest::redirect::Policy;
 
+use super::crypto::cryptography;
+use super::error::Error;
 use super::offer::Offer;
-use super::{Endpoint, Error, Login, Profile, READ_BUFFER, Scheme, Trust, Watched, tls};
+use super::socket::READ_BUFFER;
+use super::{Endpoint, Login, Profile, Scheme, Trust, Watched, tls};
 
 pub struct Caller {
     client: Client,
@@ -35,7 +38,7 @@ impl Caller {
     /// It follows no redirect and uses no proxy, so credentials go to the named host alone.
     pub fn new(endpoint: &Endpoint, profile: &Profile, timeout: Duration) -> Result<Self, Error> {
         let builder = Client::builder().no_proxy().redirect(Policy::none()).connect_timeout(timeout);
-        tls::cryptography();
+        cryptography();
         let (config, offer) =
             profile.trust.as_ref().filter(|_| endpoint.scheme == Scheme::Https).map(Trust::config).unzip();
         let builder = match config {

@@ -10,7 +10,7 @@ use rustls::sign::CertifiedKey;
 use x509_parser::parse_x509_certificate;
 
 use super::Secret;
-use super::tls::{Format, cryptography, pem_certificates};
+use super::crypto::{Format, cryptography, pem_certificates};
 
 const LOCKED: &str = "it is damaged, or its password is wrong; give that in HIVETUNE_KEYSTORE_PASSWORD";
 /// How an encrypted key is marked in PKCS8, and in OpenSSL's older form.

@@ -1,7 +1,9 @@
 //! Carries messages to a metastore and back. Knows nothing of what they say.
 
 mod certificate;
+mod crypto;
 mod endpoint;
+mod error;
 mod frames;
 mod gssapi;
 mod http;
@@ -10,37 +12,26 @@ mod offer;
 mod principal;
 mod profile;
 pub mod sasl;
+mod secret;
 mod socket;
 mod tls;
 mod watched;
 
-use std::io::{self, BufReader, Read, Write};
-use std::time::Duration;
-
+pub use crypto::cryptography;
 pub use endpoint::{Endpoint, Scheme};
+pub use error::Error;
 pub use frames::{FRAME_TOO_LARGE, Frames};
 pub use identity::Identity;
 pub use principal::{HostName, Principal};
-pub use profile::{Login, Profile, Protection, Secret};
-use socket::{Deadline, Socket};
-pub use tls::{Trust, cryptography};
+pub use profile::{Login, Profile, Protection};
+pub use secret::Secret;
+pub use tls::Trust;
+
+use std::io::{self, BufReader, Read, Write};
+use std::time::Duration;
+
+use socket::{Deadline, READ_BUFFER, Socket};
 use watched::Watched;
-
-const READ_BUFFER: usize = 64 << 10;
-
-/// Why a connection could not be opened, or an HTTP call was turned down.
-#[derive(Debug, thiserror::Error)]
-pub enum Error {
-    /// Nothing could be reached. Another try may succeed.
-    #[error(transparent)]
-    Unreachable(io::Error),
-    /// The server hung up or fell silent in the handshake, as it does when it expects another.
-    #[error(transparent)]
-    Handshake(io::Error),
-    /// A refusal that trying again cannot change, with what to do about it.
-    #[error("{0}")]
-    Denied(String),
-}
 
 pub trait Stream: Read + Write + Send {}
 

@@ -2,7 +2,7 @@
 
 use std::net::IpAddr;
 
-use super::Error;
+use super::error::Error;
 use crate::base::Release;
 
 #[derive(Clone, Debug)]

@@ -1,9 +1,8 @@
 //! How to speak to a metastore, and as whom.
 
-use std::fmt;
-
-use super::{Endpoint, Error, Principal, Scheme, Trust};
-use crate::base::secret::HIDDEN;
+use super::error::Error;
+use super::secret::Secret;
+use super::{Endpoint, Principal, Scheme, Trust};
 
 #[derive(Clone, Debug, Default)]
 pub struct Profile {
@@ -48,35 +47,6 @@ impl Protection {
     /// As `hadoop.rpc.protection` spells it.
     pub fn name(self) -> String {
         format!("{self:?}").to_lowercase()
-    }
-}
-
-/// A credential, which never prints.
-#[derive(Clone)]
-pub struct Secret(String);
-
-impl Secret {
-    pub fn new(text: String) -> Self {
-        Self(text)
-    }
-
-    pub(super) fn expose(&self) -> &str {
-        &self.0
-    }
-
-    /// A server's message, which may repeat what it was sent.
-    pub(super) fn scrub(&self, message: &str) -> String {
-        self.0
-            .split('.')
-            .filter(|part| part.len() > 7)
-            .chain([self.0.as_str()])
-            .fold(message.to_owned(), |text, part| text.replace(part, HIDDEN))
-    }
-}
-
-impl fmt::Debug for Secret {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(HIDDEN)
     }
 }
 

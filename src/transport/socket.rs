@@ -7,6 +7,8 @@ use std::time::{Duration, Instant};
 
 use super::Endpoint;
 
+pub const READ_BUFFER: usize = 64 << 10;
+
 /// It covers a whole exchange, so a reply that trickles in cannot outlast it. Whoever sends sets it, from above
 /// the layers that wrap the socket.
 #[derive(Clone)]

@@ -4,54 +4,18 @@ use std::io::{self, ErrorKind, Read};
 use std::sync::Arc;
 
 use p12_keystore::{KeyStoreEntry, Pkcs12ImportPolicy};
-use rustls::crypto::CryptoProvider;
-use rustls::pki_types::pem::PemObject;
 use rustls::pki_types::{CertificateDer, ServerName};
 use rustls::{
     CertificateError, ClientConfig, ClientConnection, ConfigBuilder, OtherError, RootCertStore, StreamOwned,
     WantsVerifier,
 };
-use x509_parser::parse_x509_certificate;
 
 use super::certificate::{Flaw, Verifier};
+use super::crypto::{Format, cryptography, pem_certificates};
+use super::error::Error;
 use super::offer::Offer;
 use super::socket::Socket;
-use super::{Error, Identity, Secret};
-
-const JKS_MAGIC: [u8; 4] = [0xfe, 0xed, 0xfe, 0xed];
-const DER_SEQUENCE: u8 = 0x30;
-
-/// Also makes it the choice of the HTTP clients.
-#[allow(deprecated, reason = "the other provider needs cmake to build, which old edge nodes lack")]
-pub fn cryptography() -> Arc<CryptoProvider> {
-    _ = rustls::crypto::ring::default_provider().install_default();
-    rustls::crypto::ring::default_provider().into()
-}
-
-/// What a file of certificates or keys is, by its content.
-pub(super) enum Format {
-    Jks,
-    Pkcs12,
-    /// One, in DER.
-    Certificate,
-    Text,
-}
-
-impl Format {
-    pub fn of(bytes: &[u8]) -> Self {
-        match bytes {
-            _ if bytes.starts_with(&JKS_MAGIC) => Self::Jks,
-            _ if parse_x509_certificate(bytes).is_ok() => Self::Certificate,
-            [DER_SEQUENCE, ..] => Self::Pkcs12,
-            _ => Self::Text,
-        }
-    }
-}
-
-pub(super) fn pem_certificates(bytes: &[u8]) -> Vec<CertificateDer<'static>> {
-    let (text, ..) = encoding_rs::UTF_8.decode(bytes);
-    CertificateDer::pem_slice_iter(text.as_bytes()).flatten().collect()
-}
+use super::{Identity, Secret};
 
 /// The authorities whose word we take for a server's identity, and our own if we have one.
 #[derive(Clone, Debug)]

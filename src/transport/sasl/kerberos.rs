@@ -2,7 +2,8 @@
 
 use std::io;
 
-use super::{Layer, Mechanism};
+use super::mechanism::Mechanism;
+use crate::transport::frames::Layer;
 use crate::transport::gssapi::{Cause, Context, Failure};
 use crate::transport::{Error, Protection};
 

@@ -1,15 +1,18 @@
 //! Thrift's SASL handshake. Each message is a status byte, a length and a payload.
 
 mod kerberos;
+mod mechanism;
 mod plain;
-
-use std::io::{self, ErrorKind, Read, Write};
 
 pub use kerberos::Kerberos;
 pub use plain::Plain;
 
+use std::io::{self, ErrorKind, Read, Write};
+
+use super::Frames;
+use super::error::Error;
 use super::frames::{read_length, read_sized};
-use super::{Error, Frames};
+use mechanism::Mechanism;
 
 const START: u8 = 1;
 const CONTINUE: u8 = 2;
@@ -19,25 +22,6 @@ const COMPLETE: u8 = 5;
 /// A Kerberos token with a long list of groups is a twentieth of this.
 const LARGEST_MESSAGE: u32 = 1 << 20;
 const MOST_STEPS: usize = 8;
-
-pub trait Mechanism {
-    const NAME: &str;
-
-    /// Answers a challenge, which is empty at first. The flag says that our side is done.
-    fn step(&mut self, challenge: &[u8]) -> Result<(Vec<u8>, bool), Error>;
-
-    /// What to tell the user when the server refuses with this message.
-    fn explain(&self, refusal: &str) -> String;
-
-    /// None if frames travel as they are.
-    fn into_layer(self) -> Option<Box<dyn Layer>>;
-}
-
-/// Signs or encrypts each frame.
-pub trait Layer: Send {
-    fn wrap(&mut self, bytes: &[u8]) -> io::Result<Vec<u8>>;
-    fn unwrap(&mut self, bytes: &[u8]) -> io::Result<Vec<u8>>;
-}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Wanted {

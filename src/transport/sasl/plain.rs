@@ -1,6 +1,7 @@
 //! A user name and a password (RFC 4616).
 
-use super::{Layer, Mechanism};
+use super::mechanism::Mechanism;
+use crate::transport::frames::Layer;
 use crate::transport::{Error, Secret};
 
 pub struct Plain<'a> {

@@ -4,6 +4,8 @@ use crate::base::text::did_you_mean;
 use crate::catalog::TableName;
 use crate::metastore;
 
+pub type Result<T> = std::result::Result<T, Error>;
+
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
     #[error(transparent)]

@@ -9,21 +9,19 @@ mod pasted;
 mod pieces;
 pub mod snapshot;
 
-use std::collections::BTreeMap;
-use std::sync::Arc;
-
 pub use catalog::Catalog;
-pub use error::Error;
+pub use error::{Error, Result};
 pub use files::FileSystems;
 pub use ledger::Record;
 pub use live::Live;
 pub use pasted::Pasted;
 pub use pieces::{Chosen, Pieces};
 
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
 use crate::catalog::{Columns, Depth, KeyKind, Keys, Listing, Predicate, Selection, Table, TableName};
 use crate::metastore;
-
-pub type Result<T> = std::result::Result<T, Error>;
 
 /// Gives the settings of interest, for the version that a source reports.
 pub type KeysFor<'a> = &'a dyn Fn(Option<&str>) -> Vec<&'static str>;
@@ -125,7 +123,13 @@ pub type Sink<'a, T = Selection> = dyn FnMut(std::result::Result<T, Unreadable>)
 pub enum Reading<'a> {
     InPieces(&'a dyn Pieces),
     /// What a paste stands for depends on the filter, and it is all in memory.
-    AtOnce(&'a Pasted),
+    AtOnce(&'a dyn Whole),
+}
+
+/// A source that gives a selection in one step.
+pub trait Whole {
+    /// With the partitions whose names pass `keep`.
+    fn select(&self, table: &Arc<Table>, keep: &dyn Fn(&str) -> bool, depth: &Depth) -> Result<Selection>;
 }
 
 pub trait Source: Send + Sync {

@@ -3,7 +3,8 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use super::{About, Captured, Error, KeysFor, Reading, Record, Result, Sink, Source};
+use super::error::Result;
+use super::{About, Captured, Error, KeysFor, Reading, Record, Sink, Source, Whole};
 use crate::base::Release;
 use crate::base::number::counted;
 use crate::base::secret::redact;
@@ -51,17 +52,6 @@ impl Pasted {
             self.tables.entry(self.latest.insert(name).clone()).or_insert(homeless).add(description);
         }
         Ok(())
-    }
-
-    /// The partitions whose names `keep` accepts, or the whole of a table that has none.
-    pub(super) fn select(&self, table: &Arc<Table>, keep: &dyn Fn(&str) -> bool, depth: &Depth) -> Result<Selection> {
-        let (_, entry) =
-            self.find(&table.name).ok_or_else(|| Error::NoSuchTable { table: table.name.clone(), near: Vec::new() })?;
-        let (parts, coverage, partition_count) = entry.parts(table, keep, depth);
-        let wanted = depth.column_names(table, &parts).unwrap_or_default();
-        let columns = Some(ColumnSummary { columns: entry.columns.clone(), ..ColumnSummary::default() });
-        let selection = Selection { coverage, ..Selection::new(table.clone(), parts, partition_count, columns) };
-        Ok(Selection { gaps: entry.gaps(&selection, &wanted), ..selection })
     }
 
     fn name_of(&self, description: &Description) -> TableName {
@@ -206,6 +196,19 @@ impl Entry {
             )
         });
         [coverage, table, columns].into_iter().flatten().collect()
+    }
+}
+
+impl Whole for Pasted {
+    /// The partitions whose names `keep` accepts, or the whole of a table that has none.
+    fn select(&self, table: &Arc<Table>, keep: &dyn Fn(&str) -> bool, depth: &Depth) -> Result<Selection> {
+        let (_, entry) =
+            self.find(&table.name).ok_or_else(|| Error::NoSuchTable { table: table.name.clone(), near: Vec::new() })?;
+        let (parts, coverage, partition_count) = entry.parts(table, keep, depth);
+        let wanted = depth.column_names(table, &parts).unwrap_or_default();
+        let columns = Some(ColumnSummary { columns: entry.columns.clone(), ..ColumnSummary::default() });
+        let selection = Selection { coverage, ..Selection::new(table.clone(), parts, partition_count, columns) };
+        Ok(Selection { gaps: entry.gaps(&selection, &wanted), ..selection })
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::Result;
+use super::error::Result;
 use crate::catalog::{ColumnSummary, Depth, Part, Predicate, Table, TableName};
 
 /// Some of a table's partitions. None for a table that has none.

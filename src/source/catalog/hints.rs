@@ -2,10 +2,9 @@
 
 use std::sync::Arc;
 
-use super::Catalog;
 use crate::base::text::near_names;
 use crate::catalog::{Table, TableName};
-use crate::source::{Error, Result};
+use crate::source::{Catalog, Error, Result};
 
 /// Looking for a table in other databases costs a call for each, so it is done on small metastores only.
 const MOST_DATABASES_SEARCHED: usize = 20;

@@ -1,16 +1,10 @@
 //! Declared keys, which cost calls of their own and so are fetched only when they are wanted.
 
-use super::Catalog;
+use super::Fetched;
 use crate::base::lock;
 use crate::base::text::first_few;
 use crate::catalog::{KeyKind, Keys, Table};
-use crate::source::Result;
-
-#[derive(Default)]
-pub struct Fetched {
-    asked: Vec<KeyKind>,
-    keys: Keys,
-}
+use crate::source::{Catalog, Result};
 
 impl Catalog {
     /// The table's keys, with these kinds among them if the source can tell.

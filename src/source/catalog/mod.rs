@@ -5,6 +5,8 @@ mod contents;
 mod hints;
 mod keys;
 mod memo;
+mod notes;
+mod reader;
 mod shelf;
 mod summaries;
 #[cfg(test)]
@@ -13,13 +15,20 @@ mod tests;
 use std::collections::BTreeSet;
 use std::sync::{Arc, Mutex};
 
-use super::{About, KeysFor, Reading, Result, Source};
+use super::error::Result;
+use super::{About, KeysFor, Reading, Source};
 use crate::base::lock;
-use crate::catalog::{Depth, KeyTest, PartitionIndex, Predicate, Selection, Table, TableName};
-use ahead::Notes;
-use contents::Reader;
+use crate::catalog::{Depth, KeyKind, KeyTest, Keys, PartitionIndex, Predicate, Selection, Table, TableName};
 use memo::{Once, Slots};
+use notes::Notes;
+use reader::{Reader, bytes_of};
 use shelf::Shelf;
+
+#[derive(Default)]
+pub struct Fetched {
+    asked: Vec<KeyKind>,
+    keys: Keys,
+}
 
 pub struct Catalog {
     pub about: Arc<About>,
@@ -36,7 +45,7 @@ struct Kept {
     /// None for a table that is not there.
     definitions: Slots<TableName, Once<Option<Arc<Table>>>>,
     hints: Slots<TableName, Once<Vec<String>>>,
-    keys: Slots<TableName, Mutex<keys::Fetched>>,
+    keys: Slots<TableName, Mutex<Fetched>>,
     shelf: Shelf,
 }
 
@@ -167,7 +176,7 @@ impl Catalog {
         let shelved = shelf.take_down(&table.name);
         let lake = shelved.contents.lakes.at(&(format!("{filter:?}"), depth.columns.clone())).get(|| {
             let lake = self.source().record(table)?.scan(table, filter, &depth.columns)?;
-            shelf.add(&shelved, lake.parts.iter().map(contents::bytes_of).sum());
+            shelf.add(&shelved, lake.parts.iter().map(bytes_of).sum());
             Ok(Arc::new(lake))
         })?;
         Ok(selection.with_lake(lake))

@@ -2,8 +2,9 @@
 
 use hdfs_native::{Client, ClientBuilder, HdfsError};
 
+use super::failure::Failure;
+use super::location::{Configuration, authority};
 use super::measured::{Measured, add_file, is_hidden};
-use super::{Configuration, Failure, authority};
 use crate::catalog::{List, Listing};
 
 /// Whether it is a name service, a NameNode or a mount table of the configuration.

@@ -5,7 +5,7 @@ use std::io::{self, Read};
 
 use walkdir::{DirEntry, WalkDir};
 
-use super::Failure;
+use super::failure::Failure;
 use super::measured::{Measured, add_file, is_hidden};
 use crate::catalog::{List, Listing};
 

@@ -4,11 +4,17 @@
 //! A location comes from the metastore, so anyone who can make a table can choose it. Only the file systems that the
 //! user's configuration or flags name are contacted.
 
+mod failure;
 mod hdfs;
 mod local;
+mod location;
 mod measured;
 mod s3;
 mod s3_region;
+
+pub use failure::Failure;
+pub use location::root_of;
+pub use measured::Measured;
 
 use std::collections::{BTreeMap, HashMap};
 use std::sync::{Arc, Mutex, OnceLock};
@@ -21,14 +27,11 @@ use crate::base::lock;
 use crate::base::secret::redact_text;
 use crate::catalog::List;
 use crate::glue::Identity;
-pub use measured::Measured;
+use location::{Configuration, split};
 
 /// Requests in flight for one table.
 pub const AT_ONCE: usize = 8;
 const UNNAMED: &str = "your configuration does not name it; give --conf or --file-system";
-
-/// Hadoop's keys, and the `AWS_` variables under their own names.
-pub type Configuration = BTreeMap<String, String>;
 
 pub struct FileSystems {
     configuration: Configuration,
@@ -47,15 +50,6 @@ pub struct FileSystems {
 enum Remote {
     Hdfs(hdfs_native::Client),
     S3(Box<s3::Bucket>),
-}
-
-#[derive(Clone, Debug)]
-pub enum Failure {
-    Missing,
-    Forbidden,
-    TooLarge,
-    /// The file system is out of reach, so it is not asked again.
-    Everywhere(String),
 }
 
 impl FileSystems {
@@ -166,24 +160,6 @@ impl Drop for FileSystems {
     fn drop(&mut self) {
         self.runtime.take().flatten().into_iter().for_each(Runtime::shutdown_background);
     }
-}
-
-/// The scheme with its authority, and the path, for a scheme that we can list.
-fn split(location: &str) -> Option<(&str, &str)> {
-    let (scheme, rest) = location.split_once("://")?;
-    let end = scheme.len() + 3 + rest.find('/').unwrap_or(rest.len());
-    (["hdfs", "viewfs", "s3", "s3a", "s3n"].contains(&scheme) && !location[..end].contains('@'))
-        .then(|| location.split_at(end))
-}
-
-/// The file system that a location is on, for a message.
-pub fn root_of(location: &str) -> &str {
-    let start = location.find("://").map_or(0, |at| at + "://".len());
-    &location[..location[start..].find('/').map_or(location.len(), |length| start + length)]
-}
-
-fn authority(root: &str) -> &str {
-    root.split_once("://").map_or("", |(_, authority)| authority)
 }
 
 #[cfg(test)]

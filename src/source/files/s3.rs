@@ -11,8 +11,10 @@ use object_store::{ClientOptions, ObjectStore, ObjectStoreExt, RetryConfig, Retr
 use reqwest::redirect::Policy;
 use reqwest::{Client, StatusCode, Url};
 
+use super::failure::Failure;
+use super::location::{Configuration, authority};
 use super::measured::{Measured, add_file, is_hidden};
-use super::{Configuration, Failure, authority, s3_region};
+use super::s3_region;
 use crate::catalog::Listing;
 use crate::glue::Identity;
 

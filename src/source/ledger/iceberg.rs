@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::sync::{Arc, Mutex};
 
-use super::{Ledger, Record, Visit};
+use super::{Ledger, Visit};
 use crate::base::lock;
 use crate::base::parallel::side_by_side;
 use crate::base::secret::redact;
@@ -11,7 +11,7 @@ use crate::catalog::{Table, TableName};
 use crate::lake::iceberg::{LARGEST_FILE, Manifest, Manifests, Metadata, Problem};
 use crate::lake::{Head, Pruning};
 use crate::source::files::{AT_ONCE, Failure, root_of};
-use crate::source::{Error, FileSystems, Result};
+use crate::source::{Error, FileSystems, Record, Result};
 
 /// For manifests that have been fetched, and again for those that are being fetched.
 const ROOM_BYTES: u64 = 32 << 20;

@@ -2,11 +2,11 @@
 
 mod iceberg;
 
-use std::sync::Arc;
-
 pub use iceberg::{Iceberg, Kept};
 
-use super::Result;
+use std::sync::Arc;
+
+use super::error::Result;
 use crate::catalog::{Columns, Lake, Predicate, Table};
 use crate::lake::{File, Head, Pruning, Tally};
 

@@ -2,12 +2,11 @@
 
 use std::sync::Arc;
 
-use super::Live;
 use super::job::{Answer, Job};
 use super::survey::Survey;
 use crate::catalog::{ColumnSummary, Depth, Part, PartReader, Predicate, Table, TableName};
 use crate::metastore;
-use crate::source::{Captured, Chosen, Error, Pieces, Reason, Result};
+use crate::source::{Captured, Chosen, Error, Live, Pieces, Reason, Result};
 
 fn unreadable(table: &Table, reason: &Reason) -> Error {
     Error::Unreadable { table: table.name.clone(), reason: reason.to_string() }

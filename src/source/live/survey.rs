@@ -10,7 +10,6 @@ use std::time::Duration;
 use tokio::runtime::Runtime;
 use tokio::task::JoinSet;
 
-use super::Live;
 use super::batch_size::BatchSize;
 use super::job::{Answer, Job};
 use super::stalls::Stalls;
@@ -18,7 +17,7 @@ use crate::base::number::counted;
 use crate::base::text::first_few;
 use crate::catalog::{Columns, Depth, List, Part, PartReader, Selection, Table, TableName};
 use crate::metastore::{self, Fault};
-use crate::source::{Captured, Chosen, Error, Reason, Result, Sink, Unreadable};
+use crate::source::{Captured, Chosen, Error, Live, Reason, Result, Sink, Unreadable};
 
 /// The first size of a batch, and its ceiling.
 const TABLE_BATCH: (usize, usize) = (50, 100);

@@ -1,20 +1,13 @@
 //! An Iceberg table in a snapshot: its head in the table's line, and then a line for each file.
 
 use std::collections::BTreeMap;
-use std::io::{self, Write};
 
 use serde::{Deserialize, Serialize};
-use serde_json::value::RawValue;
 
-use super::Snapshot;
-use super::index::Failure;
-use super::read::Cursor;
-use super::write::write_line;
 use crate::base::secret::is_harmless_string;
-use crate::catalog::{Deletes, Predicate, Summary, TableName};
-use crate::lake::{self, Content, Datum, Kind, Pruning, Transform};
-use crate::source::ledger::{Ledger, Visit};
-use crate::source::{Record, Result};
+use crate::catalog::{Deletes, Summary};
+use crate::lake::{self, Content, Datum, Kind, Transform};
+use crate::source::Record;
 
 pub const FILE_START: &[u8] = br#"{"file":"#;
 
@@ -70,23 +63,23 @@ struct PartitionField {
 }
 
 #[derive(Serialize, Deserialize)]
-struct Line<B> {
-    file: File<B>,
+pub struct Line<B> {
+    pub file: File<B>,
 }
 
 #[derive(Serialize, Deserialize)]
-struct File<B> {
+pub struct File<B> {
     #[serde(with = "StoredContent")]
-    content: Content,
-    spec: i32,
-    partition: Vec<Option<Value>>,
-    sequence: i64,
-    rows: i64,
-    bytes: i64,
+    pub content: Content,
+    pub spec: i32,
+    pub partition: Vec<Option<Value>>,
+    pub sequence: i64,
+    pub rows: i64,
+    pub bytes: i64,
     #[serde(skip_serializing_if = "Option::is_none")]
-    path: Option<u64>,
+    pub path: Option<u64>,
     /// For each of the head's fields.
-    bounds: Vec<B>,
+    pub bounds: Vec<B>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -99,7 +92,7 @@ enum StoredContent {
 
 /// The count of nulls, the low and the high bound, and what else there is to say.
 #[derive(Serialize, Deserialize)]
-struct Bounds(Option<i64>, Option<Value>, Option<Value>, Option<Mark>);
+pub struct Bounds(Option<i64>, Option<Value>, Option<Value>, Option<Mark>);
 
 #[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -112,7 +105,7 @@ enum Mark {
 /// The last two are for numbers that JSON cannot hold.
 #[derive(Serialize, Deserialize)]
 #[serde(untagged)]
-enum Value {
+pub enum Value {
     Whole(i64),
     Real(f64),
     Text(Box<str>),
@@ -121,7 +114,7 @@ enum Value {
 }
 
 impl Value {
-    fn store(datum: Datum) -> Self {
+    pub fn store(datum: Datum) -> Self {
         match datum {
             Datum::Whole(value) => {
                 value.try_into().map_or_else(|_| Value::Wide { whole: value.to_string() }, Value::Whole)
@@ -132,7 +125,7 @@ impl Value {
         }
     }
 
-    fn restore(self) -> Option<Datum> {
+    pub fn restore(self) -> Option<Datum> {
         Some(match self {
             Value::Whole(value) => Datum::Whole(value.into()),
             Value::Real(value) => Datum::Real(value),
@@ -146,7 +139,7 @@ impl Value {
 impl Bounds {
     /// The bounds of text are pieces of the table's data, so they are kept only if they are too plain to be a secret,
     /// or stand in the name of the file's `partition` anyway.
-    fn store(bounds: lake::Bounds, partition: &[Option<Datum>]) -> Self {
+    pub fn store(bounds: lake::Bounds, partition: &[Option<Datum>]) -> Self {
         let is_free = |bound: &Option<Datum>| matches!(bound, Some(Datum::Text(text)) if !is_harmless_string(text) && !partition.contains(bound));
         if bounds.is_withheld || is_free(&bounds.low) || is_free(&bounds.high) {
             return Self(bounds.nulls, None, None, Some(Mark::Withheld));
@@ -155,7 +148,7 @@ impl Bounds {
         Self(bounds.nulls, bounds.low.map(Value::store), bounds.high.map(Value::store), mark)
     }
 
-    fn restore(self) -> lake::Bounds {
+    pub fn restore(self) -> lake::Bounds {
         let Self(nulls, low, high, mark) = self;
         let [low, high] = [low, high].map(|it| it?.restore());
         let [is_all_null, is_all_nan, is_withheld] =
@@ -188,77 +181,23 @@ impl Stored {
             current_spec: head.current_spec,
         })
     }
+}
 
-    pub fn restore(self, snapshot: &Snapshot, table: &TableName) -> Record {
-        let head = match self {
-            Self::Head(head) => head,
-            Self::Unread(why) => return Record::Closed(why),
-        };
-        let deletes = head.deletes.map(|[files, by_position, by_equality]| Deletes { files, by_position, by_equality });
+impl Head {
+    pub fn restore(self) -> lake::Head {
+        let deletes = self.deletes.map(|[files, by_position, by_equality]| Deletes { files, by_position, by_equality });
         let field = |it: PartitionField| lake::PartitionField {
             transform: Transform::parse(&it.transform),
             name: it.name,
             source: it.source,
         };
-        let head = lake::Head {
-            format_version: head.format_version,
-            snapshots: head.snapshots,
-            summary: Summary { rows: head.rows, bytes: head.bytes, files: head.files, deletes },
-            fields: head.fields.into_iter().map(|it| lake::Field { id: it.id, name: it.name, kind: it.kind }).collect(),
-            specs: head.specs.into_iter().map(|(id, spec)| (id, spec.into_iter().map(field).collect())).collect(),
-            current_spec: head.current_spec,
-        };
-        Record::Open(std::sync::Arc::new(Files { snapshot: snapshot.clone(), table: table.clone(), head }))
-    }
-}
-
-/// Returns how many lines it wrote. The inner error is the ledger's.
-pub fn write_files(ledger: &dyn Ledger, out: &mut (impl Write + Send)) -> io::Result<Result<usize>> {
-    let (everything, mut count, mut written) = (Pruning::new(ledger.head(), &Predicate::TRUE, &|_| true), 0, Ok(()));
-    let read = ledger.each_file(&everything, 1, &mut |file| {
-        let lake::File { content, spec, partition, sequence, rows, bytes, path, bounds } = file;
-        let bounds = bounds.into_iter().map(|it| Bounds::store(it, &partition)).collect();
-        let partition = partition.into_iter().map(|it| it.map(Value::store)).collect();
-        if written.is_ok() {
-            let file = File { content, spec, partition, sequence, rows, bytes, path, bounds };
-            (written, count) = (write_line(out, &Line { file }), count + 1);
+        lake::Head {
+            format_version: self.format_version,
+            snapshots: self.snapshots,
+            summary: Summary { rows: self.rows, bytes: self.bytes, files: self.files, deletes },
+            fields: self.fields.into_iter().map(|it| lake::Field { id: it.id, name: it.name, kind: it.kind }).collect(),
+            specs: self.specs.into_iter().map(|(id, spec)| (id, spec.into_iter().map(field).collect())).collect(),
+            current_spec: self.current_spec,
         }
-    });
-    written.map(|()| read.map(|()| count))
-}
-
-struct Files {
-    snapshot: Snapshot,
-    table: TableName,
-    head: lake::Head,
-}
-
-impl Ledger for Files {
-    fn head(&self) -> &lake::Head {
-        &self.head
     }
-
-    fn each_file(&self, pruning: &Pruning, _: usize, visit: Visit) -> Result<()> {
-        let position = |field| self.head.fields.iter().position(|it| it == field);
-        let positions: Vec<usize> = pruning.fields.iter().filter_map(position).collect();
-        self.snapshot.within(&self.table, |stored, lines| {
-            (0..stored.partitions).try_for_each(|_| lines.advance().map(drop))?;
-            // A tool that has saved the snapshot again may have put spaces into its lines.
-            let is_file = |line: &[u8]| line.iter().filter(|it| **it != b' ').take(FILE_START.len()).eq(FILE_START);
-            while lines.advance()? && is_file(&lines.line) {
-                visit(read_file(lines, &positions)?);
-            }
-            Ok(())
-        })
-    }
-}
-
-/// Only the bounds at these `positions` are parsed.
-fn read_file(lines: &Cursor<'_>, positions: &[usize]) -> std::result::Result<lake::File, Failure> {
-    let File { content, spec, partition, sequence, rows, bytes, path, bounds } = lines.parse::<Line<&RawValue>>()?.file;
-    let restore = |&at: &usize| serde_json::from_str(bounds.get(at)?.get()).ok().map(Bounds::restore);
-    let bounds = positions.iter().map(restore).collect::<Option<_>>().filter(|_| rows.min(bytes) >= 0);
-    let bounds = bounds.ok_or_else(|| lines.damaged("a file's figures make no sense"))?;
-    let partition = partition.into_iter().map(|it| it?.restore()).collect();
-    Ok(lake::File { content, spec, partition, sequence, rows, bytes, path, bounds })
 }

@@ -3,9 +3,11 @@
 mod index;
 mod keys;
 mod lake;
+mod lake_files;
 mod pieces;
 mod read;
 mod records;
+mod source;
 mod write;
 
 pub use read::Snapshot;

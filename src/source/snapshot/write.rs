@@ -9,10 +9,12 @@ use serde::Serialize;
 use tempfile::SpooledTempFile;
 
 use super::index::HELD_IN_MEMORY;
-use super::lake;
+use super::lake::{Bounds, File, Line, Value};
 use super::records::{self, Header, Listed, Partition, Record};
-use crate::catalog::{Part, TableName};
+use crate::catalog::{Part, Predicate, TableName};
 use crate::hql::StandIns;
+use crate::lake::{self, Pruning};
+use crate::source::ledger::Ledger;
 use crate::source::{self, About, Captured, Unreadable};
 
 pub struct Writer {
@@ -80,7 +82,7 @@ impl Writer {
                     .iter()
                     .try_for_each(|part| write_line(&mut out, &Record::Partition(store_partition(part, captured))))?;
                 if let Some(source::Record::Open(ledger)) = &captured.record {
-                    files = lake::write_files(&**ledger, &mut out)?;
+                    files = write_files(&**ledger, &mut out)?;
                 }
                 self.partitions += if files.is_ok() { partitions.len() } else { 0 };
                 &selection.table.name
@@ -145,4 +147,19 @@ fn store_partition(part: &Part, captured: &Captured) -> Partition {
 pub(super) fn write_line(out: &mut impl Write, record: &impl Serialize) -> io::Result<()> {
     serde_json::to_writer(&mut *out, record)?;
     out.write_all(b"\n")
+}
+
+/// Returns how many lines it wrote. The inner error is the ledger's.
+pub fn write_files(ledger: &dyn Ledger, out: &mut (impl Write + Send)) -> io::Result<source::Result<usize>> {
+    let (everything, mut count, mut written) = (Pruning::new(ledger.head(), &Predicate::TRUE, &|_| true), 0, Ok(()));
+    let read = ledger.each_file(&everything, 1, &mut |file| {
+        let lake::File { content, spec, partition, sequence, rows, bytes, path, bounds } = file;
+        let bounds = bounds.into_iter().map(|it| Bounds::store(it, &partition)).collect();
+        let partition = partition.into_iter().map(|it| it.map(Value::store)).collect();
+        if written.is_ok() {
+            let file = File { content, spec, partition, sequence, rows, bytes, path, bounds };
+            (written, count) = (write_line(out, &Line { file }), count + 1);
+        }
+    });
+    written.map(|()| read.map(|()| count))
 }

@@ -4,47 +4,27 @@ mod convert;
 mod expression;
 mod pages;
 mod partitions;
+mod shared;
 mod statistics;
 
-use std::collections::HashMap;
-use std::sync::{Arc, Mutex};
+pub use shared::Glue;
+
+use std::sync::Arc;
 use std::time::Duration;
 
-use serde_json::{Value, json};
+use serde_json::json;
 
 use super::hive::has_columns_of_its_serde;
 use super::link::{Definition, Link, Reply};
 use crate::base::lock;
 use crate::catalog::{Depth, KeyKind, Keys, Part, PartReader, Predicate, StatsByColumn, Table, TableName};
-use crate::glue::{Action, Answer, Service, wire};
+use crate::glue::{Action, Answer, wire};
 use crate::source::{About, KeysFor};
 
 /// For a page of databases or of tables.
 const MOST_IN_PAGE: usize = 100;
 /// Beyond this many, a table that a listing has brought is fetched again when it is wanted.
 const MOST_TABLES_HELD: usize = 20_000;
-
-/// What all links to one catalog share.
-pub struct Glue {
-    service: Service,
-    /// Those that a listing has brought, until they are asked for.
-    tables: Mutex<HashMap<TableName, Table>>,
-    held: partitions::Held,
-    experience: statistics::Experience,
-}
-
-impl Glue {
-    pub fn new(service: Service) -> Arc<Self> {
-        let (tables, held, experience) = Default::default();
-        Arc::new(Self { service, tables, held, experience })
-    }
-}
-
-fn request_for(table: &Table, mut request: Value) -> Value {
-    request["DatabaseName"] = table.name.database.as_str().into();
-    request["TableName"] = table.name.name.as_str().into();
-    request
-}
 
 /// Glue runs no SerDe.
 fn define(table: Table) -> Definition {

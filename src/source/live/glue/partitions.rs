@@ -4,17 +4,17 @@
 //! whether a table is small. A large one is listed in segments side by side, with a filter if there is one.
 
 use std::collections::{HashMap, HashSet};
-use std::sync::Mutex;
 
 use serde_json::{Value, json};
 
 use super::convert::{self, Partition};
-use super::{Glue, expression, pages, request_for};
+use super::shared::{FirstPage, Glue, request_for};
+use super::{expression, pages};
 use crate::base::lock;
 use crate::base::parallel::side_by_side;
-use crate::catalog::{Predicate, Table, TableName, partition_name};
-use crate::glue::wire::Page;
-use crate::glue::{Action, Answer, wire};
+use crate::catalog::{Predicate, Table, partition_name};
+use crate::glue::wire::{self, Page};
+use crate::glue::{Action, Answer};
 use crate::source::live::link::Reply;
 
 /// For a page of `GetPartitions`, and for the names in `BatchGetPartition`.
@@ -22,19 +22,6 @@ pub const MOST_AT_ONCE: usize = 1000;
 const MOST_SEGMENTS: usize = 10;
 /// With more than this many held, those of other tables are let go.
 const MOST_HELD: usize = 100_000;
-
-#[derive(Default)]
-pub struct Held {
-    partitions: Mutex<HashMap<TableName, HashMap<String, Partition>>>,
-    /// That of a large table stays. That of a small one is all of it, and serves just once.
-    first_pages: Mutex<HashMap<TableName, FirstPage>>,
-}
-
-#[derive(Clone)]
-struct FirstPage {
-    names: Vec<String>,
-    is_last: bool,
-}
 
 impl Glue {
     pub(super) fn all_names(&self, table: &Table) -> Reply<Option<Vec<String>>> {

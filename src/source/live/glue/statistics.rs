@@ -1,12 +1,12 @@
 //! Column statistics from Glue, which takes a call for each partition and each hundred columns.
 
-use std::sync::OnceLock;
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::atomic::Ordering::Relaxed;
 
 use serde_json::{Value, json};
 
+use super::convert;
 use super::partitions::values_of;
-use super::{Glue, convert, request_for};
+use super::shared::{Experience, Glue, request_for};
 use crate::base::parallel::side_by_side;
 use crate::catalog::{StatsByColumn, Table};
 use crate::glue::{Action, Answer, wire};
@@ -19,13 +19,6 @@ const SAMPLE: usize = 16;
 const UNSERVED: &str = "This endpoint does not serve Glue's column statistics, so none were read.";
 const MAY_BE_UNUSED: &str = "Hive's open-source client for Glue cannot fetch the column statistics of partitions. If yours \
     is one, it plans as with hive.stats.fetch.column.stats=false.";
-
-#[derive(Default)]
-pub struct Experience {
-    /// By the first call for them.
-    is_served: OnceLock<bool>,
-    has_met_partitions: AtomicBool,
-}
 
 impl Experience {
     pub fn notes(&self) -> Vec<String> {

@@ -1,23 +1,16 @@
 //! Advises on tables, statements and pasted plans.
 
+use super::error::Result;
 use super::load::Work;
 use super::observed::check_runs;
+use super::request::Request;
 use super::task::Task;
-use super::{Aims, Error, Result, Script, Session};
+use super::{Error, Script, Session};
 use crate::base::parallel::map_meanwhile;
 use crate::paste::Run;
-use crate::report::advise::{self as report, Subject};
+use crate::report::advise as report;
+use crate::report::advise::Subject;
 use crate::settings::Tuning;
-
-/// What the user asks of `advise`, and what they know of real runs.
-#[derive(Clone, Debug, Default)]
-pub struct Request {
-    pub aims: Aims,
-    /// One for each statement that runs a job, in order.
-    pub runs: Vec<Run>,
-    /// Real bytes for a named stage, or else for the largest shuffle.
-    pub shuffle_sizes: Vec<(Option<String>, i64)>,
-}
 
 impl Session {
     /// Advice that is safe before any query on the table, or on the partitions that `filter` selects.

@@ -6,8 +6,9 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use super::script::Step;
-use super::{Error, Result, Script, Session};
+use super::error::Result;
+use super::run::Step;
+use super::{Error, Script, Session};
 use crate::base::parallel::map_in_parallel;
 use crate::catalog::{Table, TableName};
 use crate::hql::tables::Named;

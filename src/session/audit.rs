@@ -5,7 +5,9 @@ use std::sync::Arc;
 
 use wildmatch::WildMatch;
 
-use super::{Aims, Result, Session};
+use super::Session;
+use super::error::Result;
+use super::request::Aims;
 use crate::advice::{self, Forecast, Goal};
 use crate::base::number::counted;
 use crate::base::text::first_few;

@@ -3,8 +3,10 @@
 use std::collections::HashSet;
 use std::sync::Arc;
 
-use super::script::{Rendered, Step, Visit};
-use super::{Error, Result, Script, Session};
+use super::error::Result;
+use super::run::{Step, Visit};
+use super::script::Rendered;
+use super::{Error, Script, Session};
 use crate::hql::Piece;
 use crate::settings::{Origin, Sourced};
 use crate::template::{self, Call, Form, Given, Job, Reach, Traced};

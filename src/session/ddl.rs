@@ -2,9 +2,10 @@
 
 use std::sync::Arc;
 
+use super::Session;
+use super::error::Result;
 use super::made::Entry;
 use super::own::{Action, Held, Own, Writing};
-use super::{Result, Session};
 use crate::advice::likely::Written;
 use crate::base::Engine;
 use crate::catalog::{Column, FileFormat, Gathering, KeyKind, Keys, Table, TableKind, TableName, Tracked};

@@ -1,6 +1,7 @@
 //! Reads one table to describe it.
 
-use super::{Error, Result, Session};
+use super::error::Result;
+use super::{Error, Session};
 use crate::base::text::first_few;
 use crate::catalog::{Columns, Depth, KeyKind, List, Selection, TableKind};
 use crate::report::describe::Table;

@@ -3,12 +3,13 @@
 use std::sync::Arc;
 
 use super::ddl::Outcome;
+use super::error::Result;
 use super::filled::Filled;
 use super::load::{Loaded, Work};
 use super::made::Entry;
-use super::script::Step;
+use super::run::Step;
 use super::task::Task;
-use super::{Cause, Request, Result, Session};
+use super::{Cause, Request, Session};
 use crate::advice::Future;
 use crate::hql;
 use crate::hql::ast::Statement;

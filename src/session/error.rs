@@ -11,8 +11,10 @@ use super::script::Rendered;
 use crate::base::{Excerpt, Position, Span};
 use crate::catalog::TableName;
 use crate::hql::Piece;
-use crate::settings::excerpt_of;
-use crate::{settings, source};
+use crate::settings::{self, excerpt_of};
+use crate::source;
+
+pub type Result<T> = std::result::Result<T, Error>;
 
 #[derive(Debug, thiserror::Error)]
 pub enum Error {

@@ -1,11 +1,13 @@
 //! Advises on plans that the user has pasted.
 
+use super::error::Result;
 use super::observed::check_runs;
-use super::{Error, Request, Result, Script, Session};
+use super::{Error, Request, Script, Session};
 use crate::advice::Forecast;
 use crate::paste::explain::{Explained, Role};
 use crate::paste::{self, Run};
-use crate::report::advise::{self as report, Subject};
+use crate::report::advise as report;
+use crate::report::advise::Subject;
 use crate::settings::{Origin, Settings, Tuning, key};
 
 impl Session {

@@ -2,7 +2,8 @@
 
 use std::collections::HashSet;
 
-use super::{Cause, Error, Located, Result, Script};
+use super::error::Result;
+use super::{Cause, Error, Located, Script};
 use crate::base::Span;
 use crate::hql::{Piece, Placeholder, Problem, Substituted};
 use crate::settings::Settings;

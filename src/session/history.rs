@@ -1,13 +1,14 @@
-//! What a stored table's partitions say of those to come. Each table is looked at once.
+//! What a stored table's partitions say of those to come.
 
-use std::collections::{BTreeSet, HashMap};
-use std::sync::{Arc, Mutex, OnceLock};
+use std::collections::BTreeSet;
+use std::sync::{Arc, OnceLock};
 
 use chrono::TimeDelta;
 
 use super::Session;
+use super::histories::History;
 use crate::base::lock;
-use crate::catalog::{Calendar, Columns, Depth, List, Part, RowState, Table, TableName, Usual};
+use crate::catalog::{Calendar, Columns, Depth, List, Part, RowState, Table, Usual};
 use crate::source::Result;
 
 /// A week holds each weekday once, and a day each hour.
@@ -17,17 +18,6 @@ const RECENT_HOURS: usize = 24;
 const MOST_PERIODS_TRIED: usize = 500;
 /// Of a table that is not partitioned by time.
 const MOST_PARTITIONS_WEIGHED: usize = 1000;
-
-/// Copies share what they find.
-#[derive(Clone, Default)]
-pub(super) struct Histories(Arc<Mutex<HashMap<TableName, Arc<History>>>>);
-
-struct History {
-    /// It holds for as long as the catalog keeps these.
-    names: Arc<[Box<str>]>,
-    calendar: OnceLock<Option<Arc<Calendar>>>,
-    usual: OnceLock<Arc<Usual>>,
-}
 
 impl Session {
     fn history(&self, table: &Arc<Table>) -> Result<Arc<History>> {

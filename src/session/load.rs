@@ -4,9 +4,10 @@ use std::sync::{Arc, LazyLock};
 
 use regex_lite::Regex;
 
+use super::error::Result;
 use super::filled::Filled;
 use super::lookup::Lookup;
-use super::{Cause, Error, Result, Script, Session};
+use super::{Cause, Error, Script, Session};
 use crate::base::Span;
 use crate::base::text::pattern;
 use crate::catalog::{Predicate, Selection, Table};

@@ -5,6 +5,7 @@ mod advise;
 mod ahead;
 mod audit;
 mod calls;
+mod context;
 mod ddl;
 mod describe;
 mod effects;
@@ -12,6 +13,7 @@ mod error;
 mod explained;
 mod filled;
 mod findings;
+mod histories;
 mod history;
 mod load;
 mod lookup;
@@ -19,7 +21,9 @@ mod made;
 mod observed;
 mod overlay;
 mod own;
+mod request;
 mod review;
+mod run;
 mod script;
 mod settle;
 mod setup;
@@ -28,28 +32,27 @@ mod stand_ins;
 mod task;
 mod what_if;
 
-use std::sync::Arc;
-
 pub use access::Access;
-pub use advise::Request;
 pub use audit::{AuditOptions, TableFilter};
-use chrono::NaiveDateTime;
-pub use error::{Cause, Error, Located};
-use made::Made;
+pub use error::{Cause, Error, Located, Result};
+pub use request::{Aims, Request};
 pub use review::{Depth, Review};
 pub use script::Script;
 pub use setup::Setup;
 pub use what_if::Answers;
 
+use std::sync::Arc;
+
+use chrono::NaiveDateTime;
+
 use crate::advice::Goal;
-use crate::base::{HiveVersion, Release};
+use crate::base::HiveVersion;
 use crate::catalog::{Table, TableName};
 use crate::hql::{self, ast};
-use crate::report::Context;
-use crate::settings::{Load, Origin, Settings, key};
+use crate::settings::{Load, Settings, key};
 use crate::source::{Catalog, Kind, Source};
-
-pub type Result<T> = std::result::Result<T, Error>;
+use histories::Histories;
+use made::Made;
 
 /// What one script sees. A copy is cheap, and shares the catalog.
 #[derive(Clone)]
@@ -63,23 +66,10 @@ pub struct Session {
     made: Made,
     /// The values of variables that outlast their statement, each with its reference. No message may show them.
     used_values: Vec<(String, String)>,
-    histories: history::Histories,
+    histories: Histories,
     load: Load,
     /// Whether a report shows the plan after each pass.
     pub is_traced: bool,
-}
-
-/// What the user asks of the advice.
-#[derive(Clone, Copy, Debug)]
-pub struct Aims {
-    pub target: i64,
-    pub slots: Option<i32>,
-}
-
-impl Default for Aims {
-    fn default() -> Self {
-        Self { target: crate::advice::DEFAULT_TARGET, slots: None }
-    }
 }
 
 impl Session {
@@ -157,65 +147,5 @@ impl Session {
             Some(it.value.as_str()) != default_cap || self.settings.is_set_in_session(key::MAX_REDUCERS)
         });
         Goal { target: aims.target, slots: aims.slots, is_for_table, is_cap_chosen }
-    }
-
-    /// What the reports rest on, with every assumption named.
-    pub fn context(&self) -> Context {
-        let (version, release) = (self.settings.version(), self.settings.release());
-        let basis = self.catalog.about.version_basis;
-        let assumptions = [
-            (
-                !self.is_version_given,
-                format!("Hive {version} is {basis}. If queries run on another, give --hive-version."),
-                format!("Hive {version} (--hive-version)"),
-            ),
-            (
-                self.settings.origin(key::ENGINE) == Origin::Assumed,
-                "Nothing chooses an engine, so Tez is assumed. If it is another, give --engine.".into(),
-                "Tez (--engine)".into(),
-            ),
-            (
-                !self.settings.has_user_values(),
-                "None of your own settings were seen. Give them with --conf, -i or --hiveconf.".into(),
-                "no settings of yours (--conf)".into(),
-            ),
-        ];
-        let assumptions: Vec<(String, String)> =
-            assumptions.into_iter().filter_map(|(applies, note, words)| applies.then_some((note, words))).collect();
-        let notes = [
-            (
-                !release.is_mirrored(),
-                format!(
-                    "Hive {version} is planned with the settings of {release} and the rules of {}, so counts are approximate.",
-                    Release::OLDEST_MIRRORED
-                ),
-            ),
-            (
-                release.is_mirrored() && !version.is_modelled(),
-                format!(
-                    "Hive {version} is planned as {release}, the nearest release that is modelled, so counts are approximate."
-                ),
-            ),
-            (version.is_vendor_build(), format!("Hive {version} is a vendor's build, so counts are approximate.")),
-        ];
-        let notes = notes.into_iter().filter_map(|(applies, note)| applies.then_some(note));
-        let source = self.catalog.source();
-        Context {
-            source: self.catalog.about.label.clone(),
-            hive_version: version.to_string(),
-            release: release.to_string(),
-            notes: self
-                .settings
-                .warnings()
-                .iter()
-                .cloned()
-                .chain(source.notes())
-                .chain(self.catalog.note_on_keys())
-                .chain(notes)
-                .chain(assumptions.iter().map(|(note, _)| note.clone()))
-                .collect(),
-            unread: self.settings.unread().iter().cloned().chain(source.unread()).collect(),
-            assumptions,
-        }
     }
 }

@@ -1,6 +1,7 @@
 //! Matches the runs and sizes that the user gives to the stages of a plan.
 
-use super::{Error, Request, Result};
+use super::error::Result;
+use super::{Error, Request};
 use crate::advice::Forecast;
 use crate::advice::observed::{self, Observation, Seen};
 use crate::base::number::counted;

@@ -3,9 +3,11 @@
 use std::collections::HashSet;
 use std::sync::Arc;
 
+use super::error::Result;
 use super::load::Loaded;
-use super::script::Step;
-use super::{Aims, Cause, Error, Located, Request, Result, Script, Session};
+use super::request::Aims;
+use super::run::Step;
+use super::{Cause, Error, Located, Request, Script, Session};
 use crate::advice::{self, Case, Future};
 use crate::base::Span;
 use crate::catalog::TableName;

@@ -2,8 +2,9 @@
 
 use std::io::Write;
 
+use super::Session;
 use super::audit::{Progress, TableFilter};
-use super::{Result, Session};
+use super::error::Result;
 use crate::source::snapshot::Writer;
 use crate::source::{self, Captured, Unreadable};
 

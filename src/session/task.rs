@@ -1,15 +1,17 @@
 //! The advice on one statement, once all that it reads is loaded. Nothing here asks the source.
 
+use super::error::Result;
 use super::findings::{self, OfTables};
 use super::load::{Loaded, Work};
 use super::observed::seen;
-use super::{Request, Result, Session};
+use super::{Request, Session};
 use crate::advice::{self, Advice, Forecast, Forecaster, Future, Remark, observed};
 use crate::base::number::size;
 use crate::catalog::Selection;
 use crate::paste::Run;
 use crate::plan::Prepared;
-use crate::report::advise::{self as report, Findings, PassView, Subject};
+use crate::report::advise as report;
+use crate::report::advise::{Findings, PassView, Subject};
 use crate::settings::{Settings, Tuning};
 
 /// A statement with the settings at its place in the script.

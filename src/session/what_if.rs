@@ -1,6 +1,7 @@
 //! Answers `--what-if` by asking everything again, so that a value is tried just as a session would have it.
 
-use super::{Result, Session};
+use super::Session;
+use super::error::Result;
 use crate::report::advise::{Statement, Trial};
 use crate::settings::{Origin, shown_value};
 
@@ -22,7 +23,7 @@ impl Session {
             let tried = ask(&mut trial)?;
             for (answer, tried) in answers.iter_mut().zip(tried) {
                 if let Ok(answer) = answer {
-                    answer.what_if.push(Trial::new(key, shown_value(key, value), &tried?));
+                    answer.what_if.push(Trial::new(key, shown_value(key, value), &tried?.stages));
                 }
             }
         }

@@ -2,7 +2,6 @@
 
 use serde::Serialize;
 
-use super::Statement;
 use crate::advice::failure::explain;
 use crate::paste::failure::{Cause, Failure, Process};
 
@@ -33,11 +32,5 @@ impl FailureView {
             line: failure.line,
             explanation: explain(failure),
         }
-    }
-}
-
-impl Statement {
-    pub(crate) fn failures(&self) -> impl Iterator<Item = &FailureView> {
-        self.memory_failures.iter().chain(&self.other_failures)
     }
 }

@@ -2,6 +2,7 @@
 
 mod brief;
 mod failure;
+mod findings;
 mod graph;
 mod hql;
 #[cfg(feature = "cli")]
@@ -14,23 +15,24 @@ mod trace;
 mod tree;
 mod trial;
 
-use std::sync::Arc;
-
 pub use failure::FailureView;
-use serde::Serialize;
+pub use findings::Findings;
 pub use stage::{Counts, Observed, OperatorView, StageView, TableView};
 pub use trace::PassView;
 pub use trial::{Trial, TrialStage};
 
+use std::sync::Arc;
+
+use serde::Serialize;
+
 use super::{Context, FindingView};
-use crate::advice::observed::Seen;
-use crate::advice::{Advice, Forecast, SettingAdvice, Verdict};
+use crate::advice::{SettingAdvice, Verdict};
 use crate::base::{Engine, Span};
 use crate::catalog::TableName;
 use crate::estimate::Reason;
 use crate::plan::Shortcut;
 use crate::rules::Finding;
-use crate::settings::{Earlier, Settings, Tuning};
+use crate::settings::Earlier;
 
 #[derive(Debug, Serialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
@@ -123,17 +125,6 @@ pub struct SettingView {
     pub obstacle: Option<&'static str>,
     #[serde(skip)]
     earlier: Earlier,
-}
-
-/// All that was worked out for one statement.
-pub struct Findings<'a> {
-    /// From the statistics alone, and then with what was seen of a real run.
-    pub own: &'a Forecast,
-    pub now: &'a Forecast,
-    pub seen: &'a [Seen],
-    pub advice: &'a Advice,
-    pub settings: &'a Settings,
-    pub tuning: &'a Tuning,
 }
 
 impl Statement {
@@ -230,5 +221,11 @@ fn describe_shortcut(shortcut: Shortcut) -> &'static str {
         Shortcut::NoRows => "Hive sees that it can give no rows",
         Shortcut::Truncation => "Hive truncates the table",
         Shortcut::AsExplained => "the plan has none",
+    }
+}
+
+impl Statement {
+    pub(crate) fn failures(&self) -> impl Iterator<Item = &FailureView> {
+        self.memory_failures.iter().chain(&self.other_failures)
     }
 }

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::Serialize;
 
-use super::Findings;
+use super::findings::Findings;
 use crate::advice::likely::{Evidence, Range};
 use crate::advice::mappers::Mappers;
 use crate::advice::observed::Seen;

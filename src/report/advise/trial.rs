@@ -2,10 +2,11 @@
 
 use serde::Serialize;
 
-use super::{Counts, StageView, Statement};
+use super::{Counts, StageView};
 use crate::advice::Fit;
 use crate::base::number::size;
-use crate::report::page::{Line, Page};
+use crate::report::Page;
+use crate::report::page::Line;
 use crate::report::shared::{count_or_unknown, or_unknown};
 
 #[derive(Debug, Serialize)]
@@ -30,14 +31,14 @@ pub struct TrialStage {
 }
 
 impl Trial {
-    /// `tried` is the report on the same statement with this value.
-    pub(crate) fn new(key: &str, value: String, tried: &Statement) -> Self {
+    /// `tried` are the stages of the same statement with this value.
+    pub(crate) fn new(key: &str, value: String, tried: &[StageView]) -> Self {
         let stage = |stage: &StageView| {
             let reducers = stage.reducers.clone()?;
             let bytes_each = reducers.fullest_bytes;
             Some(TrialStage { name: stage.name.clone(), believed_bytes: stage.believed_bytes, reducers, bytes_each })
         };
-        Self { key: key.to_owned(), value, stages: tried.stages.iter().filter_map(stage).collect() }
+        Self { key: key.to_owned(), value, stages: tried.iter().filter_map(stage).collect() }
     }
 
     fn lines(&self) -> Vec<Line> {

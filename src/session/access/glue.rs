@@ -3,7 +3,8 @@
 use reqwest::Url;
 
 use super::keys::Keys;
-use super::{Access, refuse, withhold};
+use super::options::Access;
+use super::refusal::{refuse, withhold};
 use crate::glue::Options;
 use crate::session::Result;
 use crate::transport::Endpoint;

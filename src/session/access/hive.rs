@@ -3,7 +3,8 @@
 use std::path::PathBuf;
 
 use super::keys::Keys;
-use super::{Access, refuse, withhold};
+use super::options::Access;
+use super::refusal::{refuse, withhold};
 use crate::base::HiveVersion;
 use crate::metastore::Options;
 use crate::session::{Error, Result};

@@ -1,6 +1,6 @@
 //! The client's own keys, variables and secrets.
 
-use super::refuse;
+use super::refusal::refuse;
 use crate::base::Release;
 use crate::session::{Result, Setup};
 use crate::settings::Settings;

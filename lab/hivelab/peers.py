@@ -1,15 +1,13 @@
 """Runs the scripts in lab/peers, which need packages that the lab itself does without."""
 
-import hashlib
 import json
 import subprocess
-import sys
 from pathlib import Path
 from typing import Any
 
+from .downloads import from_pypi
 from .hivetune import ENVIRONMENT
-from .paths import HOME, PROJECT
-from .releases import run
+from .paths import PROJECT
 
 PACKAGES = ["pyiceberg[hive,pyarrow,pyiceberg-core,snappy]==0.12.0", "moto[glue,s3]==5.2.7", "flask", "flask-cors"]
 # No client may look for credentials of this machine's, or leave it through a proxy.
@@ -26,13 +24,7 @@ VARIABLES = {
 
 
 def program(name: str) -> Path:
-    home = HOME / "peers"
-    marker = home / hashlib.sha256(" ".join(PACKAGES).encode()).hexdigest()[:12]
-    if not marker.exists():
-        run(sys.executable, "-m", "venv", "--clear", home)
-        run(home / "bin/pip", "install", "-q", "--disable-pip-version-check", *PACKAGES)
-        marker.touch()
-    return home / "bin" / name
+    return from_pypi("peers", PACKAGES, name)
 
 
 def ask(script: str, *args: object) -> Any:

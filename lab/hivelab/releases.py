@@ -2,6 +2,7 @@
 
 import hashlib
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -10,6 +11,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from .downloads import from_conda_forge, locked
 from .paths import HOME, PROJECT
 
 EXCLUDED = [
@@ -28,8 +30,7 @@ OPENED_PACKAGES = [
     *("java.lang", "java.lang.reflect", "java.io", "java.net", "java.nio", "java.text", "java.time"),
     *("java.util", "java.util.regex", "java.util.concurrent", "java.util.concurrent.atomic", "sun.nio.ch"),
 ]
-# The one on the PATH. Others come from conda-forge.
-SYSTEM_JDK = 17
+USUAL_JDK = 17
 
 
 @dataclass(frozen=True)
@@ -38,7 +39,7 @@ class Release:
     hive: str
     hadoop: str
     tez: str
-    jdk: int = SYSTEM_JDK
+    jdk: int = USUAL_JDK
     engines: tuple[str, ...] = ("mr", "tez")
     # The artifact with the metastore's schema, and the one with its server where `hive-metastore` lacks that.
     schema_artifact: str | None = None
@@ -78,18 +79,23 @@ class Release:
         sources = sorted((PROJECT / "lab/java").glob("*.java"))
         digest = hashlib.sha256(b"".join(source.read_bytes() for source in sources)).hexdigest()[:12]
         classes = self.jars / f"classes-{digest}"
-        if not (classes / "complete").exists():
-            classes.mkdir(exist_ok=True)
-            flags = ["--release", "8", "-proc:none", "-Xlint:all,-path,-options,-classfile,-deprecation", "-Werror"]
-            javac = jdk_program(max(self.jdk, SYSTEM_JDK), "javac")
-            run(javac, "-J-XX:TieredStopAtLevel=1", *flags, "-cp", ":".join(jars), "-d", classes, *sources)
-            (classes / "complete").touch()
+        with locked(f"classes-{self.line}"):
+            if not (classes / "complete").exists():
+                self._compile(sources, jars, classes)
         return ":".join([str(classes), *jars, *map(str, self._beeline())])
+
+    def _compile(self, sources: list[Path], jars: list[str], classes: Path) -> None:
+        classes.mkdir(exist_ok=True)
+        flags = ["--release", "8", "-proc:none", "-Xlint:all,-path,-options,-classfile,-deprecation", "-Werror"]
+        javac = jdk_program(max(self.jdk, USUAL_JDK), "javac")
+        run(javac, "-J-XX:TieredStopAtLevel=1", *flags, "-cp", ":".join(jars), "-d", classes, *sources)
+        (classes / "complete").touch()
 
     def _libraries(self) -> list[str]:
         listing = self.jars / "classpath"
-        if not listing.exists():
-            self._resolve(listing)
+        with locked(f"jars-{self.line}"):
+            if not listing.exists():
+                self._resolve(listing)
         return listing.read_text().split(":")
 
     def _beeline(self) -> list[Path]:
@@ -165,8 +171,9 @@ def fetched(artifacts: list[str], folder: Path) -> list[Path]:
     """Their jars, without what they depend on."""
     jars = [folder / "{1}-{2}.jar".format(*artifact.split(":")) for artifact in artifacts]
     for artifact, jar in zip(artifacts, jars, strict=True):
-        if not jar.exists():
-            run(need("mvn"), "-B", "-q", "dependency:copy", f"-Dartifact={artifact}", f"-DoutputDirectory={folder}")
+        with locked(jar.name):
+            if not jar.exists():
+                run(need("mvn"), "-B", "-q", "dependency:copy", f"-Dartifact={artifact}", f"-DoutputDirectory={folder}")
     return jars
 
 
@@ -187,23 +194,35 @@ def maven_for(folder: Path, artifacts: list[str], excluded: list[str]) -> list[o
 
 
 def jdk_program(version: int, name: str) -> str:
-    if version == SYSTEM_JDK:
-        return need(name)
-    home = Path(os.environ.get(f"JAVA{version}_HOME", HOME / f"jdk{version}"))
-    if not (home / "bin" / name).exists():
-        run(need("micromamba"), "create", "-y", "-q", "-p", home, "-c", "conda-forge", f"openjdk={version}")
-    return str(home / "bin" / name)
+    """From the JDK in `JAVA8_HOME` or its like, else from the one on the PATH if it fits, else from conda-forge."""
+    if home := os.environ.get(f"JAVA{version}_HOME"):
+        return str(Path(home, "bin", name))
+    if version == system_jdk_version():
+        return str(Path(need("javac")).resolve().with_name(name))
+    return str(from_conda_forge(f"jdk{version}", f"openjdk={version}", name))
+
+
+def system_jdk_version() -> int | None:
+    javac = shutil.which("javac")
+    if javac is None:
+        return None
+    facts = Path(javac).resolve().parent.parent / "release"
+    found = re.search(r'^JAVA_VERSION="(\d+)', facts.read_text(), re.MULTILINE) if facts.exists() else None
+    return int(found[1]) if found else None
 
 
 def need(program: str) -> str:
-    found = shutil.which(program)
+    # Debian keeps Kerberos's servers where only root's PATH looks.
+    found = shutil.which(program) or shutil.which(program, path="/usr/sbin")
     if found is None:
-        sys.exit(f"the lab needs `{program}` on the PATH; lab/README.md lists what to install")
+        sys.exit(f"the lab needs `{program}` on the PATH; lab/README.md says how to set it up")
     return found
 
 
 def run(*command: object) -> None:
-    status = subprocess.run([str(part) for part in command], stdout=sys.stderr).returncode
+    """Runs a step of the set-up. They take turns, because two Mavens cannot safely fill one local repository."""
+    with locked("set-up"):
+        status = subprocess.run([str(part) for part in command], stdout=sys.stderr).returncode
     if status != 0:
         sys.exit(f"{command[0]} failed with status {status}")
 

@@ -11,8 +11,8 @@ from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import Any
 
+from .downloads import from_conda_forge
 from .paths import HOME
-from .releases import need, run
 from .warehouse import Warehouse, await_port, free_port
 
 ACCESS_KEY, SECRET_KEY = "lab-access-key", "FAKE-VALUE-of-the-lab"
@@ -63,9 +63,7 @@ def hdfs(warehouse: Warehouse) -> Iterator[tuple[str, Callable[[Path, str], None
 @contextmanager
 def s3() -> Iterator[tuple[str, Callable[[str, bytes], None]]]:
     """Yields its endpoint, and a function that stores an object at `bucket/key`."""
-    weed = HOME / "seaweedfs/bin/weed"
-    if not weed.exists():
-        run(need("micromamba"), "create", "-y", "-q", "-p", HOME / "seaweedfs", "-c", "conda-forge", "seaweedfs")
+    weed = from_conda_forge("seaweedfs", "seaweedfs", "weed")
     with tempfile.TemporaryDirectory() as folder, ExitStack() as cleanup:
         keys = [{"accessKey": ACCESS_KEY, "secretKey": SECRET_KEY}]
         identities = Path(folder, "s3.json")

@@ -3,6 +3,7 @@
 import re
 from zipfile import ZipFile
 
+from .downloads import locked
 from .paths import HOME
 from .releases import need, run
 
@@ -13,9 +14,10 @@ SETTINGS = {"hive.strict.checks.cartesian.product": "false"}
 
 def archive(name: str = ARTIFACT) -> ZipFile:
     jar = HOME / "jars" / f"{name}-{VERSION}-tests.jar"
-    if not jar.exists():
-        artifact = f"org.apache.spark:{name}:{VERSION}:jar:tests"
-        run(need("mvn"), "-B", "-q", "dependency:copy", f"-Dartifact={artifact}", f"-DoutputDirectory={jar.parent}")
+    artifact = f"org.apache.spark:{name}:{VERSION}:jar:tests"
+    with locked(jar.name):
+        if not jar.exists():
+            run(need("mvn"), "-B", "-q", "dependency:copy", f"-Dartifact={artifact}", f"-DoutputDirectory={jar.parent}")
     return ZipFile(jar)
 
 

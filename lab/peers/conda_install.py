@@ -1,0 +1,16 @@
+"""`conda_install.py FOLDER CACHE SPEC` installs a package of conda-forge, with what it needs, into a folder."""
+
+import asyncio
+import sys
+from pathlib import Path
+
+from rattler import Gateway, VirtualPackage, install, solve
+
+
+async def main(folder: Path, cache: Path, spec: str) -> None:
+    gateway = Gateway(cache_dir=cache / "index")
+    records = await solve(["conda-forge"], [spec], gateway=gateway, virtual_packages=VirtualPackage.detect())
+    await install(records, folder, cache_dir=cache / "packages", show_progress=False)
+
+
+asyncio.run(main(Path(sys.argv[1]), Path(sys.argv[2]), sys.argv[3]))

@@ -9,7 +9,7 @@ from pathlib import Path
 from . import hivetune, peers
 from .hivetune import ENVIRONMENT
 from .paths import HOME, PROJECT, RECORDED
-from .releases import RELEASES, USUAL_JDK, fetched, jdk_program, run
+from .releases import QUICK_START, RELEASES, USUAL_JDK, fetched, jdk_program, run
 from .session import Json, Session
 from .warehouse import Warehouse
 
@@ -37,8 +37,11 @@ def with_delete_files(session: Session, table: str, folder: str, seed: int) -> l
     classpath = ":".join([*map(str, fetched([JAVA_LIBRARY], HOME / "jars/iceberg")), RELEASES["4.0"].classpath()])
     with tempfile.TemporaryDirectory() as classes:
         flags = ["-proc:none", "-Xlint:all,-path,-classfile", "-Werror", "-cp", classpath, "-d", classes]
-        run(jdk_program(USUAL_JDK, "javac"), *flags, PROJECT / "lab/peers/DeleteFiles.java")
-        command = [*RELEASES["4.0"].java(), "-cp", f"{classes}:{classpath}", "DeleteFiles", folder, str(seed)]
+        run(
+            jdk_program(USUAL_JDK, "javac"), "-J-XX:TieredStopAtLevel=1", *flags, PROJECT / "lab/peers/DeleteFiles.java"
+        )
+        java = [*RELEASES["4.0"].java(), *QUICK_START]
+        command = [*java, "-cp", f"{classes}:{classpath}", "DeleteFiles", folder, str(seed)]
         printed = subprocess.run(command, check=True, stdout=subprocess.PIPE, env=ENVIRONMENT).stdout
     answer = json.loads(printed.splitlines()[-1])
     register(session, table, answer["metadata_location"])

@@ -31,6 +31,14 @@ OPENED_PACKAGES = [
     *("java.util", "java.util.regex", "java.util.concurrent", "java.util.concurrent.atomic", "sun.nio.ch"),
 ]
 USUAL_JDK = 17
+# For a JVM that lives for seconds: only the quick compiler, no verifying of Hive's classes, and no full collections
+# while they load.
+QUICK_START = [
+    "-XX:TieredStopAtLevel=1",
+    "-XX:+UnlockDiagnosticVMOptions",
+    "-XX:-BytecodeVerificationRemote",
+    "-XX:MetaspaceSize=256m",
+]
 
 
 @dataclass(frozen=True)

@@ -35,6 +35,7 @@ def hdfs(warehouse: Warehouse) -> Iterator[tuple[str, Callable[[Path, str], None
             "fs.defaultFS": f"hdfs://127.0.0.1:{port}",
             "hadoop.tmp.dir": folder,
             "dfs.replication": "1",
+            "dfs.namenode.file.close.num-committed-allowed": "1",  # or else closing a file may sleep for 400 ms
             "dfs.datanode.scan.period.hours": "-1",  # the scanner needs a newer Jackson than Hive brings
             "dfs.datanode.hostname": "127.0.0.1",
             "dfs.datanode.address": f"127.0.0.1:{data_port}",
@@ -63,7 +64,7 @@ def hdfs(warehouse: Warehouse) -> Iterator[tuple[str, Callable[[Path, str], None
 @contextmanager
 def s3() -> Iterator[tuple[str, Callable[[str, bytes], None]]]:
     """Yields its endpoint, and a function that stores an object at `bucket/key`."""
-    weed = from_conda_forge("seaweedfs", "seaweedfs", "weed")
+    weed = from_conda_forge("seaweedfs", "seaweedfs=4.18", "weed")
     with tempfile.TemporaryDirectory() as folder, ExitStack() as cleanup:
         keys = [{"accessKey": ACCESS_KEY, "secretKey": SECRET_KEY}]
         identities = Path(folder, "s3.json")
@@ -79,6 +80,7 @@ def s3() -> Iterator[tuple[str, Callable[[str, bytes], None]]]:
             "server",
             *flags,
             "-master.volumeSizeLimitMB=16",
+            "-s3.port.iceberg=0",  # or else it takes the fixed port 8181
             *(f"-{key}={it}" for key, it in ports.items()),
         ]
         serve(cleanup, {"args": command, "cwd": folder}, ports["s3.port"], HOME / "seaweedfs.out")

@@ -15,7 +15,7 @@ from typing import Any
 from xml.sax.saxutils import escape
 
 from .paths import HOME
-from .releases import RELEASES
+from .releases import QUICK_START, RELEASES
 
 DRIVERS = {"derby": "org.apache.derby.jdbc.EmbeddedDriver", "postgres": "org.postgresql.Driver"}
 # What HiveServer2 declares; without it Hive 4 creates no transactional tables.
@@ -177,7 +177,7 @@ class Warehouse:
             *release.java(),
             "-Xmx1900m" if role == "client" else "-Xmx4g",  # local Tez keeps its heap size in an int
             "-XX:+UseSerialGC",
-            *([] if self.optimize else ["-XX:TieredStopAtLevel=1"]),
+            *([] if self.optimize else QUICK_START),
             *self.java_options,
             "-Dfile.encoding=UTF-8",
             "-Duser.timezone=UTC",
@@ -208,9 +208,13 @@ def site_file(settings: Mapping[str, str]) -> str:
 
 
 def free_port() -> int:
-    with socket.socket() as probe:
-        probe.bind(("127.0.0.1", 0))
-        return int(probe.getsockname()[1])
+    """A port that the system hands to nobody else for a minute, which gives a slow server the time to bind it.
+
+    A connection that we close first leaves the port in TIME_WAIT. Servers set SO_REUSEADDR, so they can still take it.
+    """
+    with socket.create_server(("127.0.0.1", 0)) as listener, socket.create_connection(listener.getsockname()):
+        listener.accept()[0].close()
+        return int(listener.getsockname()[1])
 
 
 def await_port(port: int, server: subprocess.Popen[Any], log: Path) -> None:

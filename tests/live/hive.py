@@ -3,6 +3,7 @@
 from contextlib import contextmanager
 
 from hivelab import corpus, hivetune, iceberg
+from hivelab.releases import RELEASES
 from hivelab.session import Session
 from hivelab.warehouse import Warehouse
 
@@ -29,7 +30,9 @@ line = warehouse = session = None
 @contextmanager
 def started(release):
     global line, warehouse, session
-    line, warehouse = release, Warehouse(release, "test")
+    # A release that borrows another's metastore starts its own copy, so that both can be tested at once.
+    name = f"test-{release}-on" if RELEASES[release].hosted_by else "test"
+    line, warehouse = release, Warehouse(release, name)
     warehouse.stop()
     with warehouse.running(METASTORE), Session(warehouse) as session:
         if not warehouse.release.hosted_by:

@@ -6,6 +6,7 @@ import unittest
 import hive
 from hivelab import hivetune
 from hivelab.bench.workload import TEXT, write_rows
+from hivelab.releases import QUICK_START
 from hivelab.warehouse import Warehouse
 from hivelab.yarn import runner, spark
 from hivelab.yarn.trial import SITE
@@ -13,6 +14,17 @@ from hivelab.yarn.trial import SITE
 ROWS, KEYS = 20_000, 5
 QUERY = "select k, count(*) from numbers group by k;\n"
 ANSWER = [f"{key}\t{ROWS // KEYS}" for key in range(KEYS)]
+# These options are an administrator's, and stand beside those that the advice may set.
+QUICK_CONTAINERS = dict.fromkeys(
+    [
+        "tez.am.launch.cluster-default.cmd-opts",
+        "tez.task.launch.cluster-default.cmd-opts",
+        "yarn.app.mapreduce.am.admin-command-opts",
+        "mapreduce.admin.map.child.java.opts",
+        "mapreduce.admin.reduce.child.java.opts",
+    ],
+    " ".join(QUICK_START),
+)
 
 
 def load(warehouse, session):
@@ -56,7 +68,7 @@ class Engines(unittest.TestCase):
 
     def on_yarn(self, warehouse):
         """Each job would die of its settings."""
-        with runner.running(warehouse, SITE) as yarn:
+        with runner.running(warehouse, SITE | QUICK_CONTAINERS) as yarn:
             load(warehouse, yarn.session)
             for engine, buffer in (("tez", "tez.runtime.io.sort.mb"), ("mr", "mapreduce.task.io.sort.mb")):
                 with self.subTest(engine):

@@ -53,6 +53,7 @@ use crate::settings::{Load, Settings, key};
 use crate::source::{Catalog, Kind, Source};
 use histories::Histories;
 use made::Made;
+use setup::Reported;
 
 /// What one script sees. A copy is cheap, and shares the catalog.
 #[derive(Clone)]
@@ -79,8 +80,8 @@ impl Session {
         let about = &catalog.about;
         let reported: Option<HiveVersion> = about.version.as_deref().and_then(|text| text.parse().ok());
         let version = setup.version.clone().or(reported.clone()).ok_or(Error::UnknownVersion)?;
-        let reporter = reported.as_ref().unwrap_or(&version).release();
-        let settings = setup.settings(version, Some((&about.settings, reporter)))?;
+        let release = reported.as_ref().unwrap_or(&version).release();
+        let settings = setup.settings(version, Some(Reported { values: &about.settings, release }))?;
         let mut session = Self {
             catalog,
             settings,

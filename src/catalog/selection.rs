@@ -49,8 +49,17 @@ pub struct Totals {
 
 impl Selection {
     pub fn new(table: Arc<Table>, parts: Vec<Part>, partition_count: usize, columns: Option<ColumnSummary>) -> Self {
-        let (has_uncounted, gaps, outlook, lake) = Default::default();
-        Self { table, parts, partition_count, has_uncounted, columns, coverage: Coverage::Whole, gaps, outlook, lake }
+        Self {
+            table,
+            parts,
+            partition_count,
+            has_uncounted: Default::default(),
+            columns,
+            coverage: Coverage::Whole,
+            gaps: Default::default(),
+            outlook: Default::default(),
+            lake: Default::default(),
+        }
     }
 
     /// Whether one part stands for all partitions.

@@ -99,9 +99,19 @@ pub enum FileFormat {
 impl Table {
     /// The temporary table that holds a materialized CTE. No source knows it.
     pub fn of_cte(name: TableName, columns: Vec<Column>) -> Self {
-        let (owner, created, partition_keys, storage, parameters, view_text) = Default::default();
         let (table_type, keys) = (OF_CTE.to_owned(), Keys::whole(Vec::new()));
-        Self { name, table_type, owner, created, columns, partition_keys, storage, parameters, view_text, keys }
+        Self {
+            name,
+            table_type,
+            owner: Default::default(),
+            created: Default::default(),
+            columns,
+            partition_keys: Default::default(),
+            storage: Default::default(),
+            parameters: Default::default(),
+            view_text: Default::default(),
+            keys,
+        }
     }
 
     pub fn is_of_cte(&self) -> bool {

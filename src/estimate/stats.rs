@@ -49,8 +49,19 @@ impl HasKey for ColumnEstimate {
 
 impl ColumnEstimate {
     pub fn new(key: ColumnKey, ty: DataType, mean_length: f64, distinct: i64) -> Self {
-        let (nulls, trues, falses, range, is_invented, is_unique, is_filtered) = Default::default();
-        Self { key, ty, mean_length, distinct, nulls, trues, falses, range, is_invented, is_unique, is_filtered }
+        Self {
+            key,
+            ty,
+            mean_length,
+            distinct,
+            nulls: Default::default(),
+            trues: Default::default(),
+            falses: Default::default(),
+            range: Default::default(),
+            is_invented: Default::default(),
+            is_unique: Default::default(),
+            is_filtered: Default::default(),
+        }
     }
 }
 

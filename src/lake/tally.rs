@@ -68,9 +68,16 @@ impl Delete {
 impl<'a> Tally<'a> {
     pub fn new(head: &'a Head, pruning: &'a Pruning) -> Self {
         let nothing = Gathered { nulls: Some(0), range: Some(None), values: Some(HashSet::new()), is_withheld: false };
-        let (partitions, of_one_file, of_all_files, deletes) = Default::default();
         let columns = vec![nothing; pruning.fields.len()];
-        Self { head, pruning, partitions, of_one_file, of_all_files, deletes, columns }
+        Self {
+            head,
+            pruning,
+            partitions: Default::default(),
+            of_one_file: Default::default(),
+            of_all_files: Default::default(),
+            deletes: Default::default(),
+            columns,
+        }
     }
 
     /// Delete files must come before data files.

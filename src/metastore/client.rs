@@ -42,8 +42,13 @@ pub struct Server {
 
 impl Server {
     pub fn new(options: Options, traffic: Arc<Traffic>) -> Arc<Self> {
-        let (unknown_methods, preferred, awaits_restarts) = Default::default();
-        Arc::new(Self { options, traffic, unknown_methods, preferred, awaits_restarts })
+        Arc::new(Self {
+            options,
+            traffic,
+            unknown_methods: Default::default(),
+            preferred: Default::default(),
+            awaits_restarts: Default::default(),
+        })
     }
 }
 

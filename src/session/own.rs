@@ -75,8 +75,16 @@ pub(super) enum Held {
 
 impl Own {
     pub fn new(table: Arc<Table>, stored: Option<Arc<Table>>) -> Self {
-        let (pending, parts, unnamed, dropped, analyzed) = Default::default();
-        Self { table, stored, pending, parts, unnamed, dropped, analyzed, doubt: None }
+        Self {
+            table,
+            stored,
+            pending: Default::default(),
+            parts: Default::default(),
+            unnamed: Default::default(),
+            dropped: Default::default(),
+            analyzed: Default::default(),
+            doubt: None,
+        }
     }
 
     /// Whether a stored partition, or one that stands in, is dropped or replaced.

@@ -173,9 +173,15 @@ tuning! {
 impl Tuning {
     /// Without the keys that only count reducers or choose map joins, which change no operator before that.
     pub fn without_counts(&self) -> Self {
-        let (bytes_per_reducer, auto_parallelism, min_factor, max_factor, map_joins, map_join_bytes) =
-            Default::default();
-        Self { bytes_per_reducer, auto_parallelism, min_factor, max_factor, map_joins, map_join_bytes, ..*self }
+        Self {
+            bytes_per_reducer: Default::default(),
+            auto_parallelism: Default::default(),
+            min_factor: Default::default(),
+            max_factor: Default::default(),
+            map_joins: Default::default(),
+            map_join_bytes: Default::default(),
+            ..*self
+        }
     }
 
     /// A task's container.

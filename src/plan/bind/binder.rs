@@ -57,7 +57,6 @@ pub struct Binder<'a> {
 impl<'a> Binder<'a> {
     pub(super) fn new(tables: &'a mut dyn Tables, context: &Context<'a>, blanks: Blanks) -> Self {
         let Context { database, tuning, now, .. } = *context;
-        let (outer, subqueries, shared, doubts, columns, features) = Default::default();
         Self {
             tables,
             tuning,
@@ -65,17 +64,17 @@ impl<'a> Binder<'a> {
             database: database.to_owned(),
             ctes: Vec::new(),
             materializing: Materializing::default(),
-            outer,
-            subqueries,
-            shared,
-            doubts,
+            outer: Default::default(),
+            subqueries: Default::default(),
+            shared: Default::default(),
+            doubts: Default::default(),
             computed_tests: Vec::new(),
             size: Size::default(),
             has_partitions: false,
             is_cost_based: true,
-            columns,
+            columns: Default::default(),
             reads: Vec::new(),
-            features,
+            features: Default::default(),
             view_name: None,
             outline: Outline::default(),
             blanks,

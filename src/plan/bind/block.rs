@@ -39,8 +39,15 @@ pub struct Found {
 
 impl<'a> Block<'a> {
     pub fn plain(scope: &'a Scope) -> Self {
-        let (aliases, required) = Default::default();
-        Self { scope, aliases, aliases_first: false, named_windows: &[], required, is_filter: false, found: None }
+        Self {
+            scope,
+            aliases: Default::default(),
+            aliases_first: false,
+            named_windows: &[],
+            required: Default::default(),
+            is_filter: false,
+            found: None,
+        }
     }
 
     pub(super) fn name(&self, name: &str, span: Span) -> Binding<Expr> {

@@ -116,7 +116,8 @@ fn events_for(sink: Op, key: &Expr, given: Given) -> Vec<Event> {
             Kind::TableScan(scan) => {
                 let Some(is_key) = key.only_column().map(|column| scan.has_key(column)) else { continue };
                 let has_partitions = !given.selections[scan.read].parts.is_empty();
-                if if is_key { has_partitions } else { takes_bloom_filters(scan, given.tuning) } {
+                let takes_event = if is_key { has_partitions } else { takes_bloom_filters(scan, given.tuning) };
+                if takes_event {
                     events.push(Event { scan: op.id, keys: vec![key], is_bloom_filter: !is_key });
                 }
             }

@@ -186,7 +186,6 @@ impl Statement {
             }
             Subject::Statement { verb, line, .. } => (format!("{verb} at line {line}"), Some(*line)),
         };
-        let (stages, repairs, recommended, settings, other_settings, remarks, what_if) = Default::default();
         Self {
             title,
             line,
@@ -200,15 +199,15 @@ impl Statement {
             changes_files: false,
             is_planned: true,
             note: None,
-            stages,
+            stages: Default::default(),
             memory_failures: Vec::new(),
             other_failures: Vec::new(),
-            repairs,
-            recommended,
-            settings,
-            other_settings,
-            remarks,
-            what_if,
+            repairs: Default::default(),
+            recommended: Default::default(),
+            settings: Default::default(),
+            other_settings: Default::default(),
+            remarks: Default::default(),
+            what_if: Default::default(),
             trace: Vec::new(),
             subject,
         }

@@ -52,8 +52,16 @@ struct Kept {
 impl Catalog {
     pub fn open(source: Box<dyn Source>, keys: KeysFor) -> Result<Self> {
         let about = source.about(keys)?.into();
-        let (databases, table_names, materialized_views, definitions, hints, keys, shelf) = Default::default();
-        let kept = Kept { source, databases, table_names, materialized_views, definitions, hints, keys, shelf };
+        let kept = Kept {
+            source,
+            databases: Default::default(),
+            table_names: Default::default(),
+            materialized_views: Default::default(),
+            definitions: Default::default(),
+            hints: Default::default(),
+            keys: Default::default(),
+            shelf: Default::default(),
+        };
         Ok(Self { about, kept: kept.into(), notes: None })
     }
 

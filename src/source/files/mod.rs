@@ -54,8 +54,15 @@ enum Remote {
 
 impl FileSystems {
     pub fn new(configuration: Configuration, named: Vec<String>, timeout: Duration) -> Self {
-        let (identity, runtime, opened, unlisted) = Default::default();
-        Self { configuration, named, timeout, identity, runtime, opened, unlisted }
+        Self {
+            configuration,
+            named,
+            timeout,
+            identity: Default::default(),
+            runtime: Default::default(),
+            opened: Default::default(),
+            unlisted: Default::default(),
+        }
     }
 
     pub fn with_identity(mut self, identity: Option<Arc<Identity>>) -> Self {

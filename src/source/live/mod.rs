@@ -53,8 +53,14 @@ impl Live {
     }
 
     fn new(pool: Pool, files: FileSystems) -> Self {
-        let (partition_limit, doubtful_columns, records, manifests) = Default::default();
-        Self { pool: pool.into(), files: files.into(), partition_limit, doubtful_columns, records, manifests }
+        Self {
+            pool: pool.into(),
+            files: files.into(),
+            partition_limit: Default::default(),
+            doubtful_columns: Default::default(),
+            records: Default::default(),
+            manifests: Default::default(),
+        }
     }
 
     /// Notes what is in doubt about a table, for its selections.

@@ -21,8 +21,7 @@ pub struct Glue {
 
 impl Glue {
     pub fn new(service: Service) -> Arc<Self> {
-        let (tables, held, experience) = Default::default();
-        Arc::new(Self { service, tables, held, experience })
+        Arc::new(Self { service, tables: Default::default(), held: Default::default(), experience: Default::default() })
     }
 }
 

@@ -85,14 +85,12 @@ fn is_withheld(filter: &Node, (column, value): &(Column, Expr), release: Release
 
 fn has_other_test(node: &Node, column: &Column) -> bool {
     let is_other = |term: &Expr| !matches!(term.call().0, Equal | IsNull) && term.columns().any(|it| it == column);
-    let through = |items: &[(Column, Expr)]| {
-        let source = items.iter().find(|(it, _)| it == column).and_then(|(_, expr)| expr.column());
-        source.is_some_and(|it| has_other_test(node.input(), it))
-    };
     match &node.op {
         Op::Filter(condition) => condition.conjuncts().any(is_other) || has_other_test(node.input(), column),
-        Op::Select(select) => through(&select.items),
-        Op::Aggregate(aggregate) => through(&aggregate.keys),
+        Op::Select(_) | Op::Aggregate(_) => {
+            let source = node.op.definition_of(column).and_then(Expr::column);
+            source.is_some_and(|it| has_other_test(node.input(), it))
+        }
         Op::Window(_) | Op::Sort(_) | Op::Limit(_) => has_other_test(node.input(), column),
         Op::Join(join) => (0..2).any(|side| join.kind.preserves(side) && has_other_test(&node.inputs[side], column)),
         _ => false,

@@ -62,12 +62,9 @@ fn expand(node: &mut Node, columns: &mut Columns, release: Release) {
 
 /// Hive leaves these alone, since it may answer from the partition names.
 fn is_partition_key(column: &Column, input: &Node) -> bool {
-    let definitions = match &input.op {
-        Op::Scan(scan) => return scan.columns.contains(column) && scan.has_key(column),
-        Op::Select(select) => &select.items[..],
-        Op::Aggregate(aggregate) => &aggregate.keys,
-        _ => &[],
-    };
-    let origin = definitions.iter().find(|(it, _)| it == column).map_or(column.into(), |(_, expr)| expr.clone());
+    if let Op::Scan(scan) = &input.op {
+        return scan.columns.contains(column) && scan.has_key(column);
+    }
+    let origin = input.op.definition_of(column).cloned().unwrap_or_else(|| column.into());
     origin.columns().any(|column| input.inputs.iter().any(|input| is_partition_key(column, input)))
 }

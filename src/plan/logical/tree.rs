@@ -201,6 +201,20 @@ impl Op {
         }
     }
 
+    /// The items of a SELECT, or the keys of a grouping.
+    fn definitions(&self) -> &[(Column, Expr)] {
+        match self {
+            Op::Select(select) => &select.items,
+            Op::Aggregate(aggregate) => &aggregate.keys,
+            _ => &[],
+        }
+    }
+
+    /// What this operator computes a column from, if it is one of its `definitions`.
+    pub fn definition_of(&self, column: &Column) -> Option<&Expr> {
+        self.definitions().iter().find(|(defined, _)| defined == column).map(|(_, expr)| expr)
+    }
+
     /// What the operator computes from its inputs' columns.
     pub fn expressions(&self) -> Vec<&Expr> {
         match self {

@@ -139,16 +139,14 @@ fn rejoined(node: &Node, columns: &mut Columns) -> Option<Node> {
 
 /// An output in terms of stored columns. None for one that is padded or aggregated (`RelMdExpressionLineage`).
 fn lineage(node: &Node, column: &Column) -> Option<Expr> {
-    let through = |items: &[(Column, Expr)]| {
-        let mut expr = items.iter().find(|(it, _)| it == column)?.1.clone();
-        let origins = expr.columns().map(|it| Some((it.clone(), lineage(node.input(), it)?)));
-        expr.inline(&origins.collect::<Option<Items>>()?);
-        Some(expr)
-    };
     match &node.op {
         Op::Scan(scan) => scan.columns.contains(column).then(|| column.into()),
-        Op::Select(select) => through(&select.items),
-        Op::Aggregate(aggregate) => through(&aggregate.keys),
+        Op::Select(_) | Op::Aggregate(_) => {
+            let mut expr = node.op.definition_of(column)?.clone();
+            let origins = expr.columns().map(|it| Some((it.clone(), lineage(node.input(), it)?)));
+            expr.inline(&origins.collect::<Option<Items>>()?);
+            Some(expr)
+        }
         Op::Filter(_) | Op::Sort(_) | Op::Limit(_) => lineage(node.input(), column),
         Op::Join(join) => (0..2).filter(|&side| !join.kind.pads(side)).find_map(|it| lineage(&node.inputs[it], column)),
         _ => None,

@@ -47,14 +47,11 @@ fn size(rel: &Rel) -> f64 {
 }
 
 fn width(rel: &Rel, column: &Column) -> Option<f64> {
-    let definitions = match &rel.op {
-        Op::Scan(_) => return Some(rel.scanned.as_ref()?.column(column.key)?.mean_length),
-        Op::Select(select) => &select.items[..],
-        Op::Aggregate(aggregate) => &aggregate.keys,
-        _ => &[],
-    };
-    match definitions.iter().find(|(it, _)| it == column) {
-        Some((_, expr)) => width_of_result(&rel.inputs[0], expr),
+    if let Op::Scan(_) = rel.op {
+        return Some(rel.scanned.as_ref()?.column(column.key)?.mean_length);
+    }
+    match rel.op.definition_of(column) {
+        Some(expr) => width_of_result(&rel.inputs[0], expr),
         None => match rel.inputs.iter().find(|it| it.columns.contains(&column.key)) {
             Some(input) => width(input, column),
             None => bytes(&column.into()),

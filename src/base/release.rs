@@ -47,21 +47,6 @@ impl Release {
         self >= Self::OLDEST_MIRRORED
     }
 
-    /// Whether `COLUMN_STATS_ACCURATE` names the columns that have statistics. Hive 1 has a bare `true` or `false`.
-    pub(crate) fn marks_columns(self) -> bool {
-        self > Release::V1_2
-    }
-
-    /// Whether a table's size is that of its LOCATION. Hive 1 measures the folder that it would have had by default.
-    pub(crate) fn measures_given_locations(self) -> bool {
-        self > Release::V1_2
-    }
-
-    /// Whether ANALYZE on MapReduce gives Parquet a raw size other than rows x columns.
-    pub(crate) fn can_measure_parquet(self) -> bool {
-        self > Release::V2_1
-    }
-
     pub(crate) fn has_engine(self, engine: Engine) -> bool {
         engine != Engine::Spark || self < Release::V4_0
     }

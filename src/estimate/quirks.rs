@@ -2,7 +2,7 @@
 //!
 //! A range that is open at its end passes the behaviour on to every new release.
 
-use crate::base::Release::{self, V3_1, V4_0, V4_1, V4_2};
+use crate::base::Release::{self, V2_1, V2_3, V3_1, V4_0, V4_1, V4_2};
 
 macro_rules! quirks {
     ($($(#[$doc:meta])* $name:ident: $releases:expr,)*) => {
@@ -10,6 +10,16 @@ macro_rules! quirks {
             $($(#[$doc])* pub(crate) fn $name(self) -> bool { ($releases).contains(&self) })*
         }
     };
+}
+
+// Stored statistics
+quirks! {
+    /// `COLUMN_STATS_ACCURATE` names the columns that have statistics. Hive 1 has a bare `true` or `false`.
+    marks_columns: V2_1..,
+    /// A table's size is that of its LOCATION. Hive 1 measures the folder that it would have had by default.
+    measures_given_locations: V2_1..,
+    /// ANALYZE on MapReduce gives Parquet a raw size other than rows x columns.
+    can_measure_parquet: V2_3..,
 }
 
 // Scans

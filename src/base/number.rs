@@ -54,13 +54,18 @@ pub fn parse_size(text: &str) -> Result<i64, String> {
 
 /// `unscaled` is in big-endian two's complement, and has at most 38 digits.
 pub fn decimal(unscaled: &[u8], scale: i32) -> f64 {
-    let sign = -i128::from(unscaled.first().is_some_and(|byte| byte & 0x80 != 0));
-    let unscaled = unscaled.iter().fold(sign, |value, &byte| value << 8 | i128::from(byte));
+    let unscaled = twos_complement(unscaled.iter()).unwrap_or(0);
     format!("{unscaled}e{}", -i64::from(scale)).parse().unwrap_or(f64::NAN)
 }
 
 pub fn percent_of(part: i64, whole: i64) -> f64 {
     100.0 * part as f64 / whole.max(1) as f64
+}
+
+/// A signed number from its bytes, the highest first. None if there are none.
+pub fn twos_complement<'a>(mut bytes: impl Iterator<Item = &'a u8>) -> Option<i128> {
+    let highest = i128::from(bytes.next()?.cast_signed());
+    Some(bytes.fold(highest, |value, &byte| value << 8 | i128::from(byte)))
 }
 
 #[cfg(test)]

@@ -7,6 +7,7 @@ use serde::{Deserialize, Deserializer};
 
 use super::avro::Container;
 use super::{Problem, Result};
+use crate::base::number::twos_complement;
 use crate::lake::{Bounds, Content, Datum, Field, File, Head, Kind};
 
 /// The status of an entry that only records that its file has left the table.
@@ -249,13 +250,11 @@ impl Value<'_> {
 
 /// A column may have been widened since the file was written, so its length tells the width of a number.
 fn bound(bytes: &[u8], kind: Kind) -> Option<Datum> {
-    let signed = |bytes: &mut dyn Iterator<Item = &u8>| {
-        let first = i128::from(*bytes.next()? as i8);
-        Some(Datum::Whole(bytes.fold(first, |value, &byte| value << 8 | i128::from(byte))))
-    };
     match (kind, bytes.len()) {
-        (Kind::Boolean, 1) | (Kind::Integer | Kind::Date | Kind::Timestamp, 4 | 8) => signed(&mut bytes.iter().rev()),
-        (Kind::Decimal(_), ..=16) => signed(&mut bytes.iter()),
+        (Kind::Boolean, 1) | (Kind::Integer | Kind::Date | Kind::Timestamp, 4 | 8) => {
+            twos_complement(bytes.iter().rev()).map(Datum::Whole)
+        }
+        (Kind::Decimal(_), ..=16) => twos_complement(bytes.iter()).map(Datum::Whole),
         (Kind::Float | Kind::Double, 4) => Some(Datum::Real(f32::from_le_bytes(bytes.try_into().ok()?).into())),
         (Kind::Double, 8) => Some(Datum::Real(f64::from_le_bytes(bytes.try_into().ok()?))),
         (Kind::Text, _) => Some(Datum::Text(str::from_utf8(bytes).ok()?.into())),

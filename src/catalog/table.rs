@@ -178,21 +178,20 @@ impl Table {
     }
 
     pub fn format(&self) -> FileFormat {
-        let input = match self.parameters.get("write.format.default").map(|it| it.to_lowercase()).as_deref() {
-            _ if !self.is_iceberg() => self.storage.input_format.as_deref().unwrap_or_default(),
-            Some("orc") => "Orc",
-            Some("avro") => "Avro",
-            _ => "Parquet",
-        };
-        [
-            ("Orc", FileFormat::Orc),
-            ("Parquet", FileFormat::Parquet),
-            ("Avro", FileFormat::Avro),
-            ("TextInput", FileFormat::Text),
-        ]
-        .into_iter()
-        .find_map(|(sign, format)| input.contains(sign).then_some(format))
-        .unwrap_or(FileFormat::Other)
+        if self.is_iceberg() {
+            return match self.parameters.get("write.format.default").map(|it| it.to_lowercase()).as_deref() {
+                Some("orc") => FileFormat::Orc,
+                Some("avro") => FileFormat::Avro,
+                _ => FileFormat::Parquet,
+            };
+        }
+        match self.storage.input_format.as_deref().unwrap_or_default() {
+            class if class.contains("Orc") => FileFormat::Orc,
+            class if class.contains("Parquet") => FileFormat::Parquet,
+            class if class.contains("Avro") => FileFormat::Avro,
+            class if class.contains("TextInput") => FileFormat::Text,
+            _ => FileFormat::Other,
+        }
     }
 
     /// How many files there are, where a Glue crawler has found them to be gzipped.

@@ -8,21 +8,15 @@ use crate::settings::{Tuning, key};
 pub const FIXED_COUNT: &str = "mapred.reduce.tasks";
 
 /// The keys that decide an engine's reducer counts.
-pub fn keys(tuning: &Tuning) -> &'static [&'static str] {
-    let all = &[
-        FIXED_COUNT,
-        key::MAX_REDUCERS,
-        key::BYTES_PER_REDUCER,
-        key::AUTO_PARALLELISM,
-        key::MIN_FACTOR,
-        key::MAX_FACTOR,
-        key::AUTO_THRESHOLD,
-    ];
-    match tuning.engine {
-        Engine::Tez if has_threshold(tuning) => all,
-        Engine::Tez => &all[..6],
-        _ => &all[..3],
+pub fn keys(tuning: &Tuning) -> Vec<&'static str> {
+    let mut keys = vec![FIXED_COUNT, key::MAX_REDUCERS, key::BYTES_PER_REDUCER];
+    if tuning.engine == Engine::Tez {
+        keys.extend([key::AUTO_PARALLELISM, key::MIN_FACTOR, key::MAX_FACTOR]);
+        if has_threshold(tuning) {
+            keys.push(key::AUTO_THRESHOLD);
+        }
     }
+    keys
 }
 
 /// Whether a floor below one reducer can be allowed, which keeps merging on however small Hive's estimate gets.

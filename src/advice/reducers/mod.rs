@@ -16,7 +16,7 @@ use engine_keys::keys;
 
 /// Their reasons come from `explain`, once the search has ended.
 pub fn changes(from: &Tuning, to: &Tuning) -> Vec<Change> {
-    let changed = keys(from).iter().filter(|key| from.text(key) != to.text(key));
+    let changed = keys(from).into_iter().filter(|key| from.text(key) != to.text(key));
     changed.filter_map(|key| Some(Change::new(key, to.text(key)?, ""))).collect()
 }
 

@@ -22,13 +22,13 @@ pub fn explain(loads: &[Load], current: &Tuning, advised: &Tuning, goal: Goal) -
         advised,
         goal,
     };
-    let advice = |&key: &&'static str| {
+    let advice = |key: &'static str| {
         let (now, then) = (current.text(key).unwrap_or_default(), advised.text(key).unwrap_or_default());
         let recommended = (then != now).then_some(then);
         let why = recommended.as_ref().and_then(|_| case.why_change(key)).unwrap_or_else(|| case.why_keep(key));
         SettingAdvice { key, current: now, recommended, why, obstacle: None }
     };
-    keys(current).iter().map(advice).collect()
+    keys(current).into_iter().map(advice).collect()
 }
 
 struct Case<'a> {

@@ -5,7 +5,10 @@
 //!
 //! Fix: `OPTIMIZE TABLE .. REWRITE DATA` from Hive 4.0, or Iceberg's `rewrite_data_files` from Spark.
 
-use super::{Action, Observation, Severity, Subject, of_table};
+use super::action::Action;
+use super::finding::of_table;
+use super::subject::Subject;
+use super::{Observation, Severity};
 use crate::base::number::counted;
 
 pub fn check(subject: &Subject) -> Option<Observation> {

@@ -4,7 +4,8 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Repair, Subject};
+use super::Repair;
+use super::subject::Subject;
 use crate::base::number::{counted, grouped};
 use crate::catalog::{Part, TableName};
 

@@ -5,7 +5,10 @@
 //!
 //! Fix: run `ANALYZE TABLE .. COMPUTE STATISTICS` in Hive.
 
-use super::{Action, Observation, Repair, Severity, Subject, affected};
+use super::action::Action;
+use super::finding::affected;
+use super::subject::Subject;
+use super::{Observation, Repair, Severity};
 use crate::catalog::{Figure, ForeignStats, Part, RowState, keys};
 
 pub fn check(subject: &Subject) -> Option<Observation> {

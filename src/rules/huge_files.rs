@@ -5,7 +5,9 @@
 //!
 //! Fix: convert the table to ORC or Parquet, or write smaller files.
 
-use super::{Observation, Severity, Subject, affected};
+use super::finding::affected;
+use super::subject::Subject;
+use super::{Observation, Severity};
 use crate::base::number::size;
 use crate::catalog::{FileFormat, Part};
 

@@ -1,10 +1,9 @@
 //! Iceberg's own repairs. Hive has statements for them from 4.0, and before that they take Spark.
 
-use super::{Action, Observation, Repair, Subject};
+use super::action::Action;
+use super::subject::Subject;
+use super::{Observation, Repair};
 use crate::base::Release;
-
-/// Enough to undo the last few writes.
-pub const SNAPSHOTS_KEPT: i64 = 10;
 
 impl Observation {
     pub fn repaired_by_iceberg(self, action: Action, subject: &Subject) -> Self {

@@ -6,7 +6,10 @@
 //! Fix: `ANALYZE TABLE .. COMPUTE STATISTICS`. On 2.3, run it on MapReduce: the other engines record rows x columns
 //! again. Before 2.3 every engine does, so analyze the columns and have Hive fetch their statistics.
 
-use super::{Action, Observation, Repair, Severity, Subject, affected};
+use super::action::Action;
+use super::finding::affected;
+use super::subject::Subject;
+use super::{Observation, Repair, Severity};
 use crate::base::Engine;
 use crate::catalog::{FileFormat, Part, Table};
 

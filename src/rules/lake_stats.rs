@@ -7,8 +7,10 @@
 //! Fix: ANALYZE is none, since it counts the old files too. Have Hudi's cleaner or Delta's VACUUM remove those, and
 //! check a query against a real run with `--observed`.
 
+use super::finding::affected;
 use super::implausible_stats::is_rows_by_columns;
-use super::{Observation, Severity, Subject, affected};
+use super::subject::Subject;
+use super::{Observation, Severity};
 use crate::catalog::{LakeFormat, Part, TableKind};
 
 pub fn check(subject: &Subject) -> Option<Observation> {

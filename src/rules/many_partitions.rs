@@ -4,7 +4,9 @@
 //!
 //! Fix: none in one statement. Partition by a coarser key, or drop old partitions.
 
-use super::{Observation, Severity, Subject, affected};
+use super::finding::affected;
+use super::subject::Subject;
+use super::{Observation, Severity};
 use crate::base::number::{counted, size};
 
 pub fn check(subject: &Subject) -> Option<Observation> {

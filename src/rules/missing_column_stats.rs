@@ -5,7 +5,10 @@
 //!
 //! Fix: `ANALYZE TABLE .. COMPUTE STATISTICS FOR COLUMNS`.
 
-use super::{Action, Observation, Repair, Severity, Subject, affected};
+use super::action::Action;
+use super::finding::affected;
+use super::subject::Subject;
+use super::{Observation, Repair, Severity};
 use crate::base::Engine;
 use crate::base::hashed::Set;
 use crate::base::text::first_few;

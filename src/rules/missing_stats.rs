@@ -5,7 +5,10 @@
 //!
 //! Fix: `ANALYZE TABLE .. COMPUTE STATISTICS`, with `NOSCAN` for ORC, and for Parquet from 3.1.
 
-use super::{Action, Observation, Repair, Severity, Subject, affected};
+use super::action::Action;
+use super::finding::affected;
+use super::subject::Subject;
+use super::{Observation, Repair, Severity};
 use crate::catalog::RowState;
 
 pub fn check(subject: &Subject) -> Option<Observation> {

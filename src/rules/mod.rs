@@ -1,5 +1,6 @@
 //! The audit's rules, one to a file. The comment that opens a rule's file is its page in `docs/rules.md`.
 
+mod action;
 mod delete_files;
 mod finding;
 mod foreign_stats;
@@ -20,6 +21,7 @@ mod repair;
 mod safety;
 mod small_files;
 mod stale_stats;
+mod subject;
 mod table_repair;
 mod thresholds;
 mod uneven_partitions;
@@ -27,35 +29,15 @@ mod zero_bytes;
 mod zero_rows;
 
 pub use finding::{Finding, Severity};
-use finding::{Observation, affected, of_table};
 pub use merge::one_per_repair;
 pub use reads::{on_answer_from_stats, on_reads};
-use repair::Action;
 pub use repair::Repair;
+pub use subject::{Shuffle, Subject};
 pub use table_repair::TableRepair;
 pub use thresholds::Thresholds;
 
-use crate::catalog::{Coverage, LakeFormat, Part, RowState, Selection, TableKind};
-use crate::plan::Reduce;
-use crate::settings::Tuning;
-
-/// What a rule looks at.
-pub struct Subject<'a> {
-    pub selection: &'a Selection,
-    pub tuning: &'a Tuning,
-    pub thresholds: &'a Thresholds,
-    pub full_scan: Option<Shuffle<'a>>,
-    /// The columns that a query reads. None for all.
-    pub columns: Option<&'a [String]>,
-}
-
-/// A shuffle of all that a job is likely to read: the whole selection, or its usual period.
-#[derive(Clone, Copy)]
-pub struct Shuffle<'a> {
-    pub reduce: &'a Reduce,
-    pub likely_bytes: Option<i64>,
-    pub period: Option<&'a str>,
-}
+use crate::catalog::{Coverage, LakeFormat, TableKind};
+use finding::Observation;
 
 pub struct Rule {
     /// A published code never changes its meaning.
@@ -101,32 +83,6 @@ impl Rule {
         };
         let is_judged = is_shown && self.kinds.contains(&subject.selection.table.kind());
         is_judged.then(|| (self.check)(subject))??.into_finding(self.code, subject)
-    }
-}
-
-impl Subject<'_> {
-    fn parts(&self, keep: impl Fn(&Part) -> bool) -> Vec<&Part> {
-        self.selection.parts_read().iter().filter(|part| keep(part)).collect()
-    }
-
-    /// Whether a file size of 0 may be on record whatever the table holds, and even after ANALYZE.
-    fn may_record_no_files(&self) -> bool {
-        !self.selection.table.is_partitioned() && !self.tuning.release.measures_given_locations()
-    }
-
-    /// A test of whether a part may hold data that Hive has no row count or raw size for.
-    fn lacks_stats(&self) -> impl Fn(&Part) -> bool {
-        // Where some part has rows beside a file size of 0, that size proves no part empty.
-        let is_sizeless = |part: &Part| part.stats.total_bytes.known() == Some(0);
-        let trusts_zero = !self.selection.parts_in(RowState::Counted).any(is_sizeless);
-        let is_unmeasured = self.selection.table.is_external() && self.may_record_no_files();
-        let wants_raw_size = repair::can_measure_raw_size(self);
-        move |part| match part.row_state() {
-            RowState::Unknown if is_unmeasured && part.listing().is_none() => true,
-            RowState::Unknown => part.file_bytes() != Some(0) || !trusts_zero,
-            RowState::Counted => part.stats.raw_bytes.positive().is_none() && wants_raw_size,
-            RowState::ZeroWithData | RowState::Empty => false,
-        }
     }
 }
 

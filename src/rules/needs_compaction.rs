@@ -7,7 +7,10 @@
 //! Fix: `ALTER TABLE .. COMPACT 'major'`, which only queues the work. Once it is done, `ANALYZE` counts the files
 //! again. Hive 2.3 counts the old deltas until its cleaner has removed them.
 
-use super::{Action, Observation, Repair, Severity, Subject, affected};
+use super::action::Action;
+use super::finding::affected;
+use super::subject::Subject;
+use super::{Observation, Repair, Severity};
 use crate::base::number::counted;
 use crate::catalog::Part;
 

@@ -6,7 +6,10 @@
 //! Fix: `ALTER TABLE .. EXECUTE EXPIRE_SNAPSHOTS` from Hive 4.0, or Iceberg's `expire_snapshots` from Spark. That
 //! discards history, so it is given as a comment.
 
-use super::{Action, Observation, Severity, Subject, of_table};
+use super::action::Action;
+use super::finding::of_table;
+use super::subject::Subject;
+use super::{Observation, Severity};
 use crate::base::number::counted;
 
 pub fn check(subject: &Subject) -> Option<Observation> {

@@ -1,6 +1,7 @@
 //! What the rules have to say of the tables that a statement reads.
 
-use super::{Finding, RULES, Rule, Severity, Subject, Thresholds, one_per_repair};
+use super::subject::Subject;
+use super::{Finding, RULES, Rule, Severity, Thresholds, one_per_repair};
 use crate::catalog::Selection;
 use crate::plan::Read;
 use crate::settings::Tuning;

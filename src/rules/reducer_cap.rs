@@ -6,7 +6,9 @@
 //!
 //! Fix: `hivetune advise TABLE` gives the settings.
 
-use super::{Observation, Severity, Shuffle, Subject, affected};
+use super::finding::affected;
+use super::subject::{Shuffle, Subject};
+use super::{Observation, Severity};
 use crate::base::number::{grouped, size};
 use crate::estimate::{Reason, divide};
 

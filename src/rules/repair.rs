@@ -3,31 +3,15 @@
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 
-use super::iceberg::SNAPSHOTS_KEPT;
-use super::{Subject, safety};
+use super::action::{Action, SNAPSHOTS_KEPT};
+use super::safety;
+use super::subject::Subject;
 use crate::base::number::size;
 use crate::base::text::quote_name;
 use crate::catalog::{Column, FileFormat, Part, Selection, partition_name};
 
 /// A finding's own `fix` names this many partitions, and the whole table beyond that.
 const MOST_PARTITIONS_NAMED: usize = 20;
-
-/// In the order in which they run on one table: statistics describe the files that a merge leaves, and work that is
-/// only queued comes last.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Action {
-    /// Merges the files, and then counts them again.
-    Concatenate,
-    /// Counts the rows and the raw size: from the files' footers where that works, or else by reading them.
-    Analyze,
-    /// Measures the columns.
-    AnalyzeColumns,
-    /// Queues a compaction. It does not wait, since no compactor runs by default.
-    Compact,
-    /// Queues Iceberg's compaction, which also applies the deletes.
-    RewriteData,
-    ExpireSnapshots,
-}
 
 /// The name of a part, or the start that several names share, with the bytes on disk.
 type Target = (Box<str>, Option<i64>);
@@ -174,22 +158,6 @@ pub(super) fn describe(steps: &[Repair]) -> String {
     sentences.join(" ")
 }
 
-impl Action {
-    /// What to expect of an action that reads no data while its statement runs.
-    fn note(self) -> Option<&'static str> {
-        match self {
-            Action::Concatenate | Action::Analyze | Action::AnalyzeColumns => None,
-            Action::Compact => Some(
-                "COMPACT only queues the work. Once SHOW COMPACTIONS lists it as done, ANALYZE counts the files again.",
-            ),
-            Action::RewriteData => {
-                Some("OPTIMIZE only queues the work, which rewrites the table. SHOW COMPACTIONS tells when it is done.")
-            }
-            Action::ExpireSnapshots => Some("EXPIRE_SNAPSHOTS reads only metadata."),
-        }
-    }
-}
-
 /// Each statement's verb, and what follows its PARTITION clause.
 fn steps(action: Action, subject: &Subject) -> Vec<(&'static str, String)> {
     let table = &subject.selection.table;
@@ -257,11 +225,4 @@ fn has_usable_footers(subject: &Subject) -> bool {
     let table = &subject.selection.table;
     let is_parquet = table.format() == FileFormat::Parquet && subject.tuning.release.reads_parquet_footers();
     !table.is_transactional() && (table.format() == FileFormat::Orc || is_parquet)
-}
-
-/// Hive never records a raw size for Avro or JSON, nor reliably for a transactional table.
-pub(super) fn can_measure_raw_size(subject: &Subject) -> bool {
-    let table = &subject.selection.table;
-    let is_delimited = table.storage.serde.as_deref().is_some_and(|serde| serde.ends_with("LazySimpleSerDe"));
-    !table.is_transactional() && (is_delimited || matches!(table.format(), FileFormat::Orc | FileFormat::Parquet))
 }

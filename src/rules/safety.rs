@@ -1,7 +1,7 @@
 //! The check that every repair passes through: it is safe to run unattended, or it is a comment that says why not.
 
-use super::Subject;
-use super::repair::Action;
+use super::action::Action;
+use super::subject::Subject;
 use crate::base::Engine;
 use crate::catalog::{FileFormat, Table};
 

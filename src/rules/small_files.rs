@@ -6,7 +6,10 @@
 //! the writer's merge switch on (`hive.merge.tezfiles`, `mapredfiles` or `sparkfiles`). For Iceberg,
 //! `OPTIMIZE TABLE .. REWRITE DATA` from Hive 4.0, or its `rewrite_data_files` from Spark.
 
-use super::{Action, Observation, Repair, Severity, Subject, affected};
+use super::action::Action;
+use super::finding::affected;
+use super::subject::Subject;
+use super::{Observation, Repair, Severity};
 use crate::base::number::{counted, size};
 use crate::catalog::{FileFormat, Part};
 

@@ -6,7 +6,10 @@
 //!
 //! Fix: `ANALYZE TABLE .. COMPUTE STATISTICS`.
 
-use super::{Action, Observation, Repair, Severity, Subject, affected};
+use super::action::Action;
+use super::finding::affected;
+use super::subject::{Subject, can_measure_raw_size};
+use super::{Observation, Repair, Severity};
 use crate::catalog::{FileFormat, Listing, Part, RowState};
 
 /// A smaller difference changes no plan much.
@@ -41,8 +44,7 @@ fn is_outgrown(part: &Part, subject: &Subject) -> bool {
         })
     };
     // A delimited file is its raw size plus a line end, of one or two bytes, for each row. Compressed, it is less.
-    let is_delimited =
-        subject.selection.table.format() == FileFormat::Text && super::repair::can_measure_raw_size(subject);
+    let is_delimited = subject.selection.table.format() == FileFormat::Text && can_measure_raw_size(subject);
     let written = part
         .stats
         .raw_bytes

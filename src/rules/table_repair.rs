@@ -2,7 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use super::repair::{self, Action, Repair};
+use super::action::Action;
+use super::repair::{self, Repair};
 
 /// Its steps are in the order in which they must run, and none does the work of another again.
 pub struct TableRepair {

@@ -4,7 +4,9 @@
 //!
 //! Fix: none in one statement. Get advice for the large partitions on their own, or choose a more even key.
 
-use super::{Observation, Severity, Subject, affected};
+use super::finding::affected;
+use super::subject::Subject;
+use super::{Observation, Severity};
 use crate::base::number::size;
 use crate::catalog::Part;
 

@@ -7,7 +7,10 @@
 //!
 //! Fix: `ANALYZE TABLE .. PARTITION (..) COMPUTE STATISTICS`, after each load.
 
-use super::{Action, Observation, Repair, Severity, Subject, affected};
+use super::action::Action;
+use super::finding::affected;
+use super::subject::Subject;
+use super::{Observation, Repair, Severity};
 use crate::catalog::{Coverage, Part};
 
 /// This many empty partitions are no sign of anything.

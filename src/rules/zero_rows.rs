@@ -5,7 +5,10 @@
 //!
 //! Fix: `ANALYZE TABLE .. COMPUTE STATISTICS`.
 
-use super::{Action, Observation, Repair, Severity, Subject, affected};
+use super::action::Action;
+use super::finding::affected;
+use super::subject::Subject;
+use super::{Observation, Repair, Severity};
 use crate::base::number::size;
 use crate::catalog::RowState;
 

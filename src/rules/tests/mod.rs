@@ -6,7 +6,8 @@ mod repairs;
 
 use std::sync::Arc;
 
-use super::{Finding, RULES, Shuffle, Subject, Thresholds};
+use super::subject::{Shuffle, Subject};
+use super::{Finding, RULES, Thresholds};
 use crate::base::Release;
 use crate::catalog::testing::{part, selection};
 use crate::catalog::{Detail, Listing, Part, Selection, Table, TableName};

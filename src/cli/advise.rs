@@ -7,7 +7,8 @@ use anyhow::{Context as _, Result, anyhow, ensure};
 use clap::ValueEnum;
 
 use super::flags::{AimFlags, Common};
-use super::{Status, connect, output};
+use super::status::{Status, each, report_all};
+use super::{connect, output};
 use crate::base::HiveVersion;
 use crate::base::number::parse_size;
 use crate::input;
@@ -108,7 +109,7 @@ pub fn run(mut args: Args, common: Common) -> Result<Status> {
     };
     let (outcomes, context) = ask(script.as_ref(), &args, common)?;
     let unread = context.unread.clone();
-    let status = super::report_all(outcomes, |statements| {
+    let status = report_all(outcomes, |statements| {
         let report = Advise { context, statements };
         match args.format {
             Format::Table => output::emit_page(|page| report.render(args.explain, page)),
@@ -131,7 +132,7 @@ fn tune(path: &Path, args: &Args, common: Common) -> Result<Status> {
         let script = Script::new(&name, file.text.clone());
         let (outcomes, context) = ask(Some(&script), args, common)?;
         let mut statements = Vec::new();
-        let status = super::report_all(outcomes, |planned| {
+        let status = report_all(outcomes, |planned| {
             statements = planned;
             Ok(())
         })?;
@@ -170,7 +171,7 @@ fn ask(script: Option<&Script>, args: &Args, common: &Common) -> Result<(Answers
         (_, Some(paste)) => Ok(session.advise_explained(paste, &request)?.into_iter().map(Ok).collect()),
         _ => {
             let tables = if named.is_empty() { session.all_tables()? } else { named.clone() };
-            super::each(&tables, |table| session.advise_table(table, args.filter.as_deref(), &request))
+            each(&tables, |table| session.advise_table(table, args.filter.as_deref(), &request))
         }
     };
     let work = |session: &mut Session| {

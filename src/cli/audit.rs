@@ -7,7 +7,8 @@ use clap::ValueEnum;
 
 use super::config::{AuditSection, FailOn, audit_rules, or_else};
 use super::flags::{AimFlags, Common, Scope};
-use super::{Status, connect, output};
+use super::status::Status;
+use super::{connect, output};
 use crate::base::number::{counted, parse_size};
 use crate::input::open_snapshot;
 use crate::lint::require_rule;

@@ -2,7 +2,8 @@
 
 use anyhow::Result;
 
-use super::{Status, output};
+use super::output;
+use super::status::Status;
 
 const SCRIPT: &str = include_str!("../../data/demo.hql");
 

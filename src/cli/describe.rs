@@ -3,7 +3,8 @@
 use anyhow::Result;
 
 use super::flags::{Common, Plain};
-use super::{Status, connect, output};
+use super::status::{Status, each, report_all};
+use super::{connect, output};
 use crate::report::describe::Describe;
 use crate::report::write_json;
 
@@ -30,12 +31,12 @@ pub fn run(args: Args, common: &Common) -> Result<Status> {
     let (outcomes, context) = connect::with_session(common, |session| {
         let tables = if args.tables.is_empty() { session.all_tables()? } else { args.tables.clone() };
         Ok((
-            super::each(&tables, |table| session.describe(table, args.filter.as_deref(), args.partitions))?,
+            each(&tables, |table| session.describe(table, args.filter.as_deref(), args.partitions))?,
             session.context(),
         ))
     })?;
     let unread = context.unread.clone();
-    let status = super::report_all(outcomes, |tables| {
+    let status = report_all(outcomes, |tables| {
         let report = Describe { context, tables };
         match args.format {
             Plain::Table => output::emit_page(|page| report.render(page)),

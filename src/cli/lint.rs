@@ -8,7 +8,8 @@ use clap::ValueEnum;
 
 use super::config::{FailOn, or_else};
 use super::flags::{AimFlags, Common};
-use super::{Status, atomic, connect, output};
+use super::status::Status;
+use super::{atomic, connect, output};
 use crate::base::number::counted;
 use crate::check::{Baseline, Check, Choice, Inputs, Patterns};
 use crate::input;

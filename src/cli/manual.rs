@@ -4,10 +4,11 @@ use std::fs;
 use std::path::PathBuf;
 
 use anyhow::{Context, Result};
-use clap::CommandFactory;
+use clap::Command;
 use clap_complete::Shell;
 
-use super::{Cli, Status, output};
+use super::output;
+use super::status::Status;
 
 /// Print the completions for a shell
 #[derive(clap::Args)]
@@ -29,21 +30,21 @@ pub struct Man {
 }
 
 impl Completions {
-    pub fn run(self) -> Result<Status> {
+    pub fn run(self, mut command: Command) -> Result<Status> {
         // The generator panics on a closed pipe, so it gets a buffer.
         let mut script = Vec::new();
-        clap_complete::generate(self.shell, &mut Cli::command(), "hivetune", &mut script);
+        clap_complete::generate(self.shell, &mut command, "hivetune", &mut script);
         output::emit(|out| out.write_all(&script))?;
         Ok(Status::Done)
     }
 }
 
 impl Man {
-    pub fn run(self) -> Result<Status> {
+    pub fn run(self, command: Command) -> Result<Status> {
         match self.directory {
-            None => output::emit(|out| clap_mangen::Man::new(Cli::command()).render(out))?,
+            None => output::emit(|out| clap_mangen::Man::new(command).render(out))?,
             Some(directory) => fs::create_dir_all(&directory)
-                .and_then(|()| clap_mangen::generate_to(Cli::command(), &directory))
+                .and_then(|()| clap_mangen::generate_to(command, &directory))
                 .with_context(|| format!("cannot write to {}", directory.display()))?,
         }
         Ok(Status::Done)

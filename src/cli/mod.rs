@@ -13,15 +13,15 @@ mod manual;
 mod output;
 mod settings;
 mod snapshot;
+mod status;
 
 use std::process::ExitCode;
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
 
 use crate::base::stack::with_deep_stack;
-use crate::session::{self, Error};
-use crate::source;
 use flags::Common;
+use status::Status;
 
 /// Says how many reducers Hive will start and why, and recommends better settings.
 ///
@@ -57,23 +57,6 @@ enum Command {
     Man(manual::Man),
 }
 
-/// How a command that ran came out.
-#[derive(Clone, Copy, PartialEq)]
-enum Status {
-    Done = 0,
-    Findings = 1,
-    /// Some of what was asked for could not be read.
-    Incomplete = 2,
-}
-
-impl Status {
-    /// What was not read is never called clean.
-    fn unless_unread(self, unread: &[String]) -> Self {
-        unread.iter().for_each(|it| output::remark(&format!("error: not read: {it}")));
-        if unread.is_empty() { self } else { Status::Incomplete }
-    }
-}
-
 /// Runs the `hivetune` command with this process's arguments.
 pub fn main() -> ExitCode {
     let Cli { command, common } = Cli::parse();
@@ -95,34 +78,7 @@ fn run(command: Command, common: Common) -> anyhow::Result<Status> {
         Command::Lint(args) => lint::lint(args, common),
         Command::Settings(args) => settings::run(args, &common.with_config(None)?),
         Command::Demo(_) => demo::run(),
-        Command::Completions(args) => args.run(),
-        Command::Man(args) => args.run(),
+        Command::Completions(args) => args.run(Cli::command()),
+        Command::Man(args) => args.run(Cli::command()),
     }
-}
-
-/// Asks about each table. One that is missing does not stop the others, but a failure of the source does.
-fn each<T>(
-    tables: &[String],
-    mut ask: impl FnMut(&str) -> session::Result<T>,
-) -> session::Result<Vec<session::Result<T>>> {
-    let outcome = |table: &String| match ask(table) {
-        Err(error @ (Error::Source(source::Error::Metastore(_)) | Error::Settings(_))) => Err(error),
-        outcome => Ok(outcome),
-    };
-    tables.iter().map(outcome).collect()
-}
-
-/// Reports what succeeded, if anything did, and then the errors.
-fn report_all<T>(
-    outcomes: Vec<session::Result<T>>,
-    report: impl FnOnce(Vec<T>) -> anyhow::Result<()>,
-) -> anyhow::Result<Status> {
-    let (mut done, mut errors) = (Vec::new(), Vec::new());
-    outcomes.into_iter().for_each(|outcome| outcome.map_or_else(|error| errors.push(error), |it| done.push(it)));
-    if !done.is_empty() || errors.is_empty() {
-        report(done)?;
-    }
-    let status = if errors.is_empty() { Status::Done } else { Status::Incomplete };
-    errors.into_iter().for_each(|error| output::complain(&error.into()));
-    Ok(status)
 }

@@ -4,7 +4,8 @@ use anyhow::Result;
 use wildmatch::WildMatch;
 
 use super::flags::{Common, Plain};
-use super::{Status, connect, output};
+use super::status::Status;
+use super::{connect, output};
 use crate::report::settings::SettingsReport;
 use crate::report::write_json;
 

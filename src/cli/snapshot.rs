@@ -8,7 +8,8 @@ use anyhow::{Context, Result, bail};
 use chrono::{SecondsFormat, Utc};
 
 use super::flags::{Common, Scope};
-use super::{Status, atomic, connect, output};
+use super::status::Status;
+use super::{atomic, connect, output};
 use crate::base::number::counted;
 use crate::session::TableFilter;
 use crate::source::Unreadable;

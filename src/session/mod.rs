@@ -29,16 +29,18 @@ mod settle;
 mod setup;
 mod snapshot;
 mod stand_ins;
+mod tables;
 mod task;
 mod what_if;
 
 pub use access::Access;
-pub use audit::{AuditOptions, TableFilter};
+pub use audit::AuditOptions;
 pub use error::{Cause, Error, Located, Result};
 pub use request::{Aims, Request};
 pub use review::{Depth, Review};
 pub use script::Script;
 pub use setup::Setup;
+pub use tables::TableFilter;
 pub use what_if::Answers;
 
 use std::sync::Arc;
@@ -109,10 +111,6 @@ impl Session {
             session.settings.set_by_flag(key::ENGINE, engine.key(), "--engine")?;
         }
         Ok(session)
-    }
-
-    pub fn all_tables(&mut self) -> Result<Vec<String>> {
-        Ok(self.list(None, &TableFilter::default())?.1.iter().map(TableName::quoted).collect())
     }
 
     /// From here on new tables, partitions and statistics show. Definitions that were read stay as they were.

@@ -3,8 +3,9 @@
 use std::io::Write;
 
 use super::Session;
-use super::audit::{Progress, TableFilter};
+use super::audit::Progress;
 use super::error::Result;
+use super::tables::TableFilter;
 use crate::source::snapshot::Writer;
 use crate::source::{self, Captured, Unreadable};
 

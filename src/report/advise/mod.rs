@@ -7,6 +7,7 @@ mod graph;
 mod hql;
 #[cfg(feature = "cli")]
 mod html;
+mod reasons;
 mod rewrite;
 mod stage;
 mod templated;

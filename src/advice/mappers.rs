@@ -56,7 +56,7 @@ pub fn of(selection: &Selection, settings: &Settings, engine: Engine, slots: Opt
             (
                 grouped(queue(0) / 4.0).min(splits(2.0 * BLOCK)),
                 grouped(queue(USUAL_SLOTS)).min(splits(BLOCK.min(largest_split))),
-                grouped(queue(i32::MAX)).min(splits(STRIPE.min(largest_split))),
+                most_groups(grouped(queue(i32::MAX)), splits(STRIPE.min(largest_split))),
             )
         }
         _ if settings.value::<String>(INPUT_FORMAT).is_some_and(|class| !class.contains("Combine")) => {
@@ -87,6 +87,13 @@ pub fn of(selection: &Selection, settings: &Settings, engine: Engine, slots: Opt
     }
     let [low, mid, high] = [low.min(mid), mid, high.max(mid)].map(|count| count.max(1.0) as i64);
     Some(Mappers { low, mid, high, bytes: total, files: files as i64, format: selection.table.format() })
+}
+
+/// Tez fills each group with whole splits, and stops before one that would overfill it. So it can end up with more
+/// groups than it aimed at.
+fn most_groups(aimed_at: f64, splits: f64) -> f64 {
+    let fewest_in_group = ((splits / aimed_at).ceil() - 1.0).max(1.0);
+    (splits / fewest_in_group).ceil()
 }
 
 /// Plain text is no smaller than its raw size. Of the codecs, gzip is by far the commonest.

@@ -48,7 +48,7 @@ fn a_tuned_script_starves_nothing_when_the_warehouse_changes() {
     ];
     for profile in [&["--engine=tez"][..], &AMBARI, &["--engine=mr"]] {
         let tuned = advise(&script, &[profile, &[SHOP]].concat(), "--format=hql");
-        assert!(tuned.matches("\n-- These hold for").count() > 10, "{profile:?}");
+        assert!(tuned.matches("\n-- With this advice, ").count() > 10, "{profile:?}");
         for change in changes {
             let flags = [profile, change].concat();
             for (was, is) in statements(&script, &flags).iter().zip(statements(&tuned, &flags)) {

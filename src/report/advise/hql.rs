@@ -64,10 +64,14 @@ impl Statement {
 
     /// For what sizes the advice holds.
     pub(super) fn limits(&self) -> String {
-        let Some((least, most)) = self.holds_for_bytes else { return "These suit the tables as they are now.".into() };
+        let Some((least, most)) = self.holds_for_bytes else {
+            return "This advice suits the tables as they are now.".into();
+        };
         let range =
             if least == 0 { format!("up to {}", size(most)) } else { format!("{} to {}", size(least), size(most)) };
-        format!("These hold for a largest shuffle of {range}, and follow the statistics as those change.")
+        format!(
+            "With this advice, the reducers suit a largest shuffle of {range}, and follow the statistics as those change."
+        )
     }
 
     fn repair_comments(&self) -> String {

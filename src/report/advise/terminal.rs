@@ -63,7 +63,7 @@ impl Statement {
         self.render_other_settings(page);
         if !self.recommended.is_empty() {
             page.blank();
-            page.text(2, &format!("{} --format hql gives them as SET lines.", self.limits()));
+            page.text(2, &format!("{} --format hql gives the SET lines.", self.limits()));
         }
     }
 

@@ -33,7 +33,6 @@ fn shell(line: &str, folder: &std::path::Path) -> std::process::Output {
 }
 
 fn folder_of_a_user() -> tempfile::TempDir {
-    let first_job = fs::read_to_string(path("docs/first-job.md")).unwrap();
     let folder = tempfile::tempdir().unwrap();
     let snapshot = fs::read_to_string(path("data/demo.snapshot"))
         .unwrap()
@@ -44,7 +43,6 @@ fn folder_of_a_user() -> tempfile::TempDir {
         ("sales.snapshot", snapshot.clone()),
         ("monday.snapshot", snapshot),
         ("job.hql", "use sales; select status, count(*) from orders group by status;".into()),
-        ("slow.hql", blocks(&first_job, "```sql\n").collect()),
         ("nightly.hql", run(&["demo"]).stdout),
         ("jobs/daily.hql", "set hive.exec.reducers.max=200;".into()),
         (".hiverc", sample("15")),
@@ -65,11 +63,23 @@ fn folder_of_a_user() -> tempfile::TempDir {
     folder
 }
 
+/// All but the one on the first job, whose commands run in that example's folder.
+fn pages_for_any_folder() -> Vec<String> {
+    pages().into_iter().filter(|(file, _)| !file.ends_with("first-job.md")).map(|(_, text)| text).collect()
+}
+
+/// `shown` has `...` where it leaves lines out.
+#[track_caller]
+fn assert_shown(shown: &str, output: std::process::Output) {
+    let printed = String::from_utf8(output.stdout).unwrap();
+    shown.split("...\n").for_each(|part| assert!(printed.contains(part), "{part}\nis not in\n{printed}"));
+}
+
 #[test]
 fn every_command_in_the_docs_and_the_help_runs() {
     let folder = folder_of_a_user();
     let helps = COMMANDS.map(|command| run(&[command, "--help"]).stdout.split_once("Examples:").unwrap().1.to_owned());
-    let texts: Vec<String> = pages().into_iter().map(|(_, text)| text.replace("\\\n", "")).chain(helps).collect();
+    let texts: Vec<String> = pages_for_any_folder().iter().map(|text| text.replace("\\\n", "")).chain(helps).collect();
     let lines = texts.iter().flat_map(|text| text.lines()).map(|line| line.trim_start().trim_start_matches("$ "));
     let is_command =
         |line: &&str| line.strip_prefix("hivetune ").is_some_and(|rest| COMMANDS.iter().any(|it| rest.starts_with(it)));
@@ -83,12 +93,28 @@ fn every_command_in_the_docs_and_the_help_runs() {
 
 #[test]
 fn the_docs_show_what_the_command_prints() {
-    let (folder, pages) = (folder_of_a_user(), pages());
-    let examples: Vec<&str> = pages.iter().flat_map(|(_, page)| blocks(page, "```text\n$ ")).collect();
-    assert!(examples.len() > 3);
+    let (folder, pages) = (folder_of_a_user(), pages_for_any_folder());
+    let examples: Vec<&str> = pages.iter().flat_map(|page| blocks(page, "```text\n$ ")).collect();
+    assert!(examples.len() > 1);
     for (line, shown) in examples.iter().map(|it| it.split_once('\n').unwrap()) {
-        let printed = String::from_utf8(shell(line, folder.path()).stdout).unwrap();
-        shown.split("...\n").for_each(|part| assert!(printed.contains(part), "{part}\nis not in\n{printed}"));
+        assert_shown(shown, shell(line, folder.path()));
+    }
+}
+
+#[test]
+fn the_first_job_goes_as_its_page_says() {
+    let (page, folder) = (fs::read_to_string(path("docs/first-job.md")).unwrap(), tempfile::tempdir().unwrap());
+    for file in fs::read_dir(path("examples/first-job")).unwrap().map(Result::unwrap) {
+        fs::copy(file.path(), folder.path().join(file.file_name())).unwrap();
+    }
+    let steps: Vec<&str> = blocks(&page, "```text\n$ ").collect();
+    assert!(steps.len() > 4);
+    for (line, shown) in steps.iter().map(|it| it.split_once('\n').unwrap()) {
+        let mut command = Command::new("/bin/sh");
+        command.args(["-c", &format!("hivetune() {{ \"$BIN\" \"$@\"; }}\n{line}")]).env_clear();
+        let output = command.env("BIN", env!("CARGO_BIN_EXE_hivetune")).current_dir(&folder).output().unwrap();
+        assert!(output.status.success(), "{line}");
+        assert_shown(shown, output);
     }
 }
 

@@ -121,3 +121,15 @@ fn runs_that_fit_no_statement_are_refused() {
     observe(runs(&|it| format!("Query ID = etl_{it}\n"))).assert_error("3 runs");
     observe(runs(&|_| String::new())).assert_error("a second run at line 2");
 }
+
+#[test]
+fn the_range_of_mappers_holds_those_of_a_run_whose_files_do_not_fill_tez_s_groups() {
+    let report = json(&["advise", "-f", "examples/first-job/job.hql", "--observed", "examples/first-job/before.log"]);
+    let scans: Vec<_> = items(&report["statements"][0]["stages"]).iter().filter(|it| it["table"].is_object()).collect();
+    assert_eq!(scans.len(), 2);
+    for scan in scans {
+        let [low, ran, high] = [&scan["mappers"]["low"], &scan["observed"]["tasks"], &scan["mappers"]["high"]]
+            .map(|count| count.as_i64().unwrap());
+        assert!((low..=high).contains(&ran), "{scan}");
+    }
+}

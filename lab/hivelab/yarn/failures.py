@@ -109,13 +109,18 @@ FAILURES = [
 ]
 
 
+def printed_by_client(script: str, warehouse: Warehouse, database: str, runner: Runner, more: dict[str, str]) -> str:
+    """What Hive's command line says while it runs the script, without the rows. `more` are settings of its site."""
+    arguments = ["org.apache.hadoop.hive.cli.CliDriver", "--database", database, "-e", script]
+    command = warehouse.client(*arguments, settings=runner.cluster.settings | SITE | PROGRESS | more)
+    printed: str = subprocess.run(**command, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, text=True).stderr
+    return printed
+
+
 def log_of(it: Failure, trial: Trial, runner: Runner) -> str:
     """As Hive's command line prints it, or as `grep` finds it in the folders of the containers."""
-    settings = runner.cluster.settings | SITE | PROGRESS
-    arguments = ["org.apache.hadoop.hive.cli.CliDriver", "--database", trial.database, "-e", trial.script()]
     with runner.killing_after(it.deadline):
-        command = trial.warehouse.client(*arguments, settings=settings)
-        printed: str = subprocess.run(**command, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, text=True).stderr
+        printed = printed_by_client(trial.script(), trial.warehouse, trial.database, runner, {})
     if not it.in_containers:
         return printed
     folder = runner.cluster.logs / runner.cluster.applications()[-1]["id"]

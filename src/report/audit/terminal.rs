@@ -70,16 +70,21 @@ impl Faulty<'_> {
 }
 
 impl TableRow {
+    /// A `+` marks a count of rows that some partitions are missing from.
+    pub(super) fn partitions_and_rows(&self) -> [String; 2] {
+        let totals = &self.totals;
+        let partitions = match totals.partitions {
+            Some(0) => "-".to_owned(),
+            count => or_unknown(count, |count| grouped(count as i64)),
+        };
+        [partitions, count_or_unknown(totals.rows) + if totals.partial && totals.rows.is_some() { "+" } else { "" }]
+    }
+
     fn line(&self) -> Line {
         let totals = &self.totals;
         let name =
             if totals.kind == "table" { totals.name.clone() } else { format!("{} ({})", totals.name, totals.kind) };
-        let partitions = if totals.partitions == Some(0) {
-            "-".to_owned()
-        } else {
-            or_unknown(totals.partitions, |count| grouped(count as i64))
-        };
-        let rows = count_or_unknown(totals.rows) + if totals.partial && totals.rows.is_some() { "+" } else { "" };
+        let [partitions, rows] = self.partitions_and_rows();
         let [rows, bytes] =
             if totals.kind == "view" { ["-".into(), "-".into()] } else { [rows, or_unknown(totals.on_disk(), size)] };
         let [now, advised] = self.full_scan.shown();

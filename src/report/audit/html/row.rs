@@ -42,9 +42,10 @@ impl Row<'_> {
     /// The cells that follow the findings.
     fn figures(&self) -> Vec<String> {
         let totals = &self.table.totals;
+        let [partitions, rows] = self.table.partitions_and_rows();
         let mut cells = vec![
-            count_or_unknown(totals.partitions.map(|count| count as i64)),
-            count_or_unknown(totals.rows),
+            partitions,
+            rows,
             or_unknown(totals.raw_bytes, size),
             or_unknown(totals.on_disk(), size),
             count_or_unknown(totals.files),

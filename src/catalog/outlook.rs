@@ -30,6 +30,11 @@ impl Selection {
         self
     }
 
+    /// Whether it has no parts only because nobody can tell which the job will read.
+    pub fn is_unforeseen(&self) -> bool {
+        self.outlook.unknown.is_some() && self.parts.is_empty()
+    }
+
     pub fn with_unknown(mut self, why: String) -> Self {
         self.outlook.unknown = Some(why);
         self

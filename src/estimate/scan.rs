@@ -19,7 +19,7 @@ pub struct Believed {
 
 /// What MapReduce divides: the bytes in the locations, whatever the statistics say.
 pub fn bytes_on_disk(selection: &Selection) -> (Option<i64>, Basis) {
-    if selection.outlook.unknown.is_some() {
+    if selection.is_unforeseen() {
         return (None, Basis::Unforeseen);
     }
     let sum = selection.parts.iter().try_fold(0, |sum: i64, part| Some(sum.saturating_add(part.file_bytes()?)));
@@ -81,7 +81,7 @@ pub fn figures_used<'a>(selection: &'a Selection, tuning: &'a Tuning) -> impl It
 
 pub fn believed_scan(request: &ScanRequest, tuning: &Tuning) -> Believed {
     let selection = request.selection;
-    if selection.outlook.unknown.is_some() {
+    if selection.is_unforeseen() {
         return Believed { stats: None, basis: Basis::Unforeseen };
     }
     let mut sizer = Sizer { tuning, width: row_width(request, tuning), basis: None, is_blind: false };

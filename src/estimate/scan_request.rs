@@ -62,7 +62,7 @@ pub enum Basis {
     Materialized,
     /// As a pasted plan shows it.
     Explained,
-    /// What the job will read depends on a placeholder, or on an earlier write of unknown size.
+    /// What the job will read depends on a placeholder that has no value.
     Unforeseen,
     Nothing,
 }

@@ -13,8 +13,7 @@ pub(super) const NESTED_OBJECTS: f64 = 5.0;
 
 /// None if nothing at all is known of its size.
 pub fn scan(scan: &Scan, selection: &Selection, mappers: Option<Mappers>) -> Option<Flow> {
-    let table =
-        Some(&selection.table).filter(|table| !table.columns.is_empty() && selection.outlook.unknown.is_none())?;
+    let table = Some(&selection.table).filter(|table| !table.columns.is_empty() && !selection.is_unforeseen())?;
     let stats = |name: &str| selection.columns.as_ref()?.columns.get(name);
     let counted = Counted::of(selection);
     let text_scale = counted.text_scale(table);

@@ -41,8 +41,8 @@ def many_tables(count: int) -> Iterator[Json]:
         model, percent = models[at % len(models)], 10 + at * 7919 % 200
         figures = {key: int(model["parameters"].get(key, 0)) for key in ("numRows", "rawDataSize", "totalSize")}
         scaled = {key: str(figure * percent // 100) for key, figure in figures.items() if figure > 0}
-        own = {"name": f"{model['name']}_{at}", "owner": f"team{at * 31 % 40}", "listed": None, "column_stats": {}}
-        yield {"table": model | own | {"parameters": model["parameters"] | scaled}}
+        own = {"name": f"{model['name']}_{at}", "owner": f"team{at * 31 % 40}", "listed": None}
+        yield {"table": model | own | {"parameters": model["parameters"] | scaled, "column_stats": {}}}
     yield {"end": {"tables": count, "partitions": 0}}
 
 

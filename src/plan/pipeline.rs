@@ -93,7 +93,6 @@ fn prepare_with(
 
     let Optimizer { is_cost_based, has_joins, is_merge, orders_joins, .. } = optimizer;
     tree.doubts.extend(hidden_doubt);
-    let (open_placeholder, ordered, lowered) = (None, Default::default(), RefCell::default());
     let prepared = Prepared {
         reads,
         outline,
@@ -103,10 +102,10 @@ fn prepare_with(
         is_merge,
         deletes_all: matches!(statement, ast::Statement::Modify(it) if it.deletes_all()),
         tree,
-        open_placeholder,
+        open_placeholder: None,
         trace,
-        ordered,
-        lowered,
+        ordered: Default::default(),
+        lowered: RefCell::default(),
     };
     Ok((prepared, blanks))
 }

@@ -102,8 +102,16 @@ pub(super) fn affected(
 /// An observation about the whole table, which matters by a count.
 pub(super) fn of_table(subject: &Subject, badness: Severity, message: String) -> Observation {
     let bytes = subject.selection.totals().total_bytes;
-    let (remedy, repair, misleads) = Default::default();
-    Observation { badness, message, bytes, share: 1.0, remedy, repair, ignores_bytes: true, misleads }
+    Observation {
+        badness,
+        message,
+        bytes,
+        share: 1.0,
+        remedy: String::new(),
+        repair: None,
+        ignores_bytes: true,
+        misleads: false,
+    }
 }
 
 impl Observation {

@@ -144,8 +144,15 @@ impl TableRow {
 
 impl Audit {
     pub(crate) fn new(context: Context, engine: Engine, databases: Vec<String>, has_baseline: bool) -> Self {
-        let (tables, findings, unreadable) = Default::default();
-        Self { context, engine, databases, known_findings: has_baseline.then_some(0), tables, findings, unreadable }
+        Self {
+            context,
+            engine,
+            databases,
+            known_findings: has_baseline.then_some(0),
+            tables: Vec::new(),
+            findings: Vec::new(),
+            unreadable: Vec::new(),
+        }
     }
 
     pub(crate) fn add(&mut self, table: TableRow, known_findings: usize, findings: Vec<Finding>) {

@@ -27,6 +27,16 @@ is_full = False
 line = warehouse = session = None
 
 
+def usually_on(release):
+    """Marks a slow test that runs on this release alone, unless --full is given."""
+
+    def mark(test):
+        test.usual_release = release
+        return test
+
+    return mark
+
+
 @contextmanager
 def started(release):
     global line, warehouse, session

@@ -29,6 +29,15 @@ FOR_OLD_RELEASES = [
 SLOWEST_FIRST = ["4.0", "3.1", "2.3"]
 
 
+def usual(suite, line):
+    """Its tests, without those that another release runs."""
+    for test in suite:
+        if isinstance(test, unittest.TestSuite):
+            yield from usual(test, line)
+        elif getattr(getattr(test, test._testMethodName), "usual_release", line) == line:
+            yield test
+
+
 def passes_here(line, options):
     hive.is_full = options.full
     with hive.started(line):
@@ -37,6 +46,8 @@ def passes_here(line, options):
         release = RELEASES[line]
         names = WITHOUT_SERVER if release.hosted_by else None if release.is_mirrored else FOR_OLD_RELEASES
         tests = loader.loadTestsFromNames(names) if names else loader.discover(str(HERE))
+        if not (options.full or options.k):
+            tests = unittest.TestSuite(usual(tests, line))
         result = unittest.TextTestRunner().run(tests)
     return result.wasSuccessful() and not result.skipped and bool(result.testsRun or (names and options.k))
 
@@ -64,7 +75,7 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--release", choices=RELEASES, action="append")
     parser.add_argument("-k", action="append", default=[], metavar="TEXT", help="only tests whose names hold it")
-    parser.add_argument("--full", action="store_true", help="every login on every release, not just on one")
+    parser.add_argument("--full", action="store_true", help="the slow tests and each login on every release")
     parser.add_argument("--jobs", type=int, default=3, metavar="N", help="how many releases run at once (default: 3)")
     options = parser.parse_args()
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that the servers are stopped on the way out

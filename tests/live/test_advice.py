@@ -26,6 +26,7 @@ class Advice(unittest.TestCase):
             self.assertEqual(hive.report(*arguments, "-i", applied.name)["statements"][0]["recommended"], [])
         return bool(statement["recommended"])
 
+    @hive.usually_on("3.1")
     def test_every_table_on_every_engine(self):
         tables = [table["name"] for table in hive.report("audit", "shop")["tables"]]
         self.assertEqual(len(tables), 19)
@@ -38,6 +39,7 @@ class Advice(unittest.TestCase):
             self.assertIn("shop.archive", advised)
             self.assertFalse(advised & {"shop.stores", "shop.empty"})
 
+    @hive.usually_on("4.0")
     def test_queries(self):
         cases = [case for case in corpus.read_cases(CORPUS / "shop/single.hql") if not case.settings]
         advised = 0
@@ -47,6 +49,7 @@ class Advice(unittest.TestCase):
                     advised += self.check(["-e", case.sql], case.sql, profile)
         self.assertGreater(advised, 5)
 
+    @hive.usually_on("2.3")
     def test_joins_and_writes(self):
         cases = {case.name: case for case in corpus.read_cases(CORPUS / "shop/joins.hql")}
         for profile in (it for it in corpus.profiles(hive.line) if it.engine != "mr" and it.variant != "vendor"):

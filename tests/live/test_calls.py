@@ -56,6 +56,7 @@ class Calls(unittest.TestCase):
         cls.queries = [random_query(rng, rng.choice(cls.tables)) for _ in range(90)]
         cls.queries += [joins.joined(rng, cls.tables) for _ in range(30)]
 
+    @hive.usually_on("2.3")
     def test_a_script_gives_what_its_statements_give_alone(self):
         alone = [statement for query in self.queries for statement in advise([query])[0]]
         self.assertGreater(len(alone), 110)
@@ -64,6 +65,7 @@ class Calls(unittest.TestCase):
             for expected, got in zip(alone, together, strict=True):
                 self.assertEqual(got, expected)
 
+    @hive.usually_on("2.3")
     def test_repeating_a_script_costs_no_more_calls(self):
         queries = self.queries[:40]
         self.assertEqual(advise(queries * 3)[1], advise(queries)[1])

@@ -106,6 +106,7 @@ class Faults(unittest.TestCase):
         self.assertGreater(next(calls), 6)
         self.assertEqual(report["tables"], expected)
 
+    @hive.usually_on("2.3")
     def test_a_restart_in_mid_audit_gives_the_same_totals(self):
         expected, port, once = hive.report("audit", "shop")["tables"], hive.warehouse.port, threading.Lock()
 

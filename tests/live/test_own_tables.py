@@ -62,6 +62,7 @@ SETTINGS = {"hive.execution.engine": "tez", "hive.exec.reducers.bytes.per.reduce
 
 
 class OwnTables(unittest.TestCase):
+    @hive.usually_on("4.0")
     def test_a_later_statement_is_planned_as_hive_plans_it_once_the_earlier_ones_have_run(self):
         rows = hive.warehouse.dir / "own-rows.txt"
         rows.write_text("".join(f"{at}\x01{at % 50}\x01word-{at * 7919 % 10007:09}\n" for at in range(ROWS)))

@@ -67,6 +67,7 @@ class Pastes(unittest.TestCase):
         live, paste = ([stage["believed_bytes"] for stage in it["statements"][0]["stages"]] for it in reports)
         self.assertEqual(paste, live)
 
+    @hive.usually_on("3.1")
     def test_each_explain_keeps_its_tables_and_counts(self):
         for style, (settings, printing, kept) in STYLES.items():
             if hive.line not in printing:

@@ -47,11 +47,13 @@ class Plans(unittest.TestCase):
             self.assertEqual(differing, [], profile)
             self.assertGreater(len(answers), 100, profile)
 
+    @hive.usually_on("4.0")
     def test_tpch(self):
         score = tpch.score(corpus.Profile(hive.line, "tez", "default"), hive.warehouse, hive.session)
         self.assertGreaterEqual(len(score.exact), 16, score)
         self.assertGreaterEqual(len(score.near), 20, score)
 
+    @hive.usually_on("2.3")
     def test_random_queries_agree(self):
         for kind, most in [("single", 3), ("joins", 12), ("dates", 3)]:
             cases = list(judge.ask_hive(hive.warehouse, hive.session, seed=7, count=60, kind=kind))

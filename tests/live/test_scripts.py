@@ -10,7 +10,7 @@ import hive
 from hivelab import hivetune
 from hivelab.fuzz.scripts import LARGE_QUERIES, SMALL_QUERIES, VALUES, Scripts
 
-SCRIPTS = 100
+SCRIPTS = 100 if hive.is_full else 25
 # Hive itself changes these with each statement. The last is another name of mapreduce.job.reduces.
 PASSING = ("hive.query.", "mapreduce.workflow.", "hive.session.", "hive.internal.", "_hive.", "mapred.reduce.tasks")
 

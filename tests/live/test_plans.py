@@ -32,6 +32,7 @@ def starting_counts(recorded):
 
 
 class Plans(unittest.TestCase):
+    @hive.usually_on("2.3")
     def test_the_corpus_gives_the_counts_that_hive_planned(self):
         cases = corpus.cases("shop")
         recording = Recording(RECORDED / "shop/plans.txt", cases)
@@ -60,6 +61,7 @@ class Plans(unittest.TestCase):
             misses = judge.misses(cases, judge.ask_hivetune(cases, "--metastore", hive.warehouse.uri))
             self.assertLessEqual(len(misses), most, "\n".join(judge.describe_miss(*miss) for miss in misses))
 
+    @hive.usually_on("3.1")
     def test_filters_select_the_partitions_that_hive_does(self):
         """Each partition is twice the size of the one before, so a count of reducers names a set of them."""
         hive.new_database("pruning")

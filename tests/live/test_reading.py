@@ -87,6 +87,7 @@ class Reading(unittest.TestCase):
             table = hive.report(*command)["tables"][0]
             self.assertEqual((table["partitions"], table["rows"]), (count, sum(range(count))))
 
+    @hive.usually_on("2.3")
     def test_a_snapshot_gives_the_same_answers(self):
         tables = [table["name"] for table in hive.report("audit", "shop")["tables"]]
         script = "".join(f"{case.text}reset;\n" for it in corpus.case_files("shop") for case in corpus.read_cases(it))

@@ -112,6 +112,7 @@ class Rules(unittest.TestCase):
         repair("joined", *only)
         self.assertEqual(findings("joined", *only), set())
 
+    @hive.usually_on("2.3")
     def test_the_default_partition_of_a_typed_key_is_repaired(self):
         start("nulls")
         hive.session.script(
@@ -197,6 +198,7 @@ class Rules(unittest.TestCase):
         repair("all_wrong", *only)
         self.assertEqual(findings("all_wrong", *only), set() if hive.line == "3.1" else {("t", "small-files")})
 
+    @hive.usually_on("3.1")
     def test_deltas_are_found_and_compacted(self):
         with Session(hive.warehouse, TRANSACTIONS) as session:
             session.script("drop database if exists acid cascade; create database acid;")

@@ -50,6 +50,7 @@ class Changed(unittest.TestCase):
         # A session's first query sets keys of its own.
         hive.session.script("explain select * from stores;", "shop")
 
+    @hive.usually_on("3.1")
     def test_a_tuned_script_runs_and_leaves_every_key_as_it_was(self):
         for beeline in clients():
             scripts = Scripts(Random(f"{hive.line} {beeline}"), LARGE_QUERIES, oddness=0.1)
@@ -74,6 +75,7 @@ class Changed(unittest.TestCase):
                     changed += after != before
             self.assertGreater(changed, SCRIPTS // 2)
 
+    @hive.usually_on("2.3")
     def test_a_script_that_hive_accepts_means_the_same_after_fix(self):
         for beeline in clients():
             scripts = Scripts(Random(f"fix {hive.line} {beeline}"), SMALL_QUERIES, oddness=0.2, slips=0.2)
@@ -87,6 +89,7 @@ class Changed(unittest.TestCase):
                         self.assertEqual(run(fixed, settings, beeline), before, fixed)
             self.assertGreater(doubted, SCRIPTS // 10)
 
+    @hive.usually_on("2.3")
     def test_set_and_reset_leave_the_values_that_hive_has(self):
         scripts = Scripts(Random(f"reset {hive.line}"), [["use shop"]], oddness=0)
         for _ in range(SCRIPTS):

@@ -10,7 +10,6 @@ use crate::rules::{Finding, Repair, Severity};
 const STATEMENTS_IN_BRIEF: usize = 2;
 /// A merge takes two statements for each partition, which would bury the rest of a report.
 const STATEMENTS_IN_STEP: usize = 6;
-const AND_SO_ON: &str = "-- and so on; `hivetune audit --format hql` gives every statement";
 
 /// What a report rests on.
 #[derive(Clone, Debug, Serialize)]
@@ -223,11 +222,7 @@ impl FindingView {
         let Some(repair) = &self.repair else { return page.bullet(&format!("{table}: {message} {}", self.remedy)) };
         let next = repair.caution.unwrap_or("Repair that, and advise again:");
         page.bullet(&format!("{table}: {message} {next}"));
-        let statements = lines_to_paste(repair);
-        statements.iter().take(STATEMENTS_IN_BRIEF).for_each(|line| page.code(4, line));
-        if statements.len() > STATEMENTS_IN_BRIEF {
-            page.text(4, AND_SO_ON);
-        }
+        render_statements(repair, STATEMENTS_IN_BRIEF, 4, page);
     }
 
     /// What is wrong. `title` follows the severity and the rule.
@@ -244,12 +239,7 @@ impl FindingView {
 
 /// The statements of these steps, then `remedy`, and then why any of them needs care.
 pub(super) fn render_repair(steps: &[Repair], remedy: &str, page: &mut Page) {
-    for lines in steps.iter().map(lines_to_paste) {
-        lines.iter().take(STATEMENTS_IN_STEP).for_each(|line| page.code(6, line));
-        if lines.len() > STATEMENTS_IN_STEP {
-            page.text(6, AND_SO_ON);
-        }
-    }
+    steps.iter().for_each(|step| render_statements(step, STATEMENTS_IN_STEP, 6, page));
     page.text(4, remedy);
     let mut cautions: Vec<&str> = steps.iter().filter_map(|it| it.caution).collect();
     cautions.dedup();
@@ -264,10 +254,16 @@ pub(super) fn script_of(repair: &Repair) -> String {
     }
 }
 
-/// Those of a repair that needs care are comments.
-fn lines_to_paste(repair: &Repair) -> Vec<String> {
-    let line = |it: &String| if repair.caution.is_some() { format!("-- {it}") } else { format!("{it};") };
-    repair.statements().iter().map(line).collect()
+/// The first statements of a repair, up to `most`. They are comments if the repair needs care.
+fn render_statements(repair: &Repair, most: usize, indent: usize, page: &mut Page) {
+    let statements = repair.statements();
+    for statement in statements.iter().take(most) {
+        let line = if repair.caution.is_some() { format!("-- {statement}") } else { format!("{statement};") };
+        page.code(indent, &line);
+    }
+    if statements.len() > most {
+        page.text(indent, "-- and so on; `hivetune audit --format hql` gives every statement");
+    }
 }
 
 /// Each finding under its `title`.

@@ -20,6 +20,7 @@ use crate::base::Span;
 use crate::base::parallel::in_parallel;
 use crate::input::{self, Decoded};
 use crate::lint::{self, Directives, File, Finding, Linter, Rule};
+use crate::report::Context;
 use crate::report::lint::{Lint, Plans};
 use crate::rules::Severity;
 use crate::session::{Aims, Depth, Review, Script, Session};
@@ -47,6 +48,12 @@ pub struct Input {
     pub path: PathBuf,
     pub content: Decoded,
     is_named: bool,
+}
+
+impl Input {
+    fn is_site_file(&self) -> bool {
+        input::is_site_file(&self.content.text)
+    }
 }
 
 /// The files to check, and what stands in for those that could not be read.
@@ -81,36 +88,42 @@ impl Check<'_> {
 
     pub fn run(&self, inputs: &Inputs) -> Result<Lint> {
         let mut findings = [self.lint(&inputs.files)?, inputs.unreadable.clone()].concat();
-        let mut plans = None;
+        let mut planned = None;
         if let Some(depth) = self.depth {
             let review = self.review(&inputs.files, depth)?;
             let (more, statements, unjudged) = review.conclude();
             findings.extend(more);
-            plans =
-                (depth == Depth::Plans).then(|| Plans { source: self.session.context().source, statements, unjudged });
+            planned = (depth == Depth::Plans).then_some((statements, unjudged));
         }
         let (findings, ignored) = self.chosen(lint::in_order(findings), &inputs.files);
         let context = self.session.context();
         let mut report = Lint::new(self.session.settings().release(), &findings);
-        (report.files, report.ignored, report.plans) = (inputs.files.len(), ignored, plans);
-        report.notes = match self.depth {
-            None => Vec::new(),
-            Some(Depth::Syntax) => vec![NO_SOURCE.to_owned()],
-            Some(Depth::Plans) => context.other_notes().cloned().chain(context.assumed()).collect(),
-        };
-        let has_site_files = inputs.files.iter().any(|it| input::is_site_file(&it.content.text));
-        if report.plans.is_some() && has_site_files && !self.session.settings().has_user_values() {
-            report.notes.push(SITE_FILES_UNUSED.to_owned());
-        }
+        report.files = inputs.files.len();
+        report.ignored = ignored;
+        report.notes = self.notes(&context, &inputs.files);
+        report.plans = planned.map(|(statements, unjudged)| Plans { source: context.source, statements, unjudged });
         report.unread = [context.unread, inputs.unsearched.clone()].concat();
         Ok(report)
+    }
+
+    fn notes(&self, context: &Context, files: &[Input]) -> Vec<String> {
+        match self.depth {
+            None => Vec::new(),
+            Some(Depth::Syntax) => vec![NO_SOURCE.to_owned()],
+            Some(Depth::Plans) => {
+                let mut notes: Vec<String> = context.other_notes().cloned().chain(context.assumed()).collect();
+                if !self.session.settings().has_user_values() && files.iter().any(Input::is_site_file) {
+                    notes.push(SITE_FILES_UNUSED.to_owned());
+                }
+                notes
+            }
+        }
     }
 
     /// The site files that were named make one configuration, which the scripts see. Those that were found make one
     /// for each folder, since a repository often has several clusters' files.
     fn lint(&self, files: &[Input]) -> Result<Vec<Finding>> {
-        let (site_files, scripts): (Vec<_>, Vec<_>) =
-            files.iter().partition(|it| input::is_site_file(&it.content.text));
+        let (site_files, scripts): (Vec<_>, Vec<_>) = files.iter().partition(|it| it.is_site_file());
         let mut by_folder: BTreeMap<Option<&Path>, Vec<&Input>> = BTreeMap::new();
         site_files
             .iter()
@@ -139,10 +152,8 @@ impl Check<'_> {
     }
 
     fn review(&self, files: &[Input], depth: Depth) -> Result<Review> {
-        let is_script = |it: &&Input| {
-            !input::is_site_file(&it.content.text)
-                && !crate::paste::is_output(&input::name_of(&it.path), &it.content.text)
-        };
+        let is_script =
+            |it: &&Input| !it.is_site_file() && !crate::paste::is_output(&input::name_of(&it.path), &it.content.text);
         let script = |it: &Input| Script::new(&input::name_of(&it.path), it.content.text.clone());
         let scripts: Vec<Script> = files.iter().filter(is_script).map(script).collect();
         self.session.load_ahead(&scripts);

@@ -28,7 +28,7 @@ pub struct Mappers {
     #[serde(skip)]
     pub files: i64,
     #[serde(skip)]
-    pub format: FileFormat,
+    pub(crate) format: FileFormat,
 }
 
 /// None if the size of the files is unknown.

@@ -47,38 +47,29 @@ def many_tables(count: int) -> Iterator[Json]:
 
 
 def main() -> None:
-    measure_partitions()
-    measure_pages()
-
-
-def measure_pages() -> None:
     rows = []
-    with tempfile.TemporaryDirectory() as folder:
-        path = Path(folder) / "large.snapshot"
-        command = ["audit", "shop", "--snapshot", path, "--format=html"]
-        for count in TABLE_COUNTS:
-            write_records(path, many_tables(count))
-            runs = [timed(*command) for _ in range(ROUNDS)]
-            if f"{count:,} tables" not in runs[0].stdout:
-                sys.exit(f"the page does not speak of {count} tables")
-            seconds, page = median(run.seconds for run in runs), len(runs[0].stdout) / 1e6
-            rows.append([f"{count:,}", f"{seconds:.2f}", f"{peak_megabytes(*command):.0f}", f"{page:.1f}"])
+    for count in SIZES:
+        report, seconds, megabytes = audit(records(count), "json")
+        expected = sum(map(rows_of, range(count)))
+        if json.loads(report)["tables"][0]["rows"] != expected:
+            sys.exit(f"the audit of {count} partitions did not find {expected} rows")
+        rows.append([f"{count:,}", f"{seconds:.2f}", f"{seconds / count * 1e6:.1f}", f"{megabytes:.0f}"])
+    print_table(["Partitions", "Seconds", "Microseconds each", "Peak MB"], rows)
+
+    rows = []
+    for count in TABLE_COUNTS:
+        page, seconds, megabytes = audit(many_tables(count), "html")
+        if f"{count:,} tables" not in page:
+            sys.exit(f"the page does not speak of {count} tables")
+        rows.append([f"{count:,}", f"{seconds:.2f}", f"{megabytes:.0f}", f"{len(page) / 1e6:.1f}"])
     print_table(["Tables", "Seconds", "Peak MB", "MB of the page"], rows)
 
 
-def measure_partitions() -> None:
-    rows = []
+def audit(contents: Iterator[Json], form: str) -> tuple[str, float, float]:
+    """What an audit of such a snapshot prints, its median time and its peak memory."""
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder) / "large.snapshot"
-        command = ["audit", "shop", "--snapshot", path, "--format=json"]
-        for count in SIZES:
-            write_records(path, records(count))
-            expected = sum(map(rows_of, range(count)))
-            runs = [timed(*command) for _ in range(ROUNDS)]
-            if json.loads(runs[0].stdout)["tables"][0]["rows"] != expected:
-                sys.exit(f"the audit of {count} partitions did not find {expected} rows")
-            seconds = median(run.seconds for run in runs)
-            rows.append(
-                [f"{count:,}", f"{seconds:.2f}", f"{seconds / count * 1e6:.1f}", f"{peak_megabytes(*command):.0f}"]
-            )
-    print_table(["Partitions", "Seconds", "Microseconds each", "Peak MB"], rows)
+        write_records(path, contents)
+        command = ["audit", "shop", "--snapshot", path, f"--format={form}"]
+        runs = [timed(*command) for _ in range(ROUNDS)]
+        return runs[0].stdout, median(run.seconds for run in runs), peak_megabytes(*command)

@@ -4,8 +4,8 @@ import math
 import re
 from pathlib import Path
 
-from .. import hivetune, postgres
-from ..net.record import MADE_UP_LOCATION
+from .. import postgres
+from ..net.record import snapshot_text
 from ..paths import PROJECT
 from ..session import Json, Session
 from ..warehouse import Warehouse
@@ -23,8 +23,7 @@ def record() -> None:
         for table in HEALTHY + FAULTY:
             create(table, session, warehouse.dir / "warehouse" / f"{DATABASE}.db" / table.name)
         session.script(VIEWS, DATABASE)
-        text = hivetune.output("snapshot", DATABASE, "--metastore", warehouse.uri, "-o", "-")
-    text = text.replace(f"file:{warehouse.dir}/warehouse", MADE_UP_LOCATION)
+        text = snapshot_text(DATABASE, warehouse)
     # Hive names the account that runs the lab as the owner of a view, and as the one who set each table's owner.
     text = re.sub(r'("VIRTUAL_VIEW","owner"):"[^"]*"', r'\1:"sales_etl"', text)
     text = re.sub(r'("last_modified_by"):"[^"]*"', r'\1:"admin"', text)

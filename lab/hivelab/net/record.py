@@ -22,9 +22,14 @@ def snapshot_path(name: str, warehouse: Warehouse) -> Path:
     return RECORDED / name / f"{warehouse.release.host.line}.snapshot"
 
 
-def take_snapshot(name: str, warehouse: Warehouse) -> None:
+def snapshot_text(name: str, warehouse: Warehouse) -> str:
+    """A snapshot of the database, without this machine's paths."""
     text = hivetune.output("snapshot", name, "--metastore", warehouse.uri, "-o", "-")
-    text = text.replace(f"file:{warehouse.dir}/warehouse", MADE_UP_LOCATION)
+    return text.replace(f"file:{warehouse.dir}/warehouse", MADE_UP_LOCATION)
+
+
+def take_snapshot(name: str, warehouse: Warehouse) -> None:
+    text = snapshot_text(name, warehouse)
     snapshot_path(name, warehouse).parent.mkdir(parents=True, exist_ok=True)
     snapshot_path(name, warehouse).write_text(re.sub(r'"(owner|last_modified_by)":"[^"]*"', r'"\1":"etl"', text))
 

@@ -27,6 +27,11 @@ fn shell(line: &str, folder: &std::path::Path) -> std::process::Output {
     let line = regex_lite::Regex::new(r" --metastore \S+| --(user|ca-file|cert-file|key-file) \S+")
         .unwrap()
         .replace_all(line, "");
+    shell_with(wrapper, &line, folder)
+}
+
+/// `wrapper` defines `hivetune` in terms of `$BIN`.
+fn shell_with(wrapper: &str, line: &str, folder: &std::path::Path) -> std::process::Output {
     let mut command = Command::new("/bin/sh");
     command.args(["-c", &format!("{wrapper}\n{line}")]).env_clear().env("BIN", env!("CARGO_BIN_EXE_hivetune"));
     command.env("HOME", folder).current_dir(folder).output().unwrap()
@@ -110,9 +115,7 @@ fn the_first_job_goes_as_its_page_says() {
     let steps: Vec<&str> = blocks(&page, "```text\n$ ").collect();
     assert!(steps.len() > 4);
     for (line, shown) in steps.iter().map(|it| it.split_once('\n').unwrap()) {
-        let mut command = Command::new("/bin/sh");
-        command.args(["-c", &format!("hivetune() {{ \"$BIN\" \"$@\"; }}\n{line}")]).env_clear();
-        let output = command.env("BIN", env!("CARGO_BIN_EXE_hivetune")).current_dir(&folder).output().unwrap();
+        let output = shell_with(r#"hivetune() { "$BIN" "$@"; }"#, line, folder.path());
         assert!(output.status.success(), "{line}");
         assert_shown(shown, output);
     }

@@ -74,7 +74,7 @@ fn a_trial_equals_a_flag_for_every_key() {
             moved += usize::from(counts(&tried["stages"]) != counts(&flagged["stages"]));
         }
     }
-    assert!(moved > 50, "{moved}");
+    assert!(moved > 100, "{moved}");
 }
 
 #[test]

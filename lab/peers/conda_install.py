@@ -1,6 +1,7 @@
 """`conda_install.py FOLDER CACHE SPEC` installs a package of conda-forge, with what it needs, into a folder."""
 
 import asyncio
+import os
 import sys
 from pathlib import Path
 
@@ -14,3 +15,5 @@ async def main(folder: Path, cache: Path, spec: str) -> None:
 
 
 asyncio.run(main(Path(sys.argv[1]), Path(sys.argv[2]), sys.argv[3]))
+# rattler's threads outlive the install, and can abort the process if they run while Python shuts down.
+os._exit(0)

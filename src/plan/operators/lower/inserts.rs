@@ -13,6 +13,8 @@ use crate::plan::operators::{Id, Kind, ReduceSink};
 struct Grouping<'a> {
     aggregate: &'a Aggregate,
     condition: Option<&'a Expr>,
+    keys: Vec<Expr>,
+    distinct_arguments: Vec<Expr>,
 }
 
 impl<'a> Grouping<'a> {
@@ -20,24 +22,19 @@ impl<'a> Grouping<'a> {
         insert.chain().find_map(|node| match &node.op {
             Op::Aggregate(aggregate @ Aggregate { sets: None, .. }) if reads_from_clause(node) => {
                 let condition = if let Op::Filter(it) = &node.input().op { Some(it) } else { None };
-                Some(Self { aggregate, condition })
+                let keys = aggregate.keys.iter().map(|(_, key)| key.clone()).collect();
+                let distinct_calls = aggregate.calls.iter().filter(|(_, call)| call.distinct);
+                let distinct_arguments = distinct_calls.flat_map(|(_, call)| call.args.clone()).collect();
+                Some(Self { aggregate, condition, keys, distinct_arguments })
             }
             _ => None,
         })
     }
 
-    fn keys(&self) -> Vec<Expr> {
-        self.aggregate.keys.iter().map(|(_, key)| key.clone()).collect()
-    }
-
-    fn distinct_arguments(&self) -> Vec<Expr> {
-        self.aggregate.calls.iter().filter(|(_, call)| call.distinct).flat_map(|(_, call)| call.args.clone()).collect()
-    }
-
     /// `getCommonGroupByDestGroups`
     fn is_like(&self, other: &Self) -> bool {
-        let is_same = |a: Vec<Expr>, b: Vec<Expr>| a.len() == b.len() && a.iter().all(|it| b.contains(it));
-        is_same(self.keys(), other.keys()) && is_same(self.distinct_arguments(), other.distinct_arguments())
+        let is_same = |a: &[Expr], b: &[Expr]| a.len() == b.len() && a.iter().all(|it| b.contains(it));
+        is_same(&self.keys, &other.keys) && is_same(&self.distinct_arguments, &other.distinct_arguments)
     }
 }
 
@@ -49,9 +46,11 @@ impl Lowering<'_> {
         let mut shuffles: Vec<(&Grouping, Id)> = Vec::new();
         for (insert, own) in inserts.iter().zip(&groupings) {
             let is_alike = |other: &Grouping| own.as_ref().is_some_and(|own| own.is_like(other));
-            let alike: Vec<&Grouping> = groupings.iter().flatten().filter(|it| is_alike(it)).collect();
-            if alike.len() > 1 && !shuffles.iter().any(|(first, _)| is_alike(first)) {
-                shuffles.push((alike[0], self.shared_shuffle(rows, &alike)));
+            if !shuffles.iter().any(|(first, _)| is_alike(first)) {
+                let alike: Vec<&Grouping> = groupings.iter().flatten().filter(|it| is_alike(it)).collect();
+                if alike.len() > 1 {
+                    shuffles.push((alike[0], self.shared_shuffle(rows, &alike)));
+                }
             }
             let shuffled = shuffles.iter().find(|(first, _)| is_alike(first)).map(|(_, id)| *id);
             (self.from, self.is_from_shuffled) = (Some(shuffled.unwrap_or(rows)), shuffled.is_some());
@@ -65,7 +64,8 @@ impl Lowering<'_> {
         let any = conditions.map(|each| Expr::joined(Function::Or, without_repeats(each)));
         let filtered = self.graph.filtered(rows, any.into_iter().collect());
         let (first, selected) = (groupings[0], self.graph.select_all(filtered, true));
-        let (keys, sorted) = (first.keys(), without_repeats([first.keys(), first.distinct_arguments()].concat()));
+        let keys = first.keys.clone();
+        let sorted = without_repeats(keys.iter().chain(&first.distinct_arguments).cloned().collect());
         let (count, distinct_calls) = (keys.is_empty().then_some(1), first.aggregate.distinct_calls());
         let sink = ReduceSink { distinct_calls, ..ReduceSink::new(sorted, keys, count, Purpose::GroupBy) };
         let sink = self.graph.sink(selected, sink);

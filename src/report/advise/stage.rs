@@ -139,6 +139,7 @@ impl StageView {
             forecast.stages[at].reduce().map(|_| Counts::new(outcomes[at].as_ref()))
         };
         let counterparts = now.counterparts(&advice.after);
+        let (indexed, indexed_after) = (Indexed::new(now), Indexed::new(&advice.after));
         let current = (0..now.stages.len()).map(|at| {
             let Seen { tasks, records, bytes, .. } = seen[at];
             Self {
@@ -150,7 +151,7 @@ impl StageView {
                     bytes,
                     predicted_bytes: own.likely[at].as_ref().map(|it| it.bytes),
                 }),
-                ..Self::new(now, at, tuning, is_table)
+                ..Self::new(&indexed, at, tuning, is_table)
             }
         });
         let kept: Set<usize> = counterparts.iter().flatten().copied().collect();
@@ -162,20 +163,22 @@ impl StageView {
             pruned_by: Vec::new(),
             explanation: "only the advised settings make this stage".to_owned(),
             advised: counts(&advice.after, &advice.advised, at),
-            ..Self::new(&advice.after, at, tuning, is_table)
+            ..Self::new(&indexed_after, at, tuning, is_table)
         });
         current.chain(added).collect()
     }
 
     pub(crate) fn unadvised(now: &Forecast, outcomes: &[Option<Outcome>], tuning: &Tuning) -> Vec<Self> {
+        let indexed = Indexed::new(now);
         let view = |at: usize| Self {
             reducers: now.stages[at].reduce().map(|_| Counts::new(outcomes[at].as_ref())),
-            ..Self::new(now, at, tuning, false)
+            ..Self::new(&indexed, at, tuning, false)
         };
         (0..now.stages.len()).map(view).collect()
     }
 
-    fn new(forecast: &Forecast, at: usize, tuning: &Tuning, is_table: bool) -> Self {
+    fn new(indexed: &Indexed, at: usize, tuning: &Tuning, is_table: bool) -> Self {
+        let forecast = indexed.forecast;
         let (stage, likely) = (&forecast.stages[at], forecast.likely[at].as_ref());
         let operator = |it: &Operator| OperatorView {
             name: it.name,
@@ -196,9 +199,8 @@ impl StageView {
             ..Self::default()
         };
         let shuffles = stage.reduce().into_iter().flat_map(|it| &it.shuffles);
-        let senders = senders_by_sink(stage, &forecast.stages);
         for sink in shuffles.chain(stage.hash_tables.iter().map(|it| &it.shuffle)) {
-            if let (Some(Some(sender)), Some(sent)) = (senders.get(sink), forecast.flows.of(*sink)) {
+            if let (Some(sender), Some(sent)) = (indexed.sender(*sink, stage), forecast.flows.of(*sink)) {
                 let sum = view.input_bytes.entry(sender.name.clone()).or_default();
                 *sum = sum.saturating_add(sent.bytes.mid);
             }
@@ -249,14 +251,25 @@ impl StageView {
     }
 }
 
-/// For the operators of a stage's inputs, the input that runs each. None for one after a union, which several run.
-fn senders_by_sink<'a>(stage: &Stage, stages: &'a [Stage]) -> Map<usize, Option<&'a Stage>> {
-    let mut senders = Map::default();
-    for input in stage.inputs.iter().map(|&at| &stages[at]) {
-        for operator in &input.operators {
-            let sender = senders.entry(operator.id).or_insert(Some(input));
-            *sender = sender.filter(|it| it.name == input.name);
+/// A forecast, with the stages that run each of its operators.
+struct Indexed<'a> {
+    forecast: &'a Forecast,
+    runners: Map<usize, Vec<usize>>,
+}
+
+impl<'a> Indexed<'a> {
+    fn new(forecast: &'a Forecast) -> Self {
+        let mut runners: Map<usize, Vec<usize>> = Map::default();
+        for (at, stage) in forecast.stages.iter().enumerate() {
+            stage.operators.iter().for_each(|operator| runners.entry(operator.id).or_default().push(at));
         }
+        Self { forecast, runners }
     }
-    senders
+
+    /// The input of `stage` that runs `sink`. None for a sink after a union, which several run.
+    fn sender(&self, sink: usize, stage: &Stage) -> Option<&'a Stage> {
+        let inputs = self.runners.get(&sink)?.iter().filter(|at| stage.inputs.contains(at));
+        let mut senders = inputs.map(|&at| &self.forecast.stages[at]);
+        senders.next().filter(|first| senders.all(|other| other.name == first.name))
+    }
 }

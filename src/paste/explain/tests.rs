@@ -2,6 +2,8 @@
 
 use std::sync::LazyLock;
 
+use rayon::prelude::*;
+
 use super::read;
 use crate::base::Release;
 use crate::paste::tests::texts;
@@ -26,14 +28,14 @@ fn essence(text: &str) -> Option<String> {
 fn a_plan_that_is_cut_at_any_line_is_the_same_or_refused() {
     let plans = plans();
     assert!(plans.len() > 80);
-    for plan in plans {
-        let whole = essence(&plan).unwrap_or_else(|| panic!("{:?} in\n{plan}", read(&plan)));
+    plans.par_iter().for_each(|plan| {
+        let whole = essence(plan).unwrap_or_else(|| panic!("{:?} in\n{plan}", read(plan)));
         for (at, _) in plan.match_indices('\n') {
             for part in [&plan[..=at], &plan[at + 1..]] {
                 assert!(essence(part).is_none_or(|read| read == whole), "{part}\nis a part of\n{plan}");
             }
         }
-    }
+    });
 }
 
 #[test]

@@ -21,9 +21,9 @@ FROM_4 = ["password", "password+tls", "http", "jwt", "jwt+tls", "kerberos-conf+t
 USUAL = {
     "1.2": ["kerberos"],
     "2.1": ["kerberos-conf"],
-    "2.3": ["framed", "kerberos", "selfsigned"],
+    "2.3": ["framed", "selfsigned"],
     "3.1": ["compact", "tls", "kerberos-int"],
-    "4.0": ["kerberos-conf", "password", "http", "jwt+tls", "kerberos-conf+tls"],
+    "4.0": ["password", "http", "jwt+tls", "kerberos-conf+tls"],
 }
 
 

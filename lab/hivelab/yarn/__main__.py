@@ -23,14 +23,16 @@ def main() -> None:
     parser.add_argument("--rounds", type=int, default=3)
     parser.add_argument("-k", metavar="TEXT", default="", help="only the jobs whose names hold this")
     options = parser.parse_args()
+    jobs = [job for job in WORKLOADS[options.workload] if options.k in job.trouble]
+    chosen = [failure for failure in failures.FAILURES if options.k in failure.name]
+    if not (jobs if options.action == "compare" else chosen):
+        parser.error(f"no job's name holds {options.k!r}")
     warehouse, is_good = Warehouse("4.0", "yarn"), True
     with runner.running(warehouse, SITE) as it:
         seed = {"compare": options.workload, "first-job": 2}.get(options.action, 1)
         database = tables.load(warehouse, it.session, seed)
         it.run("", database)  # ends the application that loaded the tables
-        chosen = [failure for failure in failures.FAILURES if options.k in failure.name]
         if options.action == "compare":
-            jobs = [job for job in WORKLOADS[options.workload] if options.k in job.trouble]
             is_good = compare.main([Trial(job, warehouse, database) for job in jobs], it, options.rounds)
         elif options.action == "failures":
             failures.record_all(chosen, warehouse, database, it)

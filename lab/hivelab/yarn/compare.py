@@ -93,6 +93,19 @@ class Comparison:
         return [self.job.trouble, self.job.engine, *self[STOCK].cells(), *other, *self[OURS].cells()]
 
 
+def report_savings(bad: list[Comparison]) -> list[str]:
+    """Prints what the badly set jobs save together, and returns the marks that this misses."""
+    faults = []
+    for at, what in enumerate(["time", "MB-seconds"]):
+        ours, blanket = (1 - geometric_mean(it.ratios(name, STOCK)[at] for it in bad) for name in (OURS, BLANKET))
+        print(
+            f"Of the {what} of {len(bad)} badly set jobs, hivetune saves {ours:.0%}, the blanket factors {blanket:.0%}"
+        )
+        if ours < LEAST_SAVING or ours <= blanket:
+            faults.append(f"too little of the {what} is saved")
+    return faults
+
+
 def main(trials: list[Trial], runner: Runner, rounds: int) -> bool:
     """Whether the advice meets every mark."""
     comparisons = [Comparison(it) for it in trials]
@@ -109,12 +122,7 @@ def main(trials: list[Trial], runner: Runner, rounds: int) -> bool:
         print(f"\n{state.value}")
         print_table(["Trouble", "Engine", *headings], [it.row() for it in comparisons if it.job.state == state])
     faults = [fault for it in comparisons for fault in it.faults()]
-    bad = [it for it in comparisons if it.job.state == State.BADLY_SET]
-    for at, what in enumerate(["time", "MB-seconds"]):
-        ours, blanket = (1 - geometric_mean(it.ratios(name, STOCK)[at] for it in bad) for name in (OURS, BLANKET))
-        print(
-            f"Of the {what} of {len(bad)} badly set jobs, hivetune saves {ours:.0%}, the blanket factors {blanket:.0%}"
-        )
-        faults += [f"too little of the {what} is saved"] * (ours < LEAST_SAVING or ours <= blanket)
+    if bad := [it for it in comparisons if it.job.state == State.BADLY_SET]:
+        faults += report_savings(bad)
     print(*faults, sep="\n")
     return not faults
